@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.20)
+project(buildprobe VERSION 0.1.0 DESCRIPTION "Probes a toolchain with real programs before a build is configured" LANGUAGES CXX)
+
+if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
+  option(BUILD_TESTING "Build the tests" ON)
+  set(BUILDPROBE_TESTING ${BUILD_TESTING})
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+  endif()
+endif()
+option(BUILDPROBE_WERROR "Treat warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+
+include(GNUInstallDirs)
+include(cmake/Dependencies.cmake)
+add_subdirectory(src)
+install(TARGETS buildprobe)
+
+if(BUILDPROBE_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,60 @@
+add_library(buildprobe_settings INTERFACE)
+target_include_directories(buildprobe_settings INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(buildprobe_settings INTERFACE Threads::Threads)
+if(MSVC)
+  target_compile_options(buildprobe_settings INTERFACE /W4 /utf-8 /bigobj $<$<BOOL:${BUILDPROBE_WERROR}>:/WX>)
+else()
+  target_compile_options(buildprobe_settings INTERFACE -Wall -Wextra -Wshadow -Wconversion -Wno-missing-field-initializers
+                         $<$<BOOL:${BUILDPROBE_WERROR}>:-Werror>)
+endif()
+
+# One library for each folder; the arguments after its name are the folders that it may use.
+function(buildprobe_add_folder folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cpp")
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  list(TRANSFORM ARGN PREPEND buildprobe_)
+  if(NOT sources)
+    add_library(buildprobe_${folder} INTERFACE)
+    target_link_libraries(buildprobe_${folder} INTERFACE buildprobe_settings ${ARGN})
+    return()
+  endif()
+  add_library(buildprobe_${folder} STATIC ${sources})
+  target_link_libraries(buildprobe_${folder} PUBLIC buildprobe_settings ${ARGN})
+  set_target_properties(buildprobe_${folder} PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+endfunction()
+
+file(GLOB_RECURSE builtin_paths CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/data/*"
+     "${PROJECT_SOURCE_DIR}/probes/*" "${PROJECT_SOURCE_DIR}/profiles/*")
+list(SORT builtin_paths)
+list(JOIN builtin_paths "\n" builtin_lines)
+file(CONFIGURE OUTPUT builtin_files.txt CONTENT "${builtin_lines}\n" @ONLY)
+list(TRANSFORM builtin_paths PREPEND "${PROJECT_SOURCE_DIR}/")
+add_custom_command(
+  OUTPUT builtin_files.cpp
+  COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}" -DLIST=builtin_files.txt -DOUTPUT=builtin_files.cpp -P
+          "${PROJECT_SOURCE_DIR}/cmake/EmbedFiles.cmake"
+  DEPENDS ${builtin_paths} "${CMAKE_CURRENT_BINARY_DIR}/builtin_files.txt" "${PROJECT_SOURCE_DIR}/cmake/EmbedFiles.cmake"
+  VERBATIM)
+add_library(buildprobe_builtin STATIC "${CMAKE_CURRENT_BINARY_DIR}/builtin_files.cpp")
+target_link_libraries(buildprobe_builtin PRIVATE buildprobe_settings)
+
+buildprobe_add_folder(base builtin)
+buildprobe_add_folder(model base)
+buildprobe_add_folder(exec base)
+buildprobe_add_folder(format model)
+buildprobe_add_folder(toolchain model exec format)
+buildprobe_add_folder(cache model)
+buildprobe_add_folder(probe toolchain cache)
+buildprobe_add_folder(resolve model)
+buildprobe_add_folder(diagnose probe)
+buildprobe_add_folder(emit model format)
+buildprobe_add_folder(cmake probe)
+buildprobe_add_folder(cli diagnose emit cmake resolve)
+
+target_include_directories(buildprobe_settings SYSTEM INTERFACE "${BUILDPROBE_XXHASH_INCLUDE_DIR}" "${BUILDPROBE_TOML_INCLUDE_DIR}")
+target_link_libraries(buildprobe_settings INTERFACE Boost::program_options nlohmann_json::nlohmann_json)
+target_compile_definitions(buildprobe_settings INTERFACE BUILDPROBE_VERSION="${PROJECT_VERSION}")
+
+add_executable(buildprobe cli/main.cpp)
+target_link_libraries(buildprobe PRIVATE buildprobe_cli)
+set_target_properties(buildprobe PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

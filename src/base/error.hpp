@@ -1,0 +1,36 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+namespace buildprobe {
+
+/// A place in a user's file. A line of 0 means the file as a whole; an empty file means the command line.
+struct Location {
+  std::string file;
+  int line = 0;
+};
+
+/// Bad usage or a bad input file: exit status 2. `what()` starts with `file:line: ` where there is one.
+class InputError : public std::runtime_error {
+public:
+  explicit InputError(const std::string& message) : std::runtime_error(message) {}
+  InputError(const Location& where, const std::string& message)
+      : std::runtime_error(where.file.empty() ? message
+                                              : where.file + (where.line > 0 ? ":" + std::to_string(where.line) : "") +
+                                                    ": " + message) {}
+};
+
+/// The machine let us down: a missing tool, a full disk, a lost connection. Exit status 3.
+class SystemError : public std::runtime_error {
+public:
+  using std::runtime_error::runtime_error;
+};
+
+/// SIGINT or SIGTERM arrived. Unwinding removes scratch folders and staged files. Exit status 130.
+class Interrupted : public std::exception {
+public:
+  const char* what() const noexcept override { return "interrupted"; }
+};
+
+} // namespace buildprobe

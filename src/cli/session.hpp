@@ -1,0 +1,30 @@
+#pragma once
+
+#include "cli/command.hpp"
+#include "model/probe.hpp"
+#include "probe/engine.hpp"
+
+namespace buildprobe {
+
+/// What the common options ask for.
+Settings settings_from(const Arguments& arguments);
+
+/// What every command that drives a toolchain starts from.
+class Session {
+public:
+  explicit Session(const Arguments& arguments);
+
+  /// From the toolchain options, toolchain files and the environment.
+  ToolchainRequest request();
+  /// Where this toolchain's programs run, as the options ask.
+  std::unique_ptr<Executor> executor(const Toolchain& toolchain);
+
+  Catalog catalog; ///< With `--probes`.
+  std::unique_ptr<CommandRunner> runner;
+  Workbench workbench;
+
+private:
+  Arguments arguments_;
+};
+
+} // namespace buildprobe

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "model/report.hpp"
+#include "probe/engine.hpp"
+
+namespace buildprobe {
+
+enum class Stream { results, diagnostics };
+enum class Style { plain, strong, good, bad, caution, faint };
+
+/// Writes text from anywhere with its control characters made visible, in colour only on a terminal that wants it.
+void print(Stream stream, std::string_view text, Style style = Style::plain);
+/// Writes to standard output as it is: for JSON.
+void print_raw(std::string_view text);
+/// Throws SystemError if results could not be written.
+void flush_results();
+
+/// The one renderer of findings: message, evidence, command and fix. `brief` leaves out the evidence and the command.
+void print_findings(Stream stream, const Findings& findings, bool brief = false);
+/// The target and each compiler, a line each.
+void print_toolchain(const Toolchain& toolchain);
+
+/// A line on standard error that rewrites itself and is gone afterwards; silent unless that is a terminal.
+std::unique_ptr<Progress> make_progress_line();
+
+} // namespace buildprobe

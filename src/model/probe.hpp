@@ -1,0 +1,82 @@
+#pragma once
+
+#include "model/result.hpp"
+#include "model/toolchain.hpp"
+
+// Probes as their files describe them; docs/probe-files.md explains each field.
+namespace buildprobe {
+
+enum class ProbeKind { payload, feature, instruction_set, driver };
+
+struct SourceFile {
+  /// Absolute; or, for a built-in probe, a path of `builtin_files()`.
+  std::string path;
+  Language language = Language::c;
+  Words flags;
+  bool plain = false;
+  std::string shared;
+};
+
+struct Candidate {
+  Words flags, link_flags, libraries;
+  Words compilers, arch, os; ///< Empty for any.
+  std::optional<DialectId> dialect;
+};
+
+struct Symptom {
+  std::string match;
+  Cause cause = Cause::none;
+  std::string code, message, fix;
+};
+
+struct Probe {
+  std::string id;
+  Location where;
+  bool builtin = false;
+  std::string summary;
+  ProbeKind kind = ProbeKind::payload;
+  Language language = Language::c;
+  Stage stage = Stage::link;
+  std::string code;
+  std::vector<SourceFile> sources;
+  Words needs;
+  Location needs_where;
+  Words arch, os;
+  Words flags, link_flags, libraries;
+  std::vector<Candidate> candidates;
+  Words include_dirs; ///< Spelt like `SourceFile::path`.
+  Words definitions;
+  int standard = 0;
+  std::string macro;
+  int repeat = 1;
+  std::optional<double> timeout_seconds;
+  bool bench = false;
+  std::vector<Symptom> symptoms;
+  Words query;
+  std::string value_prefix;
+  bool value_is_triple = false;
+};
+
+struct Baseline {
+  std::string name;
+  Location where;
+  Words arch;
+  std::string extends;
+  Words features; ///< Its own; `baseline_features` adds the inherited ones.
+  Words flags;
+};
+
+/// Every probe and baseline that can be named: the built-in ones and the user's.
+struct Catalog {
+  std::map<std::string, Probe> probes;
+  std::map<std::string, Baseline> baselines;
+};
+
+bool applies_to(const Probe& probe, const Target& target);
+bool applies_to(const Candidate& candidate, const Compiler& compiler);
+/// The instruction-set probes that a named baseline holds. An unknown name is an InputError at `where`.
+Words baseline_features(const Catalog& catalog, const std::string& name, const Location& where = {});
+/// The instruction-set probes whose macros the compiler defines under the user's flags: the default baseline.
+Words targeted_features(const Catalog& catalog, const Compiler& compiler);
+
+} // namespace buildprobe

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "base/text.hpp"
+
+#include <map>
+
+// A profile as its files describe it, with `extends` already merged; docs/profiles.md explains each field.
+namespace buildprobe {
+
+/// Text from a file, with its place for error messages.
+struct Sourced {
+  std::string text;
+  Location where;
+};
+
+/// An option or a backend.
+struct Rule {
+  std::string name;
+  Location where;
+  std::string summary;
+  Sourced when;               ///< Empty for always.
+  std::vector<Sourced> needs; ///< Other options and backends, or questions.
+  bool dispatch = false;
+};
+
+struct VariableRule {
+  std::string name;
+  Location where;
+  std::string summary;
+  Sourced value_of;
+};
+
+struct Profile {
+  Words names; ///< As the user gave them.
+  Words files; ///< The absolute paths of the user's files that were read.
+  std::string summary;
+  Sourced baseline;
+  std::map<std::string, Rule> options;
+  std::map<std::string, Rule> backends;
+  std::map<std::string, VariableRule> variables;
+};
+
+enum class Setting { on, off, force };
+
+/// What the command line adds to a profile.
+struct Policy {
+  std::string baseline; ///< Overrides the profile's: a name, "native", or empty.
+  std::map<std::string, Setting> settings;
+  bool require_verified = false;
+};
+
+} // namespace buildprobe

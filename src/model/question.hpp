@@ -1,0 +1,25 @@
+#pragma once
+
+#include "model/probe.hpp"
+
+namespace buildprobe {
+
+enum class QuestionKind { probe, glob, flag, cxxflag, ldflag, header, function, symbol, size, library, package };
+
+struct Question {
+  std::string text; ///< As typed.
+  QuestionKind kind = QuestionKind::probe;
+  std::string subject; ///< The id, glob, flag, header, function, symbol, type, library or package.
+  std::string detail;  ///< What follows the `@`.
+  /// It was typed as `runs(ID)`. Its result is that of ID.
+  bool must_run = false;
+};
+
+/// An InputError at `where`, with a suggestion, names an unknown kind or probe id, or a glob that matches nothing.
+Question parse_question(std::string_view text, const Catalog& catalog, const Location& where = {});
+/// The ids that a glob takes on this target, sorted.
+Words expand_glob(const std::string& pattern, const Catalog& catalog, const Target& target);
+/// Refuses, as an InputError, needs that are misspelt or form a cycle.
+void check_needs(const Catalog& catalog);
+
+} // namespace buildprobe

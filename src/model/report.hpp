@@ -1,0 +1,43 @@
+#pragma once
+
+#include "model/finding.hpp"
+#include "model/result.hpp"
+#include "model/toolchain.hpp"
+
+namespace buildprobe {
+
+/// The value of an option or backend.
+struct Decision {
+  bool value = false;
+  bool verified = false; ///< Backends only.
+  Words flags;           ///< Backends only.
+  Words libraries;
+  Words because;    ///< The deciding reason first.
+  std::string rule; ///< Its condition and needs, and where they were written.
+  Words questions;  ///< The results that it rests on directly.
+  Words options;    ///< The other decisions that it rests on.
+};
+
+struct Variable {
+  std::optional<std::string> value;
+  bool is_number = false;
+  Words because;
+  Words questions;
+};
+
+/// All that a command found out. `run` fills every part, and its output folder is made from nothing else.
+struct Report {
+  Toolchain toolchain;
+  Words profiles;
+  std::string baseline; ///< A name, "native", or empty for what the compiler targets.
+  Results probes;
+  std::map<std::string, Decision> options;
+  std::map<std::string, Decision> backends;
+  std::map<std::string, Variable> variables;
+  Findings findings;
+  /// With several `-arch` flags: what holds for each one alone. The fields above then hold for all.
+  std::vector<Report> slices;
+  std::string slice; ///< In a slice, the name after its `-arch`.
+};
+
+} // namespace buildprobe

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "base/text.hpp"
+
+#include <map>
+
+namespace buildprobe {
+
+enum class Language { c, cxx, cuda };
+/// How a compiler's command line is spelt.
+enum class DialectId { gnu, cl, nvcc };
+
+/// What the user asked for, from flags, toolchain files and the environment. Words are as typed.
+struct ToolchainRequest {
+  Words cc, cxx, cuda, cuda_host;    ///< Whole commands, such as {"ccache", "gcc", "--sysroot=/x"}; empty if not given.
+  Words cflags, cxxflags, cudaflags; ///< With CPPFLAGS.
+  Words ldflags;
+  Words runner;
+  bool compile_only = false;
+  std::string build_type = "Release";
+  std::string toolchain_file; ///< The absolute path of the CMake toolchain file that it came from, if any.
+};
+
+struct Target {
+  std::string arch;   ///< x86, x86_64, arm, aarch64, riscv64, ppc64le, s390x, ... or "unknown".
+  std::string os;     ///< linux, macos, windows, freebsd, none, ...
+  std::string endian; ///< little or big.
+  std::string libc;   ///< glibc, musl, mingw, msvcrt, newlib, apple, bionic, ... or "unknown".
+  int pointer_size = 0;
+  bool operator==(const Target&) const = default;
+};
+
+struct Compiler {
+  Language language = Language::c;
+  Words launcher;   ///< ccache and its kin.
+  Words program;    ///< An absolute path, and any subcommand, as in `zig cc`.
+  Words arguments;  ///< The flags that came inside CC, as typed.
+  Words flags;      ///< CPPFLAGS and CFLAGS, as typed.
+  Words link_flags; ///< LDFLAGS, as typed.
+
+  std::string id = "cc"; ///< gcc, clang, apple-clang, clang-cl, msvc, tcc, nvcc, or cc for one that we do not know.
+  std::string version;
+  DialectId dialect = DialectId::gnu;
+  Target target;
+  std::string triple;      ///< As the compiler reports it; may be empty.
+  std::string cxx_library; ///< libstdc++, libc++, msvc, or empty.
+  std::string linker;      ///< Such as "bfd 2.40" or "lld 19.1.7"; empty if unknown.
+  /// Those of the macros we asked about that it defines under the user's flags: its identity and its instruction sets.
+  std::map<std::string, std::string> macros;
+
+  Words user_flags() const { return concat(arguments, flags); }
+};
+
+struct Toolchain {
+  ToolchainRequest request;
+  std::map<Language, Compiler> compilers; ///< Those that were needed or given.
+  Target target;
+  std::string folder; ///< Where the user's relative paths start.
+};
+
+} // namespace buildprobe

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "probe/workbench.hpp"
+
+namespace buildprobe {
+
+struct RunJob {
+  Artifact program;
+  std::vector<Artifact> libraries; ///< Shared libraries to lie beside it.
+  Words arguments;
+  std::chrono::milliseconds timeout{60'000};
+};
+
+/// Where built programs run. Safe for threads.
+class Executor {
+public:
+  virtual ~Executor() = default;
+  /// Why programs cannot be tried at all, in words; empty if they can.
+  virtual std::string obstacle() const = 0;
+  /// Whether speeds measured here are those of real hardware.
+  virtual bool is_real_hardware() const = 0;
+  /// The command as it is shown in evidence.
+  virtual Words command_for(const RunJob& job) const = 0;
+  /// Throws SystemError where the way to the machine fails, since that says nothing about the program.
+  virtual Outcome run(const RunJob& job) = 0;
+};
+
+/// Runs programs through the toolchain's runner if it has one, else directly where this machine can.
+std::unique_ptr<Executor> make_local_executor(Workbench& workbench, const Toolchain& toolchain);
+
+} // namespace buildprobe

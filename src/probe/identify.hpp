@@ -1,0 +1,18 @@
+#pragma once
+
+#include "model/probe.hpp"
+#include "probe/workbench.hpp"
+
+#include <set>
+
+namespace buildprobe {
+
+/// Finds and identifies the compilers for `needed` and `wanted`. A needed C or C++ compiler that is absent is a
+/// SystemError that names it; other absent ones are left out. Flags that break a compiler are left to the sanity check.
+Toolchain identify_toolchain(Workbench& workbench, const ToolchainRequest& request, const Catalog& catalog,
+                             const std::set<Language>& needed, const std::set<Language>& wanted = {});
+
+/// The languages that answering these questions takes.
+std::set<Language> languages_for(const Words& questions, const Catalog& catalog);
+
+} // namespace buildprobe

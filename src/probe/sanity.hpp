@@ -1,0 +1,27 @@
+#pragma once
+
+#include "model/finding.hpp"
+#include "probe/workbench.hpp"
+
+namespace buildprobe {
+
+struct Sanity {
+  /// `only_warnings_fail`: nothing builds, but only because the user's flags turn a warning into an error. Questions
+  /// and feature probes can still be answered.
+  enum class Health { sound, only_warnings_fail, broken };
+  Health health = Health::sound;
+  /// Why it is not sound, with the culprits; and stray flags.
+  Findings findings;
+};
+
+/// Builds a small program with one C or C++ compiler and the user's flags.
+Sanity check_sanity(Workbench& workbench, const Toolchain& toolchain, const Compiler& compiler);
+/// Both of them.
+Sanity check_sanity(Workbench& workbench, const Toolchain& toolchain);
+
+/// Compiles and, unless `compile_only`, links that program with the compiler's user flags. Returns the last step taken,
+/// whose output includes the compile's. Run, the program prints `control_greeting`.
+Built build_control(Workbench& workbench, const Compiler& compiler, bool compile_only);
+inline constexpr std::string_view control_greeting = "buildprobe control";
+
+} // namespace buildprobe

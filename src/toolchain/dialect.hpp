@@ -1,0 +1,49 @@
+#pragma once
+
+#include "model/result.hpp"
+#include "model/toolchain.hpp"
+
+namespace buildprobe {
+
+/// How far a source is taken. Preprocessed text goes to standard output.
+enum class Depth { preprocess, syntax, object };
+
+struct LinkLine {
+  Words flags;      ///< Those that the objects were compiled with, which a build also gives to the link.
+  Words inputs;     ///< Objects, then our own shared libraries.
+  Words link_flags; ///< LDFLAGS and the probe's own.
+  Words libraries;  ///< Without `-l` or `.lib`.
+  std::string output;
+  bool shared = false;
+};
+
+/// Spells command lines for one family of compilers. Each list of arguments follows the compiler's own words.
+class Dialect {
+public:
+  virtual ~Dialect() = default;
+
+  virtual Words compile_arguments(const Compiler& compiler, Depth depth, const Words& flags, const std::string& source,
+                                  const std::string& object) const = 0;
+  virtual Words link_arguments(const Compiler& compiler, const LinkLine& line) const = 0;
+  virtual std::string object_suffix() const = 0;
+
+  /// As CMake's build type of this name optimises.
+  virtual Words optimisation_flags(const std::string& build_type) const = 0;
+  /// Asks for a standard such as 17.
+  virtual Words standard_flags(Language language, int standard) const = 0;
+  /// Silences every warning.
+  virtual Words quiet_flags() const = 0;
+  /// Makes the compiler say so when it ignores a flag, whatever came before.
+  virtual Words candid_flags(const Compiler& compiler) const = 0;
+  /// Keeps the compiler from knowing library functions itself, and from leaving code generation to the link.
+  virtual Words literal_flags(const Compiler& compiler) const = 0;
+  /// For objects of a shared library.
+  virtual Words position_independent_flags(const Compiler& compiler) const = 0;
+};
+
+const Dialect& dialect_of(const Compiler& compiler);
+const Dialect& gnu_dialect();
+const Dialect& cl_dialect();
+const Dialect& nvcc_dialect();
+
+} // namespace buildprobe

@@ -1,0 +1,1 @@
+set(BUILDPROBE_TEST_FILES "*" CACHE STRING "Build only the test files whose names match this glob")
