@@ -1,0 +1,32 @@
+// A tile in plain C++, for the backends that need no instruction set.
+#ifndef KERNELS_SGEMM_PORTABLE_TILE_HPP
+#define KERNELS_SGEMM_PORTABLE_TILE_HPP
+
+#include "blocking.hpp"
+
+namespace kernels {
+namespace KERNEL_BACKEND {
+
+struct PortableTile {
+  static constexpr size_t rows = 4, columns = 8;
+
+  static void multiply(size_t depth, const float* const* a, const float* b, float* c, size_t stride, bool add) {
+    float sums[rows][columns] = {};
+    // Stepping b, with no index, leads compilers to vectorise along the columns and not along the depth.
+    const float* end = b + depth * columns;
+    for (size_t p = 0; b != end; ++p, b += columns) {
+      KERNEL_UNROLL
+      for (size_t r = 0; r < rows; ++r)
+        for (size_t j = 0; j < columns; ++j)
+          sums[r][j] += a[r][p] * b[j];
+    }
+    for (size_t r = 0; r < rows; ++r, c += stride)
+      for (size_t j = 0; j < columns; ++j)
+        c[j] = add ? c[j] + sums[r][j] : sums[r][j];
+  }
+};
+
+} // namespace KERNEL_BACKEND
+} // namespace kernels
+
+#endif
