@@ -21,19 +21,35 @@ struct Rule {
   Sourced when;               ///< Empty for always.
   std::vector<Sourced> needs; ///< Other options and backends, or questions.
   bool dispatch = false;
+  bool on_by_default = true; ///< If not, only `--set` turns it on.
+};
+
+/// One way to a variable's value: exactly one of `literal`, `value_of` and `flags_of`.
+struct ValueCase {
+  Sourced when; ///< Empty for always.
+  std::optional<std::string> literal;
+  bool is_number = false;
+  Sourced value_of;              ///< A question or a fact.
+  std::vector<Sourced> flags_of; ///< Questions, options and backends.
+  std::string flag_prefix;
 };
 
 struct VariableRule {
   std::string name;
   Location where;
   std::string summary;
-  Sourced value_of;
+  std::vector<ValueCase> cases; ///< The first that holds decides.
+  bool is_seed = false;
+  bool as_string = false;
 };
 
 struct Profile {
   Words names; ///< As the user gave them.
   Words files; ///< The absolute paths of the user's files that were read.
   std::string summary;
+  std::string usage;
+  Words checked_against;
+  bool env_loads_cache = false;
   Sourced baseline;
   std::map<std::string, Rule> options;
   std::map<std::string, Rule> backends;

@@ -12,6 +12,7 @@ struct Decision {
   bool verified = false; ///< Backends only.
   Words flags;           ///< Backends only.
   Words libraries;
+  Words link_flags;
   Words because;    ///< The deciding reason first.
   std::string rule; ///< Its condition and needs, and where they were written.
   Words questions;  ///< The results that it rests on directly.
@@ -21,6 +22,7 @@ struct Decision {
 struct Variable {
   std::optional<std::string> value;
   bool is_number = false;
+  bool is_seed = false; ///< It answers one of the project's own checks, so config.h and env.sh leave it out.
   Words because;
   Words questions;
 };
@@ -29,7 +31,11 @@ struct Variable {
 struct Report {
   Toolchain toolchain;
   Words profiles;
-  std::string baseline; ///< A name, "native", or empty for what the compiler targets.
+  Words inputs;                 ///< The absolute paths of the user's profiles, probe files and sources.
+  std::string usage;            ///< How to feed the output to the project's build; see `usage_text`.
+  Words checked_against;        ///< The upstream versions that the profiles were held against.
+  bool env_loads_cache = false; ///< env.sh makes CMake load cache.cmake.
+  std::string baseline;         ///< A name, "native", or empty for what the compiler targets.
   Results probes;
   std::map<std::string, Decision> options;
   std::map<std::string, Decision> backends;

@@ -1,0 +1,152 @@
+#include "format/catalog_files.hpp"
+
+#include "base/builtin_files.hpp"
+#include "base/files.hpp"
+#include "format/probe_tables.hpp"
+#include "format/rule_tables.hpp"
+#include "model/question.hpp"
+
+#include <algorithm>
+#include <set>
+
+namespace buildprobe {
+namespace {
+
+constexpr std::size_t max_extends_depth = 32;
+
+Words toml_files_in(const std::string& folder) {
+  Words files;
+  std::error_code error;
+  for (fs::recursive_directory_iterator entry(to_path(folder), error), end; !error && entry != end;
+       entry.increment(error)) {
+    const std::string name = path_text(entry->path().filename());
+    const std::string path = path_text(entry->path());
+    // An output folder may lie among the probes, and holds a resolved profile.
+    const bool is_output = name == "profile.toml" && fs::exists(entry->path().parent_path() / "cache.cmake");
+    if (name.starts_with('.'))
+      entry.disable_recursion_pending();
+    else if (name.ends_with(".toml") && !is_output && file_state(path).kind != FileState::Kind::folder)
+      files.push_back(path);
+  }
+  if (error)
+    throw InputError({folder}, "cannot read the folder: " + error.message());
+  if (files.empty())
+    throw InputError({folder}, "the folder holds no .toml file");
+  std::sort(files.begin(), files.end());
+  return files;
+}
+
+void check_catalog(const Catalog& catalog) {
+  check_needs(catalog);
+  for (const auto& [name, baseline] : catalog.baselines) {
+    baseline_features(catalog, name, baseline.where);
+    for (const std::string& id : baseline.features) {
+      const Question question = parse_question(id, catalog, baseline.where);
+      if (question.kind != QuestionKind::probe || question.must_run)
+        throw InputError(baseline.where, "a baseline's features are instruction-set probes, and '" + id + "' is none");
+    }
+  }
+}
+
+/// Follows `extends` depth first, and reads each file once.
+class ProfileLoader {
+public:
+  explicit ProfileLoader(Catalog& catalog) : catalog_(catalog) {}
+
+  void load(const Sourced& name, const Document* parent) {
+    const auto [path, builtin] = find(name, parent);
+    std::error_code ignored;
+    const std::string identity = builtin ? path : path_text(fs::weakly_canonical(fs::absolute(to_path(path)), ignored));
+    if (has_word(open_identities_, identity))
+      throw InputError(name.where,
+                       "profiles extend each other in a cycle: " + join(open_paths_, " -> ") + " -> " + path);
+    if (open_paths_.size() >= max_extends_depth)
+      throw InputError(name.where, "`extends` is nested more than " + std::to_string(max_extends_depth) + " deep");
+    if (!loaded_.insert(identity).second)
+      return;
+
+    const Document document = builtin ? Document::from_builtin(path) : Document::from_disk(path);
+    open_identities_.push_back(identity);
+    open_paths_.push_back(path);
+    for (const Sourced& extended : document.root().sourced_words("extends"))
+      load(extended, &document);
+    open_identities_.pop_back();
+    open_paths_.pop_back();
+
+    if (!builtin)
+      profile.files.push_back(identity);
+    changed_catalog = changed_catalog || document.root().has("probe") || document.root().has("baselines");
+    add_to_catalog(document, catalog_);
+    add_to_profile(document, profile);
+  }
+
+  Profile profile;
+  bool changed_catalog = false;
+
+private:
+  /// The path, and whether it is a built-in one.
+  static std::pair<std::string, bool> find(const Sourced& name, const Document* parent) {
+    const bool is_path = contains_any(name.text, {"/", "\\"}) || name.text.ends_with(".toml");
+    if (const std::string builtin = "profiles/" + name.text + ".toml"; !is_path && builtin_content(builtin))
+      return {builtin, true};
+    const std::string path = parent != nullptr ? parent->beside(name.text) : name.text;
+    if (parent != nullptr && parent->builtin())
+      return {path, true};
+    for (const std::string& file : {path, path + ".toml"})
+      if (const auto kind = file_state(file).kind; kind == FileState::Kind::file || kind == FileState::Kind::other)
+        return {file, false};
+    if (is_path)
+      throw InputError(name.where, "cannot read the profile '" + name.text + "': there is no file " + path);
+    Words known;
+    for (const auto& entry : builtin_profiles())
+      known.push_back(entry.first);
+    const std::string hint = suggestion(name.text, known);
+    throw InputError(name.where, "unknown profile '" + name.text + "'" +
+                                     (hint.empty() ? "; the built-in ones are " + join(known, ", ") : hint));
+  }
+
+  Catalog& catalog_;
+  std::set<std::string> loaded_;
+  Words open_identities_, open_paths_;
+};
+
+} // namespace
+
+Catalog load_catalog(const Words& probe_paths) {
+  Catalog catalog;
+  for (const BuiltinFile& file : builtin_files())
+    if (file.path.starts_with("probes/") && file.path.ends_with(".toml"))
+      add_to_catalog(Document(std::string(file.path), file.content, true), catalog);
+  for (const std::string& path : probe_paths)
+    for (const std::string& file :
+         file_state(path).kind == FileState::Kind::folder ? toml_files_in(path) : Words{path}) {
+      const Document document = Document::from_disk(file);
+      add_to_catalog(document, catalog);
+    }
+  check_catalog(catalog);
+  return catalog;
+}
+
+Profile load_profiles(const Words& names, Catalog& catalog) {
+  ProfileLoader loader(catalog);
+  for (const std::string& name : names)
+    loader.load({name, {}}, nullptr);
+  if (loader.changed_catalog)
+    check_catalog(catalog);
+  loader.profile.names = names;
+  return std::move(loader.profile);
+}
+
+std::map<std::string, std::string> builtin_profiles() {
+  std::map<std::string, std::string> summaries;
+  for (const BuiltinFile& file : builtin_files()) {
+    const fs::path path = to_path(file.path);
+    if (path.parent_path() != "profiles" || path.extension() != ".toml")
+      continue;
+    const Document document(std::string(file.path), file.content, true);
+    summaries[path_text(path.stem())] = document.root().text("summary");
+  }
+  return summaries;
+}
+
+} // namespace buildprobe

@@ -1,0 +1,210 @@
+#include "format/probe_tables.hpp"
+
+#include "base/files.hpp"
+
+#include <algorithm>
+#include <set>
+
+namespace buildprobe {
+namespace {
+
+constexpr std::size_t max_probes = 10'000;
+constexpr int max_repeat = 100'000;
+constexpr int max_timeout_seconds = 86'400;
+
+bool is_probe_id(std::string_view id) {
+  const auto is_allowed = [](char letter) {
+    return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') || (letter >= '0' && letter <= '9') ||
+           letter == '_' || letter == '-' || letter == '.';
+  };
+  return !id.empty() && id.front() != '-' && std::all_of(id.begin(), id.end(), is_allowed);
+}
+
+std::optional<Language> language_by_suffix(std::string_view path) {
+  const std::string_view suffix = path.substr(std::min(path.rfind('.'), path.size()));
+  if (is_one_of(suffix, {".c", ".s", ".S"}))
+    return Language::c;
+  if (is_one_of(suffix, {".cpp", ".cc", ".cxx", ".c++", ".cp", ".C", ".CPP"}))
+    return Language::cxx;
+  return suffix == ".cu" ? std::optional(Language::cuda) : std::nullopt;
+}
+
+SourceFile read_source(const Document& document, const Fields& probe, const TomlValue& entry) {
+  SourceFile source;
+  std::string path = entry.text;
+  if (entry.type == TomlValue::Type::table) {
+    const Fields fields(entry, probe.file());
+    fields.allow_only({"path", "flags", "plain", "shared"}, "a source");
+    path = fields.required_text("path");
+    source.flags = fields.words("flags");
+    source.plain = fields.boolean("plain");
+    source.shared = fields.text("shared");
+    if (fields.has("shared") && !is_probe_id(source.shared))
+      throw InputError(fields.where("shared"), "a shared library's name holds letters, digits, '_', '-' and '.'");
+  } else if (entry.type != TomlValue::Type::text) {
+    probe.refuse_type(entry, "sources", "paths or tables");
+  }
+  const Location where{probe.file(), entry.line};
+  source.path = document.locate(path);
+  if (document.builtin() ? !builtin_content(source.path) : file_state(source.path).kind != FileState::Kind::file)
+    throw InputError(where, "the source '" + path + "' is missing: there is no file " + source.path);
+  const std::optional<Language> language = language_by_suffix(path);
+  if (!language)
+    throw InputError(where, "'" + path + "' is no source file: its suffix is not .c, .S, .cpp, .cc, .cxx or .cu");
+  source.language = *language;
+  return source;
+}
+
+Candidate read_candidate(const Fields& probe, const TomlValue& entry) {
+  Candidate candidate;
+  if (entry.type == TomlValue::Type::list) {
+    candidate.flags = probe.words_of(entry, "candidates");
+    if (!candidate.flags.empty())
+      candidate.dialect = candidate.flags.front().starts_with('/') ? DialectId::cl : DialectId::gnu;
+    return candidate;
+  }
+  if (entry.type != TomlValue::Type::table)
+    probe.refuse_type(entry, "candidates", "lists of flags or tables");
+  const Fields fields(entry, probe.file());
+  fields.allow_only({"flags", "link_flags", "libraries", "compilers", "arch", "os", "dialect"}, "a candidate");
+  candidate = {fields.words("flags"),     fields.words("link_flags"), fields.words("libraries"),
+               fields.words("compilers"), fields.words("arch"),       fields.words("os")};
+  if (fields.has("dialect"))
+    candidate.dialect = fields.named("dialect", DialectId::gnu);
+  static const Words known{"gcc", "clang", "apple-clang", "clang-cl", "msvc", "tcc", "nvcc", "cc"};
+  for (const std::string& id : candidate.compilers)
+    if (!has_word(known, id))
+      throw InputError(fields.where("compilers"), "unknown compiler '" + id + "'" + suggestion(id, known));
+  return candidate;
+}
+
+Symptom read_symptom(const Fields& fields) {
+  fields.allow_only({"match", "cause", "code", "message", "fix"}, "a symptom");
+  return {fields.required_text("match"), fields.named("cause", Cause::none), fields.text("code"),
+          fields.text("message"), fields.text("fix")};
+}
+
+void read_inputs(const Document& document, const Fields& fields, Probe& probe) {
+  probe.code = fields.text("code");
+  for (const TomlValue& entry : fields.list("sources"))
+    probe.sources.push_back(read_source(document, fields, entry));
+  probe.language = fields.named("language", probe.sources.empty() ? Language::c : probe.sources.front().language);
+  for (const std::string& folder : fields.words("include_dirs")) {
+    probe.include_dirs.push_back(document.locate(folder));
+    if (!document.builtin() && file_state(probe.include_dirs.back()).kind != FileState::Kind::folder)
+      throw InputError(fields.where("include_dirs"),
+                       "the include folder '" + folder + "' is missing: there is no " + probe.include_dirs.back());
+  }
+  probe.definitions = fields.words("definitions");
+  probe.query = fields.words("query");
+  if (probe.kind == ProbeKind::driver && probe.query.empty())
+    throw InputError(probe.where, "the driver probe '" + probe.id + "' has no `query`");
+  if (probe.kind != ProbeKind::driver && trim(probe.code).empty() && probe.sources.empty())
+    throw InputError(probe.where, "the probe '" + probe.id + "' has neither `code` nor `sources`");
+}
+
+void read_run_keys(const Fields& fields, Probe& probe) {
+  probe.repeat = fields.integer("repeat", 1, 1, max_repeat);
+  probe.timeout_seconds = fields.number("timeout");
+  if (probe.timeout_seconds && !(*probe.timeout_seconds > 0 && *probe.timeout_seconds <= max_timeout_seconds))
+    throw InputError(fields.where("timeout"),
+                     "'timeout' is in seconds, above 0 and at most " + std::to_string(max_timeout_seconds));
+  probe.bench = fields.boolean("bench");
+  if (probe.stage != Stage::run && (probe.repeat > 1 || probe.bench))
+    throw InputError(fields.where(probe.bench ? "bench" : "repeat"), "this key needs `stage = \"run\"`");
+}
+
+Probe read_probe(const Document& document, const TomlValue& table, const std::string& id) {
+  const Fields fields(table, document.path());
+  fields.allow_only({"summary", "kind",       "language",     "stage",       "code",         "sources",
+                     "needs",   "arch",       "os",           "flags",       "link_flags",   "libraries",
+                     "macro",   "candidates", "include_dirs", "definitions", "standard",     "repeat",
+                     "timeout", "bench",      "symptoms",     "query",       "value_prefix", "value_is_triple"},
+                    "a probe");
+  if (!is_probe_id(id))
+    throw InputError(fields.where(), "'" + id + "' is no probe id: an id holds letters, digits, '_', '-' and '.'");
+  Probe probe{id, fields.where(), document.builtin(), fields.text("summary"), fields.named("kind", ProbeKind::payload)};
+  probe.stage = fields.named("stage", Stage::link);
+  read_inputs(document, fields, probe);
+  read_run_keys(fields, probe);
+  probe.needs = fields.words("needs");
+  probe.needs_where = fields.where("needs");
+  probe.arch = fields.words("arch");
+  probe.os = fields.words("os");
+  probe.flags = fields.words("flags");
+  probe.link_flags = fields.words("link_flags");
+  probe.libraries = fields.words("libraries");
+  for (const std::string& library : probe.libraries)
+    if (library.empty() || library.starts_with('-'))
+      throw InputError(fields.where("libraries"), "'" + library + "' is no library: write its name without -l");
+  for (const TomlValue& entry : fields.list("candidates"))
+    probe.candidates.push_back(read_candidate(fields, entry));
+  probe.standard = fields.integer("standard", 0, 0, 99);
+  probe.macro = fields.text("macro");
+  if (fields.has("macro") && !is_identifier(probe.macro))
+    throw InputError(fields.where("macro"), "'" + probe.macro + "' is no macro name");
+  for (const Fields& symptom : fields.listed_tables("symptoms"))
+    probe.symptoms.push_back(read_symptom(symptom));
+  probe.value_prefix = fields.text("value_prefix");
+  probe.value_is_triple = fields.boolean("value_is_triple");
+  return probe;
+}
+
+bool is_toml_table(const TomlValue& value) { return value.type == TomlValue::Type::table; }
+
+/// Visits `[a.b]` as the name "a.b", since no key of a probe or baseline takes a table.
+template <class Visit>
+void visit_dotted(const TomlValue& table, const std::string& name, const Visit& visit) {
+  if (std::none_of(table.items.begin(), table.items.end(), is_toml_table)) {
+    visit(table, name);
+    return;
+  }
+  TomlValue own{TomlValue::Type::table, table.line};
+  for (const TomlValue& member : table.items) {
+    if (is_toml_table(member) && !is_one_of(member.key, {"symptoms", "candidates", "sources", "definitions"}))
+      visit_dotted(member, name + "." + member.key, visit);
+    else
+      own.items.push_back(member);
+  }
+  if (!own.items.empty())
+    visit(own, name);
+}
+
+template <class Visit>
+void visit_section(const Document& document, std::string_view section, const Visit& visit) {
+  const Fields root = document.root();
+  std::set<std::string> names;
+  for (const TomlValue& member : root.table(section).members()) {
+    if (!is_toml_table(member))
+      root.refuse_type(member, section, "tables such as [" + std::string(section) + ".NAME]");
+    visit_dotted(member, member.key, [&](const TomlValue& table, const std::string& name) {
+      if (!names.insert(name).second)
+        throw InputError({document.path(), table.line}, "'" + name + "' is defined twice");
+      visit(table, name);
+    });
+  }
+}
+
+} // namespace
+
+void add_to_catalog(const Document& document, Catalog& catalog) {
+  visit_section(document, "probe", [&](const TomlValue& table, const std::string& id) {
+    catalog.probes.insert_or_assign(id, read_probe(document, table, id));
+    if (catalog.probes.size() > max_probes)
+      throw InputError({document.path(), table.line}, "there are more than " + std::to_string(max_probes) + " probes");
+  });
+  visit_section(document, "baselines", [&](const TomlValue& table, const std::string& name) {
+    const Fields fields(table, document.path());
+    fields.allow_only({"arch", "extends", "features", "flags"}, "a baseline");
+    if (name == "native")
+      throw InputError(fields.where(), "'native' always means this machine; give the baseline another name");
+    catalog.baselines[name] = {name,
+                               fields.where(),
+                               fields.words("arch"),
+                               fields.text("extends"),
+                               fields.words("features"),
+                               fields.words("flags")};
+  });
+}
+
+} // namespace buildprobe

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "format/document.hpp"
+
+namespace buildprobe {
+
+/// Adds the file's `[probe]` and `[baselines]` tables to `catalog`, replacing those of the same name. Their needs are
+/// left to `check_needs`, since they may lie in another file.
+void add_to_catalog(const Document& document, Catalog& catalog);
+
+} // namespace buildprobe

@@ -1,0 +1,118 @@
+#include "format/rule_tables.hpp"
+
+namespace buildprobe {
+namespace {
+
+constexpr std::size_t max_rules = 10'000;
+
+void claim_name(const Fields& fields, std::string_view section, const Profile& profile) {
+  const std::string& name = fields.key();
+  if (!is_identifier(name) || is_one_of(name, {"and", "or", "not", "true", "false"}))
+    throw InputError(fields.where(), "'" + name + "' cannot name a variable in CMake, C and the shell: " +
+                                         "use letters, digits and '_', and no word of the condition language");
+  const auto refuse_if_in = [&](const auto& rules, const std::string& what) {
+    if (const auto found = rules.find(name); found != rules.end())
+      throw InputError(fields.where(), "'" + name + "' is already " + what + ", at " + found->second.where.file + ":" +
+                                           std::to_string(found->second.where.line));
+  };
+  if (section != "option")
+    refuse_if_in(profile.options, "an option");
+  if (section != "backend")
+    refuse_if_in(profile.backends, "a backend");
+  if (section == "option" || section == "backend")
+    refuse_if_in(profile.variables, "a variable");
+  if (profile.options.size() + profile.backends.size() + profile.variables.size() >= max_rules)
+    throw InputError(fields.where(),
+                     "there are more than " + std::to_string(max_rules) + " options, backends and variables");
+}
+
+Sourced read_condition(const Fields& fields) {
+  return fields.has("when") ? Sourced{fields.required_text("when"), fields.where("when")} : Sourced{};
+}
+
+Rule read_rule(const Fields& fields) {
+  return {fields.key(),
+          fields.where(),
+          fields.text("summary"),
+          read_condition(fields),
+          fields.sourced_words("needs"),
+          fields.boolean("dispatch"),
+          fields.boolean("default", true)};
+}
+
+ValueCase read_case(const Fields& fields) {
+  ValueCase value{read_condition(fields)};
+  int sources = 0;
+  for (const char* key : {"value", "value_of", "flags_of"})
+    sources += fields.has(key) ? 1 : 0;
+  if (sources != 1)
+    throw InputError(fields.where(), "give exactly one of `value`, `value_of` and `flags_of`");
+  if (fields.has("value_of"))
+    value.value_of = {fields.required_text("value_of"), fields.where("value_of")};
+  value.flags_of = fields.sourced_words("flags_of");
+  value.flag_prefix = fields.text("flag_prefix");
+  if (fields.has("flag_prefix") && value.flags_of.empty())
+    throw InputError(fields.where("flag_prefix"), "'flag_prefix' picks one of the flags of `flags_of`");
+  if (const TomlValue* literal = fields.find("value")) {
+    value.is_number = literal->type == TomlValue::Type::integer || literal->type == TomlValue::Type::boolean;
+    if (!value.is_number && literal->type != TomlValue::Type::text)
+      fields.refuse_type(*literal, "value", "a string, a whole number, true or false");
+    value.literal = value.is_number ? std::to_string(literal->integer) : literal->text;
+  }
+  return value;
+}
+
+VariableRule read_variable(const Fields& fields, bool is_seed) {
+  fields.allow_only({"summary", "when", "value", "value_of", "flags_of", "flag_prefix", "cases", "as_string"},
+                    is_seed ? "a seed" : "a variable");
+  VariableRule rule{fields.key(), fields.where(), fields.text("summary"), {}, is_seed, fields.boolean("as_string")};
+  const bool has_value = fields.has("value") || fields.has("value_of") || fields.has("flags_of");
+  if (fields.has("cases")) {
+    if (has_value || fields.has("when"))
+      throw InputError(fields.where("cases"), "with `cases`, each condition and value goes inside its case");
+    for (const Fields& entry : fields.listed_tables("cases")) {
+      entry.allow_only({"when", "value", "value_of", "flags_of", "flag_prefix"}, "a case");
+      rule.cases.push_back(read_case(entry));
+    }
+  } else if (is_seed && !has_value && fields.has("when")) {
+    // The two forms in which CMake's own checks leave their answers.
+    rule.cases = {{read_condition(fields), "1", true}, {{}, "", false}};
+  } else {
+    rule.cases.push_back(read_case(fields));
+  }
+  return rule;
+}
+
+} // namespace
+
+void add_to_profile(const Document& document, Profile& profile) {
+  const Fields root = document.root();
+  if (root.has("summary"))
+    profile.summary = root.text("summary");
+  if (root.has("baseline"))
+    profile.baseline = {root.required_text("baseline"), root.where("baseline")};
+  if (root.has("usage"))
+    profile.usage = root.text("usage");
+  append_new(profile.checked_against, root.words("checked_against"));
+  profile.env_loads_cache = root.boolean("env_loads_cache", profile.env_loads_cache);
+
+  for (const Fields& fields : root.named_tables("option")) {
+    claim_name(fields, "option", profile);
+    fields.allow_only({"summary", "when", "needs", "default"}, "an option");
+    profile.options[fields.key()] = read_rule(fields);
+  }
+  for (const Fields& fields : root.named_tables("backend")) {
+    claim_name(fields, "backend", profile);
+    fields.allow_only({"summary", "when", "needs", "default", "dispatch"}, "a backend");
+    profile.backends[fields.key()] = read_rule(fields);
+  }
+  for (const std::string_view section : {"variable", "seed"})
+    for (const Fields& fields : root.named_tables(section)) {
+      claim_name(fields, section, profile);
+      if (section == "seed" && root.table("variable").has(fields.key()))
+        throw InputError(fields.where(), "'" + fields.key() + "' is already a variable");
+      profile.variables[fields.key()] = read_variable(fields, section == "seed");
+    }
+}
+
+} // namespace buildprobe
