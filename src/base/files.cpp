@@ -1,0 +1,155 @@
+#include "base/files.hpp"
+
+#include "base/encoding.hpp"
+#include "base/hash.hpp"
+#include "base/limits.hpp"
+#include "base/native.hpp"
+
+#include <atomic>
+#include <list>
+#include <random>
+
+namespace buildprobe {
+namespace {
+
+constexpr std::string_view staging_prefix = ".buildprobe-staged-";
+
+std::string unique_name() {
+  static const std::string process = [] {
+    std::random_device random;
+    return std::to_string(random()) + "-" + std::to_string(random()) + "-";
+  }();
+  static std::atomic<unsigned> counter;
+  return digest_of(process + std::to_string(counter++)).substr(0, 12);
+}
+
+void require_written(const fs::path& path, std::error_code error) {
+  if (error)
+    throw SystemError("cannot write " + path_text(path) + ": " + error.message());
+}
+
+std::error_code write_with_folders(const fs::path& path, std::string_view bytes, FileMode mode) {
+  std::error_code error = native::write_bytes(path, bytes, mode);
+  if (error != std::errc::no_such_file_or_directory || !path.has_parent_path())
+    return error;
+  fs::create_directories(path.parent_path(), error);
+  return error ? error : native::write_bytes(path, bytes, mode);
+}
+
+/// New content that waits beside its destination, and is removed unless committed.
+class StagedFile {
+public:
+  explicit StagedFile(fs::path destination)
+      : destination_(std::move(destination)),
+        staged_(destination_.parent_path() / (std::string(staging_prefix) + unique_name())) {}
+  StagedFile(const StagedFile&) = delete;
+  StagedFile& operator=(const StagedFile&) = delete;
+  ~StagedFile() {
+    std::error_code ignored;
+    if (!committed_)
+      fs::remove(staged_, ignored);
+  }
+
+  void write(std::string_view bytes, FileMode mode) const {
+    require_written(destination_, write_with_folders(staged_, bytes, mode));
+  }
+  void commit() {
+    require_written(destination_, native::rename_over(staged_, destination_));
+    committed_ = true;
+  }
+
+private:
+  fs::path destination_;
+  fs::path staged_;
+  bool committed_ = false;
+};
+
+void remove_files_staged_by_killed_runs(const fs::path& folder) {
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
+       entry.increment(error)) {
+    std::error_code ignored;
+    if (path_text(entry->path().filename()).starts_with(staging_prefix))
+      fs::remove(entry->path(), ignored);
+  }
+}
+
+/// A probe may leave behind folders that even their owner cannot list or empty.
+void unlock_tree(const fs::path& folder) {
+  std::error_code error;
+  fs::permissions(folder, fs::perms::owner_all, fs::perm_options::add, error);
+  for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
+       entry.increment(error)) {
+    std::error_code ignored;
+    if (fs::is_directory(entry->symlink_status(ignored)))
+      unlock_tree(entry->path());
+  }
+}
+
+} // namespace
+
+std::string read_text_file(const fs::path& path) {
+  const std::string name = path_text(path);
+  const FileState state = file_state(name);
+  if (state.kind == FileState::Kind::folder)
+    throw InputError({name}, "this is a folder, not a file");
+  std::string bytes;
+  if (state.size <= max_text_file_size)
+    if (const auto error = native::read_stream(path, max_text_file_size, bytes))
+      throw InputError({name}, "cannot read it: " + error.message());
+  if (state.size > max_text_file_size || bytes.size() > max_text_file_size)
+    throw InputError({name}, "the file is over the limit of " + std::to_string(max_text_file_size / mebibyte) + " MiB");
+  return decode_text(std::move(bytes), name);
+}
+
+void write_file(const fs::path& path, std::string_view bytes, FileMode mode) {
+  require_written(path, write_with_folders(path, bytes, mode));
+}
+
+void replace_file(const fs::path& path, std::string_view bytes, FileMode mode) {
+  StagedFile staged(path);
+  staged.write(bytes, mode);
+  staged.commit();
+}
+
+void replace_files(const fs::path& folder, const std::map<std::string, std::string>& files) {
+  std::error_code error;
+  fs::create_directories(folder, error);
+  require_written(folder, error);
+  const native::FolderLock lock(folder);
+  if (lock.held())
+    remove_files_staged_by_killed_runs(folder);
+  std::list<StagedFile> staged;
+  for (const auto& [name, content] : files) {
+    const fs::path path = folder / to_path(name);
+    if (file_state(path_text(path)).kind == FileState::Kind::folder)
+      require_written(path, std::make_error_code(std::errc::is_a_directory));
+    if (read_file(path) != content)
+      staged.emplace_back(path).write(content, FileMode::data);
+  }
+  for (auto& file : staged)
+    file.commit();
+}
+
+ScratchFolder::ScratchFolder() {
+  std::error_code error;
+  fs::path parent = fs::temp_directory_path(error);
+  if (error) // Compilers, too, pass over a TMPDIR that does not exist.
+    parent = "/tmp";
+  path_ = fs::absolute(parent, error) / ("buildprobe-" + unique_name());
+  error = native::make_private_folder(path_);
+  if (error)
+    throw SystemError("cannot create a scratch folder in " + path_text(parent) + ": " + error.message() +
+                      "; set TMPDIR to a folder that can be written");
+}
+
+ScratchFolder::~ScratchFolder() {
+  std::error_code error;
+  fs::remove_all(path_, error);
+  if (error) {
+    unlock_tree(path_);
+    fs::remove_all(path_, error);
+  }
+}
+
+} // namespace buildprobe

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "base/files.hpp"
+
+#include <system_error>
+
+// What files.cpp needs from the operating system. files_posix.cpp and files_windows.cpp each provide it.
+namespace buildprobe::native {
+
+/// Reads a file or pipe to its end, but stops once it has more than `limit` bytes.
+std::error_code read_stream(const fs::path& path, std::size_t limit, std::string& bytes);
+std::error_code write_bytes(const fs::path& path, std::string_view bytes, FileMode mode);
+/// Replaces `to` in one step.
+std::error_code rename_over(const fs::path& from, const fs::path& to);
+/// Fails if it exists.
+std::error_code make_private_folder(const fs::path& path);
+
+/// Makes processes take turns on a folder, where its file system allows that. Ends with its process at the latest.
+class FolderLock {
+public:
+  explicit FolderLock(const fs::path& folder);
+  ~FolderLock();
+  FolderLock(const FolderLock&) = delete;
+  FolderLock& operator=(const FolderLock&) = delete;
+  bool held() const { return handle_ != -1; }
+
+private:
+  std::intptr_t handle_ = -1;
+};
+
+} // namespace buildprobe::native

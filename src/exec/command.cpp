@@ -1,0 +1,85 @@
+#include "exec/command.hpp"
+
+#include "base/host.hpp"
+#include "exec/child.hpp"
+#include "exec/jobserver.hpp"
+
+#include <algorithm>
+#include <condition_variable>
+#include <mutex>
+
+namespace buildprobe {
+namespace {
+
+class JobSlots {
+public:
+  explicit JobSlots(int count) : free_(count) {}
+  void lock() {
+    std::unique_lock guard(mutex_);
+    freed_.wait(guard, [&] { return free_ > 0; });
+    --free_;
+  }
+  void unlock() {
+    const std::lock_guard guard(mutex_);
+    ++free_;
+    freed_.notify_one();
+  }
+
+private:
+  std::mutex mutex_;
+  std::condition_variable freed_;
+  int free_;
+};
+
+/// A relative path is tried from the command's working folder first, then from ours.
+std::optional<fs::path> locate_program(const Command& command) {
+  const fs::path given = to_path(command.words.front());
+  if (given.has_parent_path() && given.is_relative())
+    if (auto program = find_program(path_text(command.folder / given)))
+      return program;
+  return find_program(command.words.front());
+}
+
+Outcome run_at_once(const Command& command) {
+  throw_if_interrupted();
+  if (command.words.empty())
+    return {.errors = "the command is empty"};
+  const std::string& name = command.words.front();
+  const auto program = locate_program(command);
+  if (!program) {
+    const bool exists = file_state(name).kind != FileState::Kind::absent;
+    const bool searched = !to_path(name).has_parent_path();
+    return {.errors = name + (searched ? ": not found on PATH"
+                              : exists ? ": not an executable file"
+                                       : ": no such file")};
+  }
+  Outcome outcome = run_child(*program, command);
+  throw_if_interrupted();
+  return outcome;
+}
+
+class ProcessRunner : public CommandRunner {
+public:
+  explicit ProcessRunner(int jobs) : slots_(std::clamp(jobs, 1, max_children())) {}
+
+  Outcome run(const Command& command) override {
+    if (command.passes_through)
+      return run_at_once(command);
+    const std::lock_guard slot(slots_);
+    if (!jobserver_)
+      return run_at_once(command);
+    Outcome outcome;
+    jobserver_->with_token([&] { outcome = run_at_once(command); });
+    return outcome;
+  }
+
+private:
+  JobSlots slots_;
+  std::unique_ptr<Jobserver> jobserver_ = join_jobserver();
+};
+
+} // namespace
+
+std::unique_ptr<CommandRunner> make_process_runner(int jobs) { return std::make_unique<ProcessRunner>(jobs); }
+
+} // namespace buildprobe
