@@ -1,0 +1,98 @@
+#include "toolchain/isa_flags.hpp"
+
+#include "toolchain/isa/selection.hpp"
+
+#include <algorithm>
+
+namespace buildprobe {
+namespace {
+
+/// A flag that picks one of a line of CPUs, each of which has all that the earlier ones have.
+struct Lineage {
+  std::string_view prefix;
+  int (*generation)(std::string_view name); ///< 0 for a name outside the line.
+};
+
+int number_after(std::string_view name, std::string_view prefix) {
+  return name.starts_with(prefix) ? static_cast<int>(parse_integer(name.substr(prefix.size())).value_or(0)) : 0;
+}
+
+int power_generation(std::string_view name) { return std::max(number_after(name, "power"), number_after(name, "pwr")); }
+
+/// As `__ARCH__` counts: z13 is arch11.
+int z_generation(std::string_view name) {
+  const int model = number_after(name, "z");
+  return model >= 13 && model < 100 ? model - 2 : number_after(name, "arch");
+}
+
+int cl_generation(std::string_view name) {
+  const Words order{"IA32", "SSE", "SSE2", "SSE4.2", "AVX", "AVX2", "AVX512F", "AVX512", "AVX10.1", "AVX10.2"};
+  const auto found = std::find(order.begin(), order.end(), name);
+  return found == order.end() ? 0 : static_cast<int>(found - order.begin()) + 1;
+}
+
+int targeted_power_generation(const Compiler& compiler) {
+  int newest = 0;
+  for (const auto& macro : compiler.macros)
+    newest = std::max(newest, number_after(macro.first, "_ARCH_PWR"));
+  return newest;
+}
+
+/// Keeps only the newest CPU, and not even that if it would take the user back to an older one.
+Words keep_newest(const Lineage& lineage, const Words& user_flags, int targeted, const Words& wanted) {
+  const auto generation_of = [&](const std::string& flag) {
+    return flag.starts_with(lineage.prefix) ? lineage.generation(flag.substr(lineage.prefix.size())) : 0;
+  };
+  int newest = std::max(targeted, lineage.generation(last_value_after(user_flags, lineage.prefix)));
+  for (const std::string& flag : wanted)
+    newest = std::max(newest, generation_of(flag));
+  Words merged;
+  for (const std::string& flag : wanted) {
+    const int generation = generation_of(flag);
+    if (generation == 0 || (generation == newest && !has_word(merged, flag)))
+      merged.push_back(flag);
+  }
+  return merged;
+}
+
+Words with_slash_arch(Words flags) {
+  for (std::string& flag : flags)
+    if (flag.starts_with("-arch:"))
+      flag.front() = '/';
+  return flags;
+}
+
+/// Features share flags such as -mzvector. The last copy stays, since a -mno- flag may stand between two.
+Words without_repeated_machine_flags(const Words& flags) {
+  Words kept;
+  for (auto flag = flags.begin(); flag != flags.end(); ++flag) {
+    const bool stands_alone =
+        flag->starts_with("-m") && *flag != "-mllvm" && (flag == flags.begin() || !std::prev(flag)->starts_with("-X"));
+    if (!stands_alone || std::find(std::next(flag), flags.end(), *flag) == flags.end())
+      kept.push_back(*flag);
+  }
+  return kept;
+}
+
+} // namespace
+
+std::vector<Words> merge_isa_flags(const Compiler& compiler, const Words& wanted) {
+  const std::string& arch = compiler.target.arch;
+  const Words flags = without_repeated_machine_flags(wanted);
+  const Words user_flags = compiler.user_flags();
+  if (compiler.dialect == DialectId::nvcc)
+    return {flags};
+  if (arch == "aarch64" || arch == "arm")
+    return merge_arm_flags(compiler, flags);
+  if (compiler.dialect == DialectId::cl)
+    return {keep_newest({"/arch:", cl_generation}, with_slash_arch(user_flags), 0, with_slash_arch(flags))};
+  if (arch.starts_with("riscv"))
+    return {merge_riscv_flags(compiler, flags)};
+  if (arch.starts_with("ppc"))
+    return {keep_newest({"-mcpu=", power_generation}, user_flags, targeted_power_generation(compiler), flags)};
+  if (arch.starts_with("s390"))
+    return {keep_newest({"-march=", z_generation}, user_flags, macro_number(compiler, "__ARCH__"), flags)};
+  return {flags};
+}
+
+} // namespace buildprobe
