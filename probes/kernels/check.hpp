@@ -6,19 +6,14 @@
 
 #include <buildprobe/tester.hpp>
 
-// ThreadSanitizer cannot see the synchronisation inside an OpenMP runtime, and would call every parallel region a race.
-#if defined(__SANITIZE_THREAD__)
-#define KERNEL_THREAD_SANITIZER
-#elif defined(__has_feature)
-#if __has_feature(thread_sanitizer)
-#define KERNEL_THREAD_SANITIZER
-#endif
-#endif
-#ifdef KERNEL_THREAD_SANITIZER
+// Two sanitizers would blame a kernel for its OpenMP runtime: one cannot see the runtime's synchronisation and calls
+// every parallel region a race, and the other finds the leaks of LLVM's runtime.
+#if defined(__GNUC__) && !defined(_WIN32)
+#define KERNEL_SANITIZER_HOOK extern "C" __attribute__((used, visibility("default"), no_sanitize_thread))
 extern "C" const char* __tsan_default_options();
-extern "C" __attribute__((used, visibility("default"), no_sanitize("thread"))) const char* __tsan_default_options() {
-  return "report_bugs=0:atexit_sleep_ms=0";
-}
+extern "C" int __lsan_is_turned_off();
+KERNEL_SANITIZER_HOOK const char* __tsan_default_options() { return "report_bugs=0:atexit_sleep_ms=0"; }
+KERNEL_SANITIZER_HOOK int __lsan_is_turned_off() { return 1; }
 #endif
 
 namespace kernels {

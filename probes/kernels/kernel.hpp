@@ -17,10 +17,13 @@
 #endif
 
 // Accumulators stay in registers only if the loops over them are unrolled, which GCC does not do at -O2 unasked.
+// KERNEL_LANES marks the loop to vectorise in plain C++; at -O3 GCC would unroll it, and pick a worse one.
 #if defined(__GNUC__) && __GNUC__ >= 8 && !defined(__clang__) && !defined(__CUDACC__)
 #define KERNEL_UNROLL _Pragma("GCC unroll 16")
+#define KERNEL_LANES _Pragma("GCC unroll 2")
 #else
 #define KERNEL_UNROLL
+#define KERNEL_LANES
 #endif
 
 namespace kernels {

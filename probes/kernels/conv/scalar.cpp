@@ -14,6 +14,7 @@ struct Tile {
       KERNEL_UNROLL
       for (size_t o = 0; o < outputs; ++o) {
         const float* taps = weights[o] + index * 3;
+        KERNEL_LANES
         for (size_t j = 0; j < pixels; ++j)
           totals[o][j] += taps[0] * line[j] + taps[1] * line[j + 1] + taps[2] * line[j + 2];
       }

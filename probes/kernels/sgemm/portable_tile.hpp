@@ -12,13 +12,13 @@ struct PortableTile {
 
   static void multiply(size_t depth, const float* const* a, const float* b, float* c, size_t stride, bool add) {
     float sums[rows][columns] = {};
-    // Stepping b, with no index, leads compilers to vectorise along the columns and not along the depth.
-    const float* end = b + depth * columns;
-    for (size_t p = 0; b != end; ++p, b += columns) {
+    for (size_t p = 0; p < depth; ++p, b += columns) {
       KERNEL_UNROLL
-      for (size_t r = 0; r < rows; ++r)
+      for (size_t r = 0; r < rows; ++r) {
+        KERNEL_LANES
         for (size_t j = 0; j < columns; ++j)
           sums[r][j] += a[r][p] * b[j];
+      }
     }
     for (size_t r = 0; r < rows; ++r, c += stride)
       for (size_t j = 0; j < columns; ++j)

@@ -21,12 +21,13 @@ inline void multiply(const SparseConv& problem, const float* gathered, const flo
   size_t o = 0;
   for (; o + lanes <= outputs; o += lanes) {
     float sums[batch][lanes] = {};
-    const float* row = weights + o;
-    for (const float* column = gathered; column != gathered + inputs; ++column, row += outputs) {
+    for (size_t i = 0; i < inputs; ++i) {
       KERNEL_UNROLL
-      for (size_t r = 0; r < batch; ++r)
+      for (size_t r = 0; r < batch; ++r) {
+        KERNEL_LANES
         for (size_t j = 0; j < lanes; ++j)
-          sums[r][j] += column[r * inputs] * row[j];
+          sums[r][j] += gathered[r * inputs + i] * weights[i * outputs + o + j];
+      }
     }
     for (size_t r = 0; r < count; ++r)
       memcpy(products + r * outputs + o, sums[r], sizeof sums[r]);

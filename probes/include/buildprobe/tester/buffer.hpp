@@ -15,7 +15,11 @@ struct Sum {
   void add(double a, double b) {
     const double product = a * b;
     value += product;
+#ifdef __GNUC__ // A branch on random signs would take most of a check's time.
+    magnitude += __builtin_fabs(product);
+#else
     magnitude += product < 0 ? -product : product;
+#endif
     ++terms;
   }
   void add(float a, float b) { add(static_cast<double>(a), static_cast<double>(b)); }

@@ -126,10 +126,12 @@ public:
     for (const int64_t start = nanoseconds(); nanoseconds() - start < total_ns;) {
       const int64_t batch_start = nanoseconds();
       int64_t elapsed = 0;
-      int calls = 0;
-      for (; elapsed < batch_ns; elapsed = nanoseconds() - batch_start, ++calls)
-        call();
-      const double speed = operations * calls / static_cast<double>(elapsed);
+      int64_t calls = 0;
+      // The clock is read ever more rarely, since it can cost more than a short kernel.
+      for (; elapsed < batch_ns && calls < INT32_MAX; elapsed = nanoseconds() - batch_start + 1)
+        for (const int64_t until = 2 * calls + 1; calls < until; ++calls)
+          call();
+      const double speed = operations * static_cast<double>(calls) / static_cast<double>(elapsed);
       best = speed > best ? speed : best;
     }
     printf("%.3f %s\n", best, unit);
