@@ -1,1 +1,47 @@
-set(BUILDPROBE_TEST_FILES "*" CACHE STRING "Build only the test files whose names match this glob")
+set(BUILDPROBE_TEST_FILES "*" CACHE STRING "Build only the test files whose names match one of these globs")
+
+find_package(Catch2 REQUIRED)
+find_package(rapidcheck REQUIRED)
+list(APPEND CMAKE_MODULE_PATH "${Catch2_DIR}")
+include(Catch)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(test_support PUBLIC buildprobe_cli Catch2::Catch2 rapidcheck)
+set_source_files_properties(
+  support/paths.cpp PROPERTIES COMPILE_DEFINITIONS
+                               "BUILDPROBE_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";BUILDPROBE_BINARY_DIR=\"${PROJECT_BINARY_DIR}\"")
+
+if(TARGET Catch2::Catch2WithMain)
+  add_library(test_main INTERFACE)
+  target_link_libraries(test_main INTERFACE Catch2::Catch2WithMain)
+else()
+  file(CONFIGURE OUTPUT test_main.cpp CONTENT "#define CATCH_CONFIG_MAIN\n#include <catch2/catch.hpp>\n")
+  add_library(test_main STATIC "${CMAKE_CURRENT_BINARY_DIR}/test_main.cpp")
+  target_link_libraries(test_main PUBLIC Catch2::Catch2)
+endif()
+
+# Each TEST_CASE is a CTest entry. The label `quick` has the unit tests, and the system tests tagged [quick].
+function(buildprobe_add_suite suite)
+  list(TRANSFORM BUILDPROBE_TEST_FILES PREPEND "${suite}/" OUTPUT_VARIABLE globs)
+  file(GLOB sources CONFIGURE_DEPENDS ${globs})
+  list(FILTER sources INCLUDE REGEX "\\.cpp$")
+  if(NOT sources)
+    return()
+  endif()
+  add_executable(${suite}_tests ${sources})
+  target_link_libraries(${suite}_tests PRIVATE test_support test_main)
+  set_target_properties(${suite}_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+  set(properties TIMEOUT 600 SKIP_REGULAR_EXPRESSION "test-skipped:")
+  if(suite STREQUAL "unit")
+    catch_discover_tests(unit_tests TEST_PREFIX unit. PROPERTIES ${properties} LABELS quick)
+  else()
+    add_dependencies(system_tests buildprobe)
+    catch_discover_tests(system_tests TEST_PREFIX system. TEST_SPEC "[quick]" PROPERTIES ${properties} LABELS quick)
+    catch_discover_tests(system_tests TEST_PREFIX system. TEST_SPEC "~[quick]~[.]" PROPERTIES ${properties})
+  endif()
+endfunction()
+
+buildprobe_add_suite(unit)
+buildprobe_add_suite(system)

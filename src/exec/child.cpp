@@ -30,6 +30,7 @@ using std::decay; // NOLINT(misc-unused-using-decls): these versions use it unqu
 #endif
 
 #include <array>
+#include <csignal>
 
 namespace buildprobe {
 namespace {
@@ -50,6 +51,7 @@ public:
     ::sigaction(SIGCHLD, nullptr, &action);
     action.sa_flags |= SA_RESTART | SA_NOCLDSTOP;
     ::sigaction(SIGCHLD, &action, nullptr);
+    std::signal(SIGPIPE, SIG_IGN); // A child need not read its input.
   }
 
 private:

@@ -9,7 +9,7 @@
 #include <sys/resource.h>
 #include <system_error>
 
-extern "C" char** environ; // NOLINT(readability-redundant-declaration): macOS declares it nowhere.
+extern "C" char** environ; // macOS declares it nowhere.
 
 namespace buildprobe {
 namespace {
