@@ -7,6 +7,8 @@
 namespace buildprobe {
 
 std::string resolved_profile_text(const Report& report);
+/// Faults are InputErrors that name `file`.
+Report parse_resolved_profile(std::string_view text, const std::string& file);
 /// Takes the file, or an output folder that holds it. Faults are InputErrors.
 Report read_resolved_profile(const fs::path& path);
 

@@ -1,0 +1,77 @@
+#include "base/quote.hpp"
+#include "emit/outputs.hpp"
+#include "emit/settings.hpp"
+#include "emit/writers.hpp"
+
+#include <algorithm>
+
+namespace buildprobe {
+namespace {
+
+/// As AS_TR_SH spells it.
+std::string autoconf_name(std::string_view text) {
+  std::string name = replace_all(text, "*", " *");
+  name = replace_all(replace_all(replace_all(name, "  *", " *"), "*", "p"), "+", "p");
+  const auto is_other = [](char letter) { return !is_identifier(std::string("_") + letter); };
+  std::replace_if(name.begin(), name.end(), is_other, '_');
+  return name;
+}
+
+std::string unless_set(const std::string& name, const std::string& value) {
+  return "test \"${" + name + "+set}\" = set || " + name + "=" + quote_shell(value) + "\n";
+}
+
+/// Only a yes carries over: configure asks with its default includes and with LIBS, which can turn a no into a yes.
+std::string cached_checks(const Report& report) {
+  std::string lines;
+  for (const auto& [question, result] : report.probes) {
+    const std::size_t colon = question.find(':');
+    if (result.builds != Builds::yes || colon == std::string::npos || contains(question, "@"))
+      continue;
+    const std::string kind = question.substr(0, colon);
+    const std::string subject = autoconf_name(question.substr(colon + 1));
+    if (kind == "header")
+      lines += "  " + unless_set("ac_cv_header_" + subject, "yes");
+    else if (kind == "function")
+      lines += "  " + unless_set("ac_cv_func_" + subject, "yes");
+    else if (kind == "sizeof" && result.value)
+      lines += "  " + unless_set("ac_cv_sizeof_" + subject, *result.value);
+  }
+  for (const auto& [name, variable] : report.variables)
+    if (variable.is_seed && variable.value && contains(name, "_cv_"))
+      lines += "  " + unless_set(name, *variable.value);
+  return lines;
+}
+
+std::string cross_lines(const Toolchain& toolchain) {
+  if (!is_cross_build(toolchain) || toolchain.compilers.empty() || toolchain.compilers.begin()->second.triple.empty())
+    return "";
+  return "if test -z \"$host_alias\"; then\n  host_alias=" + quote_shell(toolchain.compilers.begin()->second.triple) +
+         "\n  ac_tool_prefix=$host_alias-\n  cross_compiling=yes\nfi\n";
+}
+
+} // namespace
+
+std::string autoconf_site_text(const Report& report) {
+  std::string text = "# " + std::string(generated_mark) + ". Name it in CONFIG_SITE; your own variables win.\n";
+  std::map<std::string, std::string> probed{{"CC", ""}, {"CFLAGS", ""}, {"CPPFLAGS", ""}, {"LDFLAGS", ""}};
+  for (const BuildSetting& setting : compiler_environment(report.toolchain)) {
+    text += unless_set(setting.name, setting.value.value_or(""));
+    if (probed.contains(setting.name))
+      probed[setting.name] = setting.value.value_or("");
+  }
+  for (const BuildSetting& setting : profile_settings(report))
+    if (!setting.is_seed && (setting.value || setting.type == BuildSetting::Type::list))
+      text += unless_set(setting.name, setting.value.value_or(quote_command(setting.elements)));
+
+  const std::string checks = cross_lines(report.toolchain) + cached_checks(report);
+  if (checks.empty())
+    return text;
+  Words tests;
+  for (const auto& [name, value] : probed)
+    tests.push_back("test \"x$" + name + "\" = " + quote_shell("x" + value));
+  return text + "\n# These answers hold only for the compiler and flags that were probed.\nif " + join(tests, " && ") +
+         "; then\n" + checks + "fi\n";
+}
+
+} // namespace buildprobe

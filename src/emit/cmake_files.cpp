@@ -1,0 +1,108 @@
+#include "base/builtin_files.hpp"
+#include "base/hash.hpp"
+#include "base/quote.hpp"
+#include "emit/outputs.hpp"
+#include "emit/settings.hpp"
+#include "emit/writers.hpp"
+#include "format/json.hpp"
+
+#include <algorithm>
+
+namespace buildprobe {
+namespace {
+
+/// The functions that cache.cmake calls.
+std::string_view seeding_functions() {
+  const auto files = builtin_files();
+  return std::find_if(files.begin(), files.end(),
+                      [](const BuiltinFile& file) { return file.path == "data/seeding.cmake"; })
+      ->content;
+}
+
+/// The profile comes last, so that it can replace one of the toolchain's entries.
+BuildSettings cache_entries(const Report& report) {
+  BuildSettings entries = cmake_toolchain_settings(report.toolchain);
+  for (const BuildSetting& setting : profile_settings(report)) {
+    if (!setting.value && setting.type != BuildSetting::Type::list)
+      continue;
+    if (setting.name.starts_with("CMAKE_"))
+      std::erase_if(entries, [&](const BuildSetting& entry) { return entry.name == setting.name; });
+    entries.push_back(setting);
+  }
+  return entries;
+}
+
+std::string cache_type(const BuildSetting& entry) {
+  if (entry.is_seed)
+    return "INTERNAL";
+  if (entry.type == BuildSetting::Type::boolean)
+    return "BOOL";
+  return entry.type == BuildSetting::Type::path ? "FILEPATH" : "STRING";
+}
+
+std::string cache_value(const BuildSetting& entry) {
+  if (entry.type == BuildSetting::Type::boolean)
+    return entry.value == "1" ? "ON" : "OFF";
+  Words escaped;
+  for (const std::string& element : entry.elements)
+    escaped.push_back(replace_all(element, ";", "\\;"));
+  return entry.value.value_or(join(escaped, ";"));
+}
+
+std::string seed_lines(const BuildSettings& entries) {
+  std::string lines;
+  for (const BuildSetting& entry : entries) {
+    std::string value = cache_value(entry);
+    if (entry.type != BuildSetting::Type::boolean)
+      value = entry.type == BuildSetting::Type::list ? quote_cmake_list(entry.elements) : quote_cmake(value);
+    lines += "buildprobe_seed(" + entry.name + " " + cache_type(entry) + " " + value + ")\n";
+  }
+  return lines;
+}
+
+std::string compiler_checks(const Toolchain& toolchain) {
+  std::string lines;
+  for (const auto& [language, compiler] : toolchain.compilers) {
+    // CMake reads the version of these two from the same macros as we do.
+    const bool versions_agree = is_one_of(compiler.id, {"gcc", "clang"});
+    lines += "buildprobe_expect_compiler(" + cmake_language(language) + " " + quote_cmake(compiler.program.front()) +
+             " " + quote_cmake(versions_agree ? compiler.version : "") + ")\n";
+  }
+  return lines;
+}
+
+} // namespace
+
+std::string cmake_cache_text(const Report& report) {
+  const std::string seeds = seed_lines(cache_entries(report));
+  return "# " + std::string(generated_mark) + ". Load it with `cmake -C`; your own -D wins, before or after it.\n" +
+         "cmake_policy(PUSH)\n" + std::string(seeding_functions()) + "\nbuildprobe_begin(" +
+         quote_cmake(report.toolchain.request.toolchain_file) + " " + digest_of(seeds) + ")\n" + seeds +
+         compiler_checks(report.toolchain) + "buildprobe_end()\ncmake_policy(POP)\n";
+}
+
+std::string cmake_presets_text(const Report& report, const std::string& folder) {
+  const BuildSettings entries = cache_entries(report);
+  Json::Object variables;
+  const auto add = [&](const std::string& name, const std::string& type, const std::string& value) {
+    variables.push_back({name, {Json::Object{{"type", {type}}, {"value", {replace_all(value, "$", "${dollar}")}}}}});
+  };
+  for (const BuildSetting& entry : entries)
+    add(entry.name, cache_type(entry), cache_value(entry));
+  // cache.cmake then checks the compiler, and that the build folder holds this version of the preset.
+  add("CMAKE_PROJECT_INCLUDE", "FILEPATH", folder + "/cache.cmake");
+  add("BUILDPROBE_PRESET_DIGEST", "INTERNAL", digest_of(seed_lines(entries)));
+
+  const Json name{std::string("buildprobe")};
+  const Json configure{Json::Object{{"name", name},
+                                    {"displayName", {std::string("As buildprobe resolved it")}},
+                                    {"binaryDir", {std::string("${sourceDir}/build")}},
+                                    {"cacheVariables", {std::move(variables)}}}};
+  const Json build{Json::Object{{"name", name}, {"configurePreset", name}}};
+  return json_text({Json::Object{{"vendor", {Json::Object{{"buildprobe", {std::string(generated_mark)}}}}},
+                                 {"version", {3LL}},
+                                 {"configurePresets", {Json::Array{configure}}},
+                                 {"buildPresets", {Json::Array{build}}}}});
+}
+
+} // namespace buildprobe

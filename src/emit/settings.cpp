@@ -1,0 +1,176 @@
+#include "emit/settings.hpp"
+
+#include "base/host.hpp"
+#include "base/quote.hpp"
+
+#include <algorithm>
+
+namespace buildprobe {
+namespace {
+
+using SettingType = BuildSetting::Type;
+
+BuildSetting text_setting(std::string name, std::string value) {
+  return {std::move(name), SettingType::text, std::move(value)};
+}
+
+BuildSetting list_setting(std::string name, Words elements) {
+  return {std::move(name), SettingType::list, std::nullopt, std::move(elements)};
+}
+
+Words link_flags_of(const Toolchain& toolchain) {
+  for (const auto& [language, compiler] : toolchain.compilers)
+    if (language != Language::cuda)
+      return compiler.link_flags;
+  return {};
+}
+
+/// CMake pastes flags into command lines, which Windows splits at double quotes only.
+std::string cmake_flag_text(const Words& flags) {
+  if (host_os() != "windows")
+    return quote_command(flags);
+  Words quoted;
+  for (const std::string& flag : flags)
+    quoted.push_back(contains_any(flag, {" ", "\""}) ? '"' + replace_all(flag, "\"", "\\\"") + '"' : flag);
+  return join(quoted, " ");
+}
+
+void add_cmake_compiler(const Compiler& compiler, BuildSettings& settings) {
+  const std::string prefix = "CMAKE_" + cmake_language(compiler.language);
+  settings.push_back({prefix + "_COMPILER", SettingType::path, compiler.program.front()});
+  if (!compiler.launcher.empty())
+    settings.push_back(list_setting(prefix + "_COMPILER_LAUNCHER", compiler.launcher));
+
+  // Arguments belong with the compiler, where the user's own -DCMAKE_C_FLAGS cannot displace them. But CMake splits
+  // that variable at every space, so those that need quotes go before the flags.
+  Words arguments(compiler.program.begin() + 1, compiler.program.end());
+  Words flags;
+  const bool are_plain = quote_command(compiler.arguments) == join(compiler.arguments, " ");
+  append(are_plain && compiler.language != Language::cuda ? arguments : flags, compiler.arguments);
+  if (!arguments.empty())
+    settings.push_back(text_setting(prefix + "_COMPILER_ARG1", join(arguments, " ")));
+  if (compiler.language == Language::c && !compiler.arguments.empty())
+    settings.push_back(text_setting("CMAKE_ASM_FLAGS_INIT", cmake_flag_text(compiler.arguments)));
+
+  // A seeded value takes the place of CMake's own defaults, and for cl those are not empty.
+  if (compiler.dialect == DialectId::cl)
+    append(flags, compiler.language == Language::cxx ? Words{"/DWIN32", "/D_WINDOWS", "/EHsc"}
+                                                     : Words{"/DWIN32", "/D_WINDOWS"});
+  settings.push_back(text_setting(prefix + "_FLAGS", cmake_flag_text(concat(flags, compiler.flags))));
+}
+
+std::string cmake_system_name(const std::string& os) {
+  static const std::map<std::string, std::string> names{
+      {"linux", "Linux"},     {"macos", "Darwin"},  {"ios", "iOS"},         {"windows", "Windows"},
+      {"freebsd", "FreeBSD"}, {"netbsd", "NetBSD"}, {"openbsd", "OpenBSD"}, {"android", "Android"}};
+  const auto found = names.find(os);
+  return found != names.end() ? found->second : "Generic";
+}
+
+/// As the target's own `uname -m` or PROCESSOR_ARCHITECTURE would say, which is what projects match.
+std::string cmake_processor(const Target& target) {
+  if (target.os == "windows" && target.arch == "x86_64")
+    return "AMD64";
+  if (target.arch == "aarch64" && is_one_of(target.os, {"windows", "macos", "ios"}))
+    return target.os == "windows" ? "ARM64" : "arm64";
+  if (target.arch == "arm" && target.os == "linux")
+    return "armv7l";
+  return target.arch == "x86" && target.os != "windows" ? "i686" : target.arch;
+}
+
+void add_cmake_target(const Toolchain& toolchain, BuildSettings& settings) {
+  const ToolchainRequest& request = toolchain.request;
+  if (!request.toolchain_file.empty()) {
+    settings.push_back({"CMAKE_TOOLCHAIN_FILE", SettingType::path, request.toolchain_file});
+  } else if (is_cross_build(toolchain)) {
+    settings.push_back(text_setting("CMAKE_SYSTEM_NAME", cmake_system_name(toolchain.target.os)));
+    settings.push_back(text_setting("CMAKE_SYSTEM_PROCESSOR", cmake_processor(toolchain.target)));
+  }
+  if (is_cross_build(toolchain) && !request.runner.empty() && !request.runner.front().starts_with("ssh:"))
+    settings.push_back(list_setting("CMAKE_CROSSCOMPILING_EMULATOR", request.runner));
+  if (request.compile_only)
+    settings.push_back(text_setting("CMAKE_TRY_COMPILE_TARGET_TYPE", "STATIC_LIBRARY"));
+}
+
+} // namespace
+
+BuildSettings profile_settings(const Report& report) {
+  BuildSettings settings;
+  for (const auto& [name, backend] : report.backends) {
+    settings.push_back({name, SettingType::boolean, backend.value ? "1" : "0"});
+    settings.push_back(list_setting(name + "_FLAGS", backend.flags));
+    if (!backend.link_flags.empty())
+      settings.push_back(list_setting(name + "_LINK_FLAGS", backend.link_flags));
+    if (!backend.libraries.empty())
+      settings.push_back(list_setting(name + "_LIBRARIES", backend.libraries));
+  }
+  for (const auto& [name, option] : report.options)
+    settings.push_back({name, SettingType::boolean, option.value ? "1" : "0"});
+  for (const auto& [name, variable] : report.variables)
+    settings.push_back(
+        {name, variable.is_number ? SettingType::number : SettingType::text, variable.value, {}, variable.is_seed});
+  return settings;
+}
+
+BuildSettings compiler_environment(const Toolchain& toolchain) {
+  static const std::map<Language, std::pair<std::string, std::string>> names{
+      {Language::c, {"CC", "CFLAGS"}},
+      {Language::cxx, {"CXX", "CXXFLAGS"}},
+      {Language::cuda, {"CUDACXX", "CUDAFLAGS"}}};
+  BuildSettings settings;
+  const auto add = [&](const std::string& name, const Words& words) {
+    if (!words.empty())
+      settings.push_back(text_setting(name, quote_command(words)));
+  };
+  for (const auto& [language, compiler] : toolchain.compilers) {
+    add(names.at(language).first, full_command(compiler));
+    add(names.at(language).second, compiler.flags);
+  }
+  add("LDFLAGS", link_flags_of(toolchain));
+  return settings;
+}
+
+BuildSettings environment_settings(const Report& report, const std::string& folder) {
+  BuildSettings settings = compiler_environment(report.toolchain);
+  if (report.env_loads_cache)
+    settings.push_back(text_setting("CMAKE_TOOLCHAIN_FILE", folder + "/cache.cmake"));
+  for (const BuildSetting& setting : profile_settings(report))
+    if (!setting.is_seed)
+      settings.push_back(setting.type == SettingType::list ? text_setting(setting.name, quote_command(setting.elements))
+                                                           : setting);
+  return settings;
+}
+
+BuildSettings cmake_toolchain_settings(const Toolchain& toolchain) {
+  BuildSettings settings;
+  add_cmake_target(toolchain, settings);
+  for (const auto& entry : toolchain.compilers)
+    add_cmake_compiler(entry.second, settings);
+  if (toolchain.compilers.contains(Language::cuda) && toolchain.compilers.contains(Language::cxx)) {
+    const Words& given = toolchain.request.cuda_host;
+    const Words& host = given.empty() ? toolchain.compilers.at(Language::cxx).program : given;
+    settings.push_back({"CMAKE_CUDA_HOST_COMPILER", SettingType::path, host.front()});
+  }
+  for (const std::string kind : {"EXE", "SHARED", "MODULE"})
+    settings.push_back(text_setting("CMAKE_" + kind + "_LINKER_FLAGS", cmake_flag_text(link_flags_of(toolchain))));
+  if (toolchain.request.build_type != ToolchainRequest{}.build_type)
+    settings.push_back(text_setting("CMAKE_BUILD_TYPE", toolchain.request.build_type));
+  return settings;
+}
+
+bool is_cross_build(const Toolchain& toolchain) {
+  const Target& target = toolchain.target;
+  const bool runs_as_native = target.arch == host_arch() || (target.arch == "x86" && host_arch() == "x86_64");
+  return target.arch != "unknown" && (target.os != host_os() || !runs_as_native);
+}
+
+Words full_command(const Compiler& compiler) {
+  return concat(concat(compiler.launcher, compiler.program), compiler.arguments);
+}
+
+std::string cmake_language(Language language) {
+  constexpr const char* names[] = {"C", "CXX", "CUDA"};
+  return names[static_cast<std::size_t>(language)];
+}
+
+} // namespace buildprobe

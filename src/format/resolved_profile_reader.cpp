@@ -1,0 +1,133 @@
+#include "format/fields.hpp"
+#include "format/resolved_profile.hpp"
+
+// Unknown keys are passed over, so that a later release can add some without a new format.
+namespace buildprobe {
+namespace {
+
+constexpr int max_pointer_size = 64;
+
+void read_value(const Fields& fields, std::optional<std::string>& value, bool& is_number) {
+  const TomlValue* written = fields.find("value");
+  is_number = written != nullptr && written->type == TomlValue::Type::integer;
+  if (written != nullptr)
+    value = is_number ? std::to_string(written->integer) : fields.text("value");
+}
+
+Toolchain read_toolchain(const Fields& root) {
+  Toolchain toolchain;
+  const Fields target = root.table("target");
+  toolchain.target = {target.text("arch"), target.text("os"), target.text("endian"), target.text("libc"),
+                      target.integer("pointer_size", 0, 0, max_pointer_size)};
+  const Fields request = root.table("toolchain");
+  toolchain.request.build_type = request.text("build_type");
+  toolchain.request.compile_only = request.boolean("compile_only");
+  toolchain.request.runner = request.words("runner");
+  toolchain.request.toolchain_file = request.text("file");
+  const Fields compilers = root.table("compilers");
+  for (const Language language : {Language::c, Language::cxx, Language::cuda}) {
+    if (!compilers.has(language_key(language)))
+      continue;
+    const Fields fields = compilers.table(language_key(language));
+    toolchain.compilers[language] = {.language = language,
+                                     .launcher = fields.words("launcher"),
+                                     .program = fields.words("program"),
+                                     .arguments = fields.words("arguments"),
+                                     .flags = fields.words("flags"),
+                                     .link_flags = fields.words("link_flags"),
+                                     .id = fields.text("id"),
+                                     .version = fields.text("version"),
+                                     .dialect = fields.named("dialect", DialectId::gnu),
+                                     .target = toolchain.target,
+                                     .triple = fields.text("triple"),
+                                     .cxx_library = fields.text("cxx_library"),
+                                     .linker = fields.text("linker")};
+  }
+  return toolchain;
+}
+
+Decision read_decision(const Fields& fields) {
+  if (!fields.has("value"))
+    throw InputError(fields.where(), "'" + fields.key() + "' has no value");
+  return {.value = fields.boolean("value"),
+          .verified = fields.boolean("verified"),
+          .flags = fields.words("flags"),
+          .libraries = fields.words("libraries"),
+          .link_flags = fields.words("link_flags"),
+          .because = fields.words("because"),
+          .rule = fields.text("rule"),
+          .questions = fields.words("questions"),
+          .options = fields.words("options")};
+}
+
+Result read_result(const Fields& fields) {
+  Result result{.builds = fields.named("builds", Builds::unknown),
+                .runs = fields.named("runs", Runs::not_applicable),
+                .cause = fields.named("cause", Cause::none),
+                .flags = fields.words("flags"),
+                .link_flags = fields.words("link_flags"),
+                .libraries = fields.words("libraries"),
+                .reason = fields.text("reason"),
+                .needs = fields.words("needs"),
+                .instruction_sets = fields.words("instruction_sets"),
+                .culprits = fields.words("culprits"),
+                .speed = fields.number("speed"),
+                .speed_unit = fields.text("speed_unit")};
+  read_value(fields, result.value, result.value_is_number);
+  for (const Fields& step : fields.listed_tables("evidence"))
+    result.evidence.push_back({step.named("stage", Stage::compile), step.words("command"), step.text("source"),
+                               step.text("output"), step.text("end")});
+  return result;
+}
+
+Report read_report(const Fields& root) {
+  Report report;
+  report.toolchain = read_toolchain(root);
+  report.profiles = root.words("profiles");
+  report.checked_against = root.words("checked_against");
+  report.baseline = root.text("baseline");
+  for (const Fields& fields : root.named_tables("probes"))
+    report.probes[fields.key()] = read_result(fields);
+  for (const Fields& fields : root.named_tables("options"))
+    report.options[fields.key()] = read_decision(fields);
+  for (const Fields& fields : root.named_tables("backends"))
+    report.backends[fields.key()] = read_decision(fields);
+  for (const Fields& fields : root.named_tables("variables")) {
+    Variable& variable = report.variables[fields.key()];
+    read_value(fields, variable.value, variable.is_number);
+    variable.is_seed = fields.boolean("seed");
+    variable.because = fields.words("because");
+    variable.questions = fields.words("questions");
+  }
+  for (const Fields& fields : root.listed_tables("findings"))
+    report.findings.push_back({fields.text("code"), fields.named("severity", Severity::note), fields.text("message"),
+                               fields.words("culprits"), fields.text("fix"), fields.boolean("fix_tested"),
+                               fields.text("evidence"), fields.text("reproduce")});
+  for (const Fields& fields : root.named_tables("slices")) {
+    report.slices.push_back(read_report(fields));
+    report.slices.back().slice = fields.key();
+  }
+  return report;
+}
+
+} // namespace
+
+Report parse_resolved_profile(std::string_view text, const std::string& file) {
+  const TomlValue document = parse_toml(text, file);
+  const Fields root(document, file);
+  if (root.has("format"))
+    root.check_format();
+  if (!root.has("format") || !root.has("target") || !root.has("toolchain"))
+    throw InputError({file, 1}, "this is no resolved profile; name the profile.toml that `buildprobe run` wrote");
+  return read_report(root);
+}
+
+Report read_resolved_profile(const fs::path& path) {
+  const FileState::Kind kind = file_state(path_text(path)).kind;
+  const fs::path file = kind == FileState::Kind::folder ? path / "profile.toml" : path;
+  if (file_state(path_text(file)).kind == FileState::Kind::absent)
+    throw InputError({path_text(file)}, "there is no resolved profile here; `buildprobe run` writes one");
+  return parse_resolved_profile(read_text_file(file), path_text(file));
+}
+
+} // namespace buildprobe

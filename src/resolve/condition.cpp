@@ -1,0 +1,160 @@
+#include "resolve/condition.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace buildprobe {
+namespace {
+
+struct ConditionToken {
+  enum class Kind { word, string, backticked, symbol, end };
+  Kind kind = Kind::end;
+  std::string text;
+
+  bool is(std::string_view spelling) const { return (kind == Kind::word || kind == Kind::symbol) && text == spelling; }
+  bool compares() const { return kind == Kind::symbol && is_one_of(text, {"==", "!=", "<", "<=", ">", ">="}); }
+  bool is_name() const {
+    return kind == Kind::backticked || (kind == Kind::word && !is_one_of(text, {"and", "or", "not"}));
+  }
+  bool is_number() const {
+    const std::string_view digits = std::string_view(text).substr(text.starts_with('-') ? 1 : 0);
+    return kind == Kind::word && !digits.empty() && digits.front() != '.' &&
+           digits.find_first_not_of("0123456789.") == std::string::npos;
+  }
+  std::string shown() const { return kind == Kind::end ? "the end" : "'" + text + "'"; }
+};
+
+class ConditionParser {
+public:
+  explicit ConditionParser(const Sourced& source) : source_(source), rest_(source.text) { advance(); }
+
+  Condition parse() {
+    Condition condition = chain(Condition::Kind::any, 0);
+    if (next_.kind != Token::Kind::end)
+      fail("expected `and`, `or` or the end, but found " + next_.shown() +
+           (next_.is_name() ? " (a question with spaces goes in backticks)" : ""));
+    return condition;
+  }
+
+private:
+  using Token = ConditionToken;
+
+  [[noreturn]] void fail(const std::string& message) const {
+    throw InputError(source_.where, "in the condition, " + message);
+  }
+
+  std::string take_text(std::size_t length) {
+    std::string text(rest_.substr(0, length));
+    rest_.remove_prefix(text.size());
+    return text;
+  }
+
+  Token scan() {
+    rest_.remove_prefix(std::min(rest_.find_first_not_of(" \t\r\n"), rest_.size()));
+    if (rest_.empty())
+      return {};
+    const char first = rest_.front();
+    if (first == '\'' || first == '"' || first == '`') {
+      const std::size_t close = rest_.find(first, 1);
+      if (close == std::string::npos)
+        fail(std::string("a ") + first + " is never closed");
+      return {first == '`' ? Token::Kind::backticked : Token::Kind::string, take_text(close + 1).substr(1, close - 1)};
+    }
+    if (starts_with_any(rest_, {"==", "!=", "<=", ">="}))
+      return {Token::Kind::symbol, take_text(2)};
+    if (contains("()<>", {&first, 1}))
+      return {Token::Kind::symbol, take_text(1)};
+    if (contains("=!&|", {&first, 1}))
+      fail(std::string("'") + first + "' means nothing; write `==`, `not`, `and` or `or`");
+    const bool holds_operators = starts_with_any(rest_, {"flag:", "cxxflag:", "ldflag:", "package:"});
+    return {Token::Kind::word, take_text(rest_.find_first_of(holds_operators ? " \t\r\n()" : " \t\r\n()<>=!&|"))};
+  }
+
+  Token advance() { return std::exchange(next_, scan()); }
+
+  bool accept(std::string_view spelling) {
+    const bool matches = next_.is(spelling);
+    if (matches)
+      advance();
+    return matches;
+  }
+
+  void expect_close() {
+    if (!accept(")"))
+      fail("expected ')', but found " + next_.shown());
+  }
+
+  Condition node(Condition::Kind kind, std::string text = "") const { return {kind, source_.where, std::move(text)}; }
+
+  Condition chain(Condition::Kind kind, int depth) {
+    const bool is_any = kind == Condition::Kind::any;
+    Condition chained = node(kind);
+    do
+      chained.parts.push_back(is_any ? chain(Condition::Kind::all, depth) : factor(depth));
+    while (accept(is_any ? "or" : "and"));
+    if (chained.parts.size() == 1)
+      return std::move(chained.parts.front());
+    return chained;
+  }
+
+  Condition factor(int depth) {
+    if (depth > max_condition_depth)
+      fail("brackets and `not` are nested more than " + std::to_string(max_condition_depth) + " deep");
+    if (accept("not")) {
+      Condition negation = node(Condition::Kind::negation);
+      negation.parts.push_back(factor(depth + 1));
+      return negation;
+    }
+    if (accept("(")) {
+      Condition inner = chain(Condition::Kind::any, depth + 1);
+      expect_close();
+      return inner;
+    }
+    if (accept("true"))
+      return node(Condition::Kind::all);
+    if (accept("false"))
+      return node(Condition::Kind::any);
+    return leaf();
+  }
+
+  Condition leaf() {
+    Operand left = operand();
+    if (next_.compares()) {
+      Condition comparison = node(Condition::Kind::comparison, advance().text);
+      comparison.left = std::move(left);
+      comparison.right = operand();
+      return comparison;
+    }
+    if (left.kind != Operand::Kind::fact)
+      fail((left.kind == Operand::Kind::value ? "value(" + left.text + ")" : "'" + left.text + "'") +
+           " is neither true nor false; compare it with something");
+    return node(Condition::Kind::question, std::move(left.text));
+  }
+
+  /// Any name comes back as a fact.
+  Operand operand() {
+    const Token token = advance();
+    if (token.kind == Token::Kind::string || token.is_number())
+      return {Operand::Kind::literal, token.text};
+    if (!token.is_name())
+      fail("expected a question, an option, a fact or a literal, but found " + token.shown());
+    if (!(token.is("value") || token.is("runs")) || !accept("("))
+      return {Operand::Kind::fact, token.text};
+    const Token argument = advance();
+    if (!argument.is_name())
+      fail("expected a question after " + token.text + "(, but found " + argument.shown());
+    expect_close();
+    return token.is("value") ? Operand{Operand::Kind::value, argument.text}
+                             : Operand{Operand::Kind::fact, "runs(" + argument.text + ")"};
+  }
+
+  const Sourced& source_;
+  std::string_view rest_;
+  Token next_;
+};
+
+} // namespace
+
+Condition parse_condition(const Sourced& source) { return ConditionParser(source).parse(); }
+
+} // namespace buildprobe

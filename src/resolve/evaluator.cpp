@@ -1,0 +1,185 @@
+#include "resolve/evaluator.hpp"
+
+#include "model/question.hpp"
+#include "resolve/facts.hpp"
+
+#include <algorithm>
+#include <set>
+
+namespace buildprobe {
+namespace {
+
+/// Keeps the reasons of the parts that decided. One true alternative is enough, and the first is the one relied on.
+Verdict combine_verdicts(const std::vector<Verdict>& parts, bool needs_all) {
+  Verdict whole{needs_all ? Truth::yes : Truth::no};
+  for (const Verdict& part : parts)
+    whole.truth = needs_all ? std::min(whole.truth, part.truth) : std::max(whole.truth, part.truth);
+  std::set<std::string> said;
+  for (const Verdict& part : parts) {
+    if (part.truth != whole.truth)
+      continue;
+    for (const std::string& reason : part.because)
+      if (said.insert(reason).second)
+        whole.because.push_back(reason);
+    append_new(whole.support, part.support);
+    if (whole.root.empty())
+      whole.root = part.root;
+    if (!needs_all && whole.truth == Truth::yes)
+      break;
+  }
+  return whole;
+}
+
+bool starts_as_number(std::string_view text) { return !text.empty() && text.front() >= '0' && text.front() <= '9'; }
+
+bool is_plain_version(std::string_view text) {
+  return starts_as_number(text) && text.find_first_not_of("0123456789.") == std::string::npos;
+}
+
+/// Nothing for words, which have no order.
+std::optional<int> order_of(const std::string& left, const std::string& right) {
+  const std::optional<long long> first = parse_integer(left);
+  const std::optional<long long> second = parse_integer(right);
+  if (first && second)
+    return *first < *second ? -1 : static_cast<int>(*first > *second);
+  if (starts_as_number(left) && starts_as_number(right))
+    return compare_versions(left, right);
+  return std::nullopt;
+}
+
+Truth truth_of(bool value) { return value ? Truth::yes : Truth::no; }
+
+Truth compare_texts(const std::string& left, const std::string& relation, const std::string& right) {
+  const std::optional<int> order = order_of(left, right);
+  if (relation == "==" || relation == "!=") {
+    const bool equal = left == right || (is_plain_version(left) && is_plain_version(right) && order == 0);
+    return truth_of(equal == (relation == "=="));
+  }
+  if (!order)
+    return Truth::unknown;
+  return truth_of(*order == 0 ? relation.ends_with('=') : (*order < 0) == relation.starts_with('<'));
+}
+
+std::string shown_value(const std::string& text) { return is_plain_version(text) ? text : "'" + text + "'"; }
+
+std::string shown_operand(const Operand& operand) {
+  if (operand.kind == Operand::Kind::literal)
+    return shown_value(operand.text);
+  return operand.kind == Operand::Kind::value ? "value(" + operand.text + ")" : operand.text;
+}
+
+} // namespace
+
+Verdict Evaluator::judge(const Condition& condition, Gate gate, bool wanted) const {
+  using Kind = Condition::Kind;
+  if (condition.kind == Kind::decision)
+    return judge_decision(condition.text);
+  if (condition.kind == Kind::comparison)
+    return judge_comparison(condition);
+  if (condition.kind == Kind::negation) {
+    Verdict verdict = judge(condition.parts.front(), gate, !wanted);
+    if (verdict.truth != Truth::unknown)
+      verdict.truth = truth_of(verdict.truth == Truth::no);
+    return verdict;
+  }
+  std::vector<Verdict> parts;
+  if (condition.kind == Kind::question) {
+    for (const std::string& question : expanded({condition.text}))
+      parts.push_back(judge_question(question, gate, wanted));
+    if (parts.empty())
+      return verdict_of(Truth::no, condition.text + " has no probe for " + report_.toolchain.target.arch);
+  }
+  for (const Condition& part : condition.parts)
+    parts.push_back(judge(part, gate, wanted));
+  if (parts.empty())
+    return condition.kind == Kind::all ? verdict_of(Truth::yes, "the profile asks nothing more")
+                                       : verdict_of(Truth::no, "the profile says `false`");
+  return combine_verdicts(parts, condition.kind != Kind::any);
+}
+
+Verdict Evaluator::judge_question(const std::string& question, Gate gate, bool wanted) const {
+  const std::string key = result_key(question);
+  Verdict verdict =
+      question.starts_with("runs(") ? judge_runs_here(key, report_.probes) : judge_usable(key, report_.probes);
+  if (verdict.truth != Truth::yes || !wanted)
+    return verdict;
+  if (Verdict gated = judge_gate(key, gate); gated.truth != Truth::yes)
+    return gated;
+  verdict.support = {key};
+  return verdict;
+}
+
+Verdict Evaluator::judge_gate(const std::string& key, Gate gate) const {
+  if (gate == Gate::runs_here) {
+    const Verdict here = judge_runs_here(key, report_.probes);
+    return verdict_of(here.truth, "the baseline is native, and " + here.root);
+  }
+  if (gate == Gate::none)
+    return {};
+  const Words above = features_above(baseline_, report_.probes.at(key), catalog_, report_.toolchain.target);
+  if (above.empty())
+    return {};
+  return verdict_of(Truth::no, "the baseline (" +
+                                   (baseline_.name.empty() ? "what the compiler targets" : baseline_.name) +
+                                   ") lacks " + join(above, ", ") + ", and no run-time check guards this code");
+}
+
+Verdict Evaluator::judge_decision(const std::string& name) const {
+  const Verdict& decided = decisions_.at(name);
+  if (decided.truth == Truth::yes)
+    return verdict_of(Truth::yes, name + " is on");
+  return {Truth::no, {name + " is off: " + decided.root}, decided.root};
+}
+
+Verdict Evaluator::judge_comparison(const Condition& comparison) const {
+  const Value left = value_of(comparison.left);
+  const Value right = value_of(comparison.right);
+  Truth truth = Truth::unknown;
+  if (left.text && right.text)
+    truth = compare_texts(*left.text, comparison.text, *right.text);
+  else if (left.is_known && right.is_known)
+    truth = truth_of(comparison.text == "!=");
+  Words reasons{left.reason, right.reason};
+  std::erase(reasons, "");
+  if (truth == Truth::unknown && left.text && right.text)
+    reasons.emplace_back("only numbers and versions have an order");
+  constexpr const char* outcomes[] = {" is false", " is unknown", " holds"};
+  return verdict_of(truth, shown_operand(comparison.left) + " " + comparison.text + " " +
+                               shown_operand(comparison.right) + outcomes[static_cast<std::size_t>(truth)] +
+                               (reasons.empty() ? "" : ": " + join(reasons, ", and ")));
+}
+
+Evaluator::Value Evaluator::value_of(const Operand& operand) const {
+  if (operand.kind == Operand::Kind::literal)
+    return {operand.text};
+  if (operand.kind == Operand::Kind::fact) {
+    const std::optional<std::string> fact = fact_value(operand.text, report_);
+    return {fact, fact.has_value(), fact ? "it is " + shown_value(*fact) : "that compiler was not identified"};
+  }
+  const std::string key = result_key(operand.text);
+  if (const Verdict usable = judge_usable(key, report_.probes); usable.truth != Truth::yes)
+    return {std::nullopt, usable.truth == Truth::no, usable.root};
+  const Result& result = report_.probes.at(key);
+  if (result.runs == Runs::no || result.runs == Runs::unknown)
+    return {std::nullopt, false, judge_runs_here(key, report_.probes).root};
+  if (!result.value && result.runs != Runs::yes)
+    return {std::nullopt, true, key + " gives no value"};
+  const std::string text = result.value.value_or("");
+  return {text, true, key + " gives " + shown_value(text)};
+}
+
+Words Evaluator::expanded(const Words& questions) const {
+  Words all;
+  for (const std::string& question : questions) {
+    const bool is_glob = parse_question(question, catalog_).kind == QuestionKind::glob;
+    append_new(all, is_glob ? expand_glob(question, catalog_, report_.toolchain.target) : Words{question});
+  }
+  return all;
+}
+
+std::string Evaluator::result_key(const std::string& question) const {
+  const Question parsed = parse_question(question, catalog_);
+  return parsed.must_run && report_.probes.contains(parsed.subject) ? parsed.subject : question;
+}
+
+} // namespace buildprobe

@@ -1,0 +1,48 @@
+#include "resolve/facts.hpp"
+
+#include "model/names.hpp"
+
+namespace buildprobe {
+namespace {
+
+std::map<std::string, std::string> all_facts(const Report& report) {
+  const Target& target = report.toolchain.target;
+  std::map<std::string, std::string> facts{{"target.arch", target.arch},
+                                           {"target.os", target.os},
+                                           {"target.endian", target.endian},
+                                           {"target.libc", target.libc},
+                                           {"target.pointer_size", std::to_string(target.pointer_size)},
+                                           {"target.baseline", report.baseline}};
+  for (const auto& [language, compiler] : report.toolchain.compilers) {
+    const std::string prefix = "compilers." + language_key(language) + ".";
+    facts[prefix + "id"] = compiler.id;
+    facts[prefix + "version"] = compiler.version;
+    facts[prefix + "dialect"] = name_of(compiler.dialect);
+    facts[prefix + "triple"] = compiler.triple;
+    if (language == Language::cxx)
+      facts[prefix + "library"] = compiler.cxx_library;
+  }
+  return facts;
+}
+
+} // namespace
+
+const Words& fact_names() {
+  static const Words names = [] {
+    Report complete;
+    complete.toolchain.compilers = {{Language::c, {}}, {Language::cxx, {}}, {Language::cuda, {}}};
+    Words all;
+    for (const auto& fact : all_facts(complete))
+      all.push_back(fact.first);
+    return all;
+  }();
+  return names;
+}
+
+std::optional<std::string> fact_value(const std::string& name, const Report& report) {
+  const auto facts = all_facts(report);
+  const auto found = facts.find(name);
+  return found != facts.end() ? std::optional(found->second) : std::nullopt;
+}
+
+} // namespace buildprobe

@@ -1,0 +1,234 @@
+#include "resolve/resolve.hpp"
+
+#include "resolve/variables.hpp"
+
+#include <algorithm>
+#include <set>
+
+namespace buildprobe {
+namespace {
+
+std::string rule_in_words(const Rule& rule, bool is_backend) {
+  Words parts;
+  if (!rule.when.text.empty()) {
+    Words lines;
+    for (const std::string_view line : split_lines(trim(rule.when.text)))
+      lines.emplace_back(trim(line));
+    parts.push_back("when " + join(lines, " "));
+  }
+  Words needs;
+  for (const Sourced& need : rule.needs)
+    needs.push_back(need.text);
+  if (!needs.empty())
+    parts.push_back("needs " + join(needs, ", "));
+  if (is_backend)
+    parts.emplace_back(rule.dispatch ? "dispatched at run time" : "not dispatched");
+  return (parts.empty() ? "always" : join(parts, "; ")) + " (" + rule.where.file + ":" +
+         std::to_string(rule.where.line) + ")";
+}
+
+std::string subject_and_verb(const Words& names) { return join(names, ", ") + (names.size() == 1 ? " is" : " are"); }
+
+/// Decides options and backends one by one, each after those that it mentions.
+class Decider {
+public:
+  Decider(const Policy& policy, const HeldBaseline& baseline, const FlagMerger& merge, Evaluator& evaluator,
+          Report& report)
+      : policy_(policy), baseline_(baseline), merge_(merge), evaluator_(evaluator), report_(report) {}
+
+  void decide(const DecisionEntry& entry) {
+    const std::string& name = entry.rule->name;
+    Decision decision;
+    decision.rule = rule_in_words(*entry.rule, entry.is_backend);
+    if (!entry.is_waived()) {
+      decision.questions = evaluator_.expanded(entry.mentions.questions);
+      decision.options = entry.mentions.decisions;
+    }
+    Verdict verdict = apply_setting(entry, entry.is_waived() ? waiver(entry) : judge(entry));
+    decision.value = verdict.truth == Truth::yes;
+    decision.because = verdict.because;
+    if (decision.value)
+      supports[name] = verdict.support;
+    if (decision.value && entry.is_backend) {
+      gather_flags(verdict.support, decision);
+      verify(name, verdict.support, decision);
+    }
+    (entry.is_backend ? report_.backends : report_.options)[name] = std::move(decision);
+    evaluator_.record(name, std::move(verdict));
+  }
+
+  /// One note for each cause, however many options and backends share it.
+  void add_notes() {
+    for (const auto& [cause, names] : undecided_)
+      add_finding("undecided", Severity::note, subject_and_verb(names) + " off for want of an answer: " + cause,
+                  "If you know that it works, add --set " + names.front() + "=force");
+    if (!cannot_run_.names.empty())
+      add_finding("cannot-run-here", Severity::note,
+                  subject_and_verb(cannot_run_.names) + " on, but cannot run on this machine (" +
+                      join(cannot_run_.causes, "; ") + "), so a test here may warn of unsupported hardware",
+                  "Nothing, for a package. To build for this machine alone, add --baseline native");
+    if (!not_tried_.names.empty())
+      add_finding("not-verified", Severity::note,
+                  subject_and_verb(not_tried_.names) + " on, but not verified: " + not_tried_.causes.front(), "");
+  }
+
+  Words unmet;
+  Supports supports;
+
+private:
+  struct Shortfall {
+    Words names, causes;
+  };
+
+  void add_finding(const char* code, Severity severity, std::string message, std::string fix) {
+    report_.findings.push_back({code, severity, std::move(message), {}, std::move(fix)});
+  }
+
+  static Verdict waiver(const DecisionEntry& entry) {
+    const std::string& name = entry.rule->name;
+    return verdict_of(Truth::no, entry.setting ? "--set " + name + "=off"
+                                               : "the profile leaves it off; --set " + name + "=on asks for it");
+  }
+
+  Verdict judge(const DecisionEntry& entry) const {
+    if (!entry.is_backend)
+      return evaluator_.judge(entry.condition);
+    if (baseline_.is_native())
+      return evaluator_.judge(entry.condition, Gate::runs_here);
+    return evaluator_.judge(entry.condition, entry.rule->dispatch ? Gate::none : Gate::baseline);
+  }
+
+  Verdict apply_setting(const DecisionEntry& entry, Verdict verdict) {
+    const std::string& name = entry.rule->name;
+    if (verdict.truth == Truth::yes)
+      return verdict;
+    const std::string& reason = verdict.because.front();
+    if (entry.setting == Setting::force) {
+      add_finding("forced", Severity::warning, name + " is forced on, although " + reason,
+                  "Leave out --set " + name + "=force");
+      Verdict forced = verdict_of(Truth::yes, "--set " + name + "=force, although " + reason);
+      forced.support = questions_that_build(entry);
+      return forced;
+    }
+    if (entry.setting == Setting::on)
+      unmet.push_back("--set " + name + "=on cannot be met: " + join(verdict.because, "; "));
+    else if (verdict.truth == Truth::unknown)
+      undecided_[verdict.root].push_back(name);
+    return verdict;
+  }
+
+  Words questions_that_build(const DecisionEntry& entry) const {
+    Words keys;
+    for (const std::string& question : evaluator_.expanded(entry.mentions.questions))
+      if (const auto found = report_.probes.find(evaluator_.result_key(question));
+          found != report_.probes.end() && found->second.builds == Builds::yes)
+        append_new(keys, {found->first});
+    return keys;
+  }
+
+  void gather_flags(const Words& support, Decision& decision) const {
+    if (!support.empty())
+      decision.flags = merge_(support);
+    std::set<Words> link_flags_seen;
+    for (const std::string& key : support) {
+      const Result& result = report_.probes.at(key);
+      append_new(decision.libraries, result.libraries);
+      // Whole lists, since a word such as `-framework` may rightly come twice.
+      if (link_flags_seen.insert(result.link_flags).second)
+        append(decision.link_flags, result.link_flags);
+    }
+  }
+
+  void verify(const std::string& name, const Words& support, Decision& decision) {
+    std::string doubt;
+    bool any_ran = false;
+    for (const std::string& key : support) {
+      const Verdict here = judge_runs_here(key, report_.probes);
+      any_ran = any_ran || report_.probes.at(key).runs == Runs::yes;
+      if (here.truth == Truth::yes)
+        continue;
+      doubt = here.root;
+      if (report_.probes.at(key).usable()) {
+        Shortfall& shortfall = here.truth == Truth::no ? cannot_run_ : not_tried_;
+        shortfall.names.push_back(name);
+        append_new(shortfall.causes, {here.root});
+      }
+      break;
+    }
+    if (doubt.empty() && is_forced_against_evidence(name, decision))
+      doubt = "it was forced on";
+    if (doubt.empty() && !any_ran)
+      doubt = "it has no payload that runs";
+    decision.verified = doubt.empty();
+    if (decision.verified)
+      return;
+    decision.because.push_back("not verified: " + doubt);
+    if (policy_.require_verified)
+      unmet.push_back("--require-verified cannot be met: " + name + " is on, but " + doubt);
+  }
+
+  bool is_forced_against_evidence(const std::string& name, const Decision& decision) const {
+    const auto setting = policy_.settings.find(name);
+    const auto is_usable = [&](const std::string& question) {
+      return judge_usable(evaluator_.result_key(question), report_.probes).truth == Truth::yes;
+    };
+    return setting != policy_.settings.end() && setting->second == Setting::force &&
+           !std::all_of(decision.questions.begin(), decision.questions.end(), is_usable);
+  }
+
+  const Policy& policy_;
+  const HeldBaseline& baseline_;
+  const FlagMerger& merge_;
+  Evaluator& evaluator_;
+  Report& report_;
+  std::map<std::string, Words> undecided_; ///< Names by cause.
+  Shortfall cannot_run_, not_tried_;
+};
+
+Words input_files(const Profile& profile, const Catalog& catalog, const Results& results) {
+  Words files = profile.files;
+  for (const auto& [id, probe] : catalog.probes)
+    if (!probe.builtin && results.contains(id))
+      for (const SourceFile& source : probe.sources)
+        append_new(files, {source.path});
+  return files;
+}
+
+} // namespace
+
+Words required_questions(const Profile& profile, const Policy& policy, const Catalog& catalog) {
+  if (const Sourced baseline = requested_baseline(profile, policy); baseline.text != "native")
+    baseline_features(catalog, baseline.text, baseline.where);
+  const RuleBook book = make_rule_book(profile, policy, catalog);
+  std::set<std::string> questions;
+  for (const DecisionEntry& entry : book.decisions)
+    if (!entry.is_waived())
+      questions.insert(entry.mentions.questions.begin(), entry.mentions.questions.end());
+  for (const VariableEntry& entry : book.variables)
+    questions.insert(entry.mentions.questions.begin(), entry.mentions.questions.end());
+  return {questions.begin(), questions.end()};
+}
+
+Words resolve(const Profile& profile, const Policy& policy, const Catalog& catalog, const FlagMerger& merge,
+              Report& report) {
+  const HeldBaseline baseline =
+      hold_baseline(requested_baseline(profile, policy), catalog, report.toolchain, report.findings);
+  report.baseline = baseline.name;
+  report.profiles = profile.names;
+  report.inputs = input_files(profile, catalog, report.probes);
+  report.usage = profile.usage;
+  report.checked_against = profile.checked_against;
+  report.env_loads_cache = profile.env_loads_cache;
+
+  const RuleBook book = make_rule_book(profile, policy, catalog);
+  Evaluator evaluator(report, catalog, baseline);
+  Decider decider(policy, baseline, merge, evaluator, report);
+  for (const DecisionEntry& entry : book.decisions)
+    decider.decide(entry);
+  decider.add_notes();
+  for (const VariableEntry& entry : book.variables)
+    report.variables[entry.rule->name] = decide_variable(entry, evaluator, decider.supports, merge);
+  return decider.unmet;
+}
+
+} // namespace buildprobe

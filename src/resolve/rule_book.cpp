@@ -1,0 +1,200 @@
+#include "resolve/rule_book.hpp"
+
+#include "model/question.hpp"
+#include "resolve/facts.hpp"
+
+namespace buildprobe {
+namespace {
+
+constexpr std::size_t max_option_depth = 200;
+
+Words decision_names(const Profile& profile) {
+  Words names;
+  for (const auto* rules : {&profile.options, &profile.backends})
+    for (const auto& entry : *rules)
+      names.push_back(entry.first);
+  return names;
+}
+
+bool is_decision(const Profile& profile, const std::string& name) {
+  return profile.options.contains(name) || profile.backends.contains(name);
+}
+
+/// Settles what each name in the conditions of one rule stands for.
+class NameBinder {
+public:
+  NameBinder(const Profile& profile, const Catalog& catalog, const std::string& owner, Mentions& mentions)
+      : profile_(profile), catalog_(catalog), owner_(owner), mentions_(mentions) {}
+
+  Condition condition(const Sourced& source) {
+    Condition parsed = source.text.empty() ? Condition{} : parse_condition(source);
+    bind(parsed);
+    return parsed;
+  }
+
+  Condition name(const Sourced& source) {
+    Condition named{Condition::Kind::question, source.where, source.text};
+    bind(named);
+    return named;
+  }
+
+  Operand value_of(const Sourced& source) {
+    Operand operand{has_word(fact_names(), source.text) ? Operand::Kind::fact : Operand::Kind::value, source.text};
+    bind(operand, source.where);
+    return operand;
+  }
+
+private:
+  void bind(Condition& condition) {
+    for (Condition& part : condition.parts)
+      bind(part);
+    if (condition.kind == Condition::Kind::comparison) {
+      bind(condition.left, condition.where);
+      bind(condition.right, condition.where);
+    } else if (condition.kind == Condition::Kind::question) {
+      bind_name(condition);
+    }
+  }
+
+  void bind_name(Condition& condition) {
+    const std::string& name = condition.text;
+    if (is_decision(profile_, name) && !(name == owner_ && catalog_.probes.contains(name))) {
+      condition.kind = Condition::Kind::decision;
+      append_new(mentions_.decisions, {name});
+      return;
+    }
+    if (has_word(fact_names(), name))
+      throw InputError(condition.where, name + " is neither true nor false; compare it with something");
+    if (!catalog_.probes.contains(name) && name.find_first_of(":*?(") == std::string::npos)
+      refuse_unknown(name, condition.where);
+    ask(name, condition.where);
+  }
+
+  [[noreturn]] void refuse_unknown(const std::string& name, const Location& where) const {
+    if (profile_.variables.contains(name))
+      throw InputError(where, "'" + name + "' is a variable; a condition takes questions, options and backends");
+    Words known = concat(decision_names(profile_), fact_names());
+    for (const auto& entry : catalog_.probes)
+      known.push_back(entry.first);
+    throw InputError(where, "'" + name + "' is no probe, option or backend" + suggestion(name, known));
+  }
+
+  void bind(const Operand& operand, const Location& where) {
+    const std::string& name = operand.text;
+    if (operand.kind == Operand::Kind::value) {
+      const Question question = ask(name, where);
+      if (question.kind == QuestionKind::glob)
+        throw InputError(where, "'" + name + "' names several probes, so it has no one value");
+    } else if (operand.kind == Operand::Kind::fact && !has_word(fact_names(), name)) {
+      if (catalog_.probes.contains(name) || contains(name, ":"))
+        throw InputError(where, "'" + name + "' is true or false; to compare its value, write value(" + name + ")");
+      const std::string hint = suggestion(name, fact_names());
+      throw InputError(where, "unknown fact '" + name + "'" + (hint.empty() ? "; a string goes in 'quotes'" : hint));
+    }
+  }
+
+  Question ask(const std::string& text, const Location& where) {
+    append_new(mentions_.questions, {text});
+    return parse_question(text, catalog_, where);
+  }
+
+  const Profile& profile_;
+  const Catalog& catalog_;
+  const std::string& owner_;
+  Mentions& mentions_;
+};
+
+DecisionEntry bind_rule(const Rule& rule, const Profile& profile, const Policy& policy, const Catalog& catalog) {
+  DecisionEntry entry{&rule, profile.backends.contains(rule.name)};
+  if (const auto setting = policy.settings.find(rule.name); setting != policy.settings.end())
+    entry.setting = setting->second;
+  NameBinder binder(profile, catalog, rule.name, entry.mentions);
+  if (!rule.when.text.empty())
+    entry.condition.parts.push_back(binder.condition(rule.when));
+  for (const Sourced& need : rule.needs)
+    entry.condition.parts.push_back(binder.name(need));
+  return entry;
+}
+
+VariableEntry bind_variable(const VariableRule& rule, const Profile& profile, const Catalog& catalog) {
+  VariableEntry entry{&rule};
+  NameBinder binder(profile, catalog, rule.name, entry.mentions);
+  for (const ValueCase& written : rule.cases) {
+    VariableEntry::Case bound{
+        &written, binder.condition(written.when), {Operand::Kind::literal, written.literal.value_or("")}};
+    if (!written.value_of.text.empty())
+      bound.value = binder.value_of(written.value_of);
+    for (const Sourced& source : written.flags_of)
+      bound.flags_of.push_back(binder.name(source));
+    entry.cases.push_back(std::move(bound));
+  }
+  return entry;
+}
+
+class DecisionOrder {
+public:
+  explicit DecisionOrder(std::map<std::string, DecisionEntry> entries) : waiting_(std::move(entries)) {}
+
+  std::vector<DecisionEntry> take() {
+    while (!waiting_.empty())
+      visit(waiting_.begin()->first);
+    return std::move(ordered_);
+  }
+
+private:
+  void visit(const std::string& name) {
+    const auto found = waiting_.find(name);
+    if (found == waiting_.end())
+      return;
+    const Location& where = found->second.rule->where;
+    if (has_word(path_, name))
+      throw InputError(where, "options depend on each other in a cycle: " + join(path_, " -> ") + " -> " + name);
+    if (path_.size() >= max_option_depth)
+      throw InputError(where, "options depend on each other more than " + std::to_string(max_option_depth) + " deep");
+    path_.push_back(name);
+    for (const std::string& other : found->second.mentions.decisions)
+      visit(other);
+    path_.pop_back();
+    ordered_.push_back(std::move(found->second));
+    waiting_.erase(found);
+  }
+
+  std::map<std::string, DecisionEntry> waiting_;
+  std::vector<DecisionEntry> ordered_;
+  Words path_;
+};
+
+void check_settings(const Profile& profile, const Policy& policy) {
+  for (const auto& setting : policy.settings) {
+    const std::string& name = setting.first;
+    if (profile.variables.contains(name))
+      throw InputError("--set " + name + ": this is a variable; --set takes an option or a backend");
+    if (!is_decision(profile, name))
+      throw InputError("--set " + name + ": the profile has no such option or backend" +
+                       suggestion(name, decision_names(profile)));
+  }
+}
+
+void check_derived_names(const Profile& profile) {
+  for (const auto& [name, backend] : profile.backends)
+    for (const char* suffix : {"_FLAGS", "_LINK_FLAGS", "_LIBRARIES"})
+      if (is_decision(profile, name + suffix) || profile.variables.contains(name + suffix))
+        throw InputError(backend.where, "this backend gives " + name + suffix + ", which the profile also defines");
+}
+
+} // namespace
+
+RuleBook make_rule_book(const Profile& profile, const Policy& policy, const Catalog& catalog) {
+  check_settings(profile, policy);
+  check_derived_names(profile);
+  std::map<std::string, DecisionEntry> entries;
+  for (const auto* rules : {&profile.options, &profile.backends})
+    for (const auto& [name, rule] : *rules)
+      entries[name] = bind_rule(rule, profile, policy, catalog);
+  RuleBook book{DecisionOrder(std::move(entries)).take()};
+  for (const auto& variable : profile.variables)
+    book.variables.push_back(bind_variable(variable.second, profile, catalog));
+  return book;
+}
+
+} // namespace buildprobe

@@ -1,0 +1,77 @@
+#include "resolve/variables.hpp"
+
+#include "base/quote.hpp"
+
+namespace buildprobe {
+namespace {
+
+/// "007" and "+1" are not: as C literals they would lose their text, or mean another number.
+bool is_canonical_integer(const std::string& text) {
+  const std::optional<long long> number = parse_integer(text);
+  return number && std::to_string(*number) == text;
+}
+
+void take_flags(const VariableEntry::Case& chosen, const Evaluator& evaluator, const Supports& supports,
+                const FlagMerger& merge, Variable& variable) {
+  Words questions;
+  for (const Condition& source : chosen.flags_of) {
+    if (source.kind == Condition::Kind::question)
+      append_new(questions, evaluator.judge(source).support);
+    else if (const auto support = supports.find(source.text); support != supports.end())
+      append_new(questions, support->second);
+  }
+  const Words flags = questions.empty() ? Words{} : merge(questions);
+  const std::string& prefix = chosen.written->flag_prefix;
+  if (prefix.empty())
+    variable.value = quote_command(flags);
+  else
+    for (const std::string& flag : flags)
+      if (flag.starts_with(prefix))
+        variable.value = flag.substr(prefix.size());
+  const std::string owners = questions.empty() ? "nothing that is on" : join(questions, ", ");
+  variable.because.push_back(variable.value ? "from the flags of " + owners
+                                            : "no flag of " + owners + " starts with " + prefix);
+}
+
+void take_value(const VariableEntry::Case& chosen, const Evaluator& evaluator, Variable& variable) {
+  const Evaluator::Value value = evaluator.value_of(chosen.value);
+  variable.value = value.text;
+  if (chosen.value.kind == Operand::Kind::literal) {
+    variable.is_number = chosen.written->is_number;
+    return;
+  }
+  variable.is_number = value.text && is_canonical_integer(*value.text);
+  variable.because.push_back(chosen.value.kind == Operand::Kind::fact ? chosen.value.text + ": " + value.reason
+                                                                      : value.reason);
+}
+
+} // namespace
+
+Variable decide_variable(const VariableEntry& entry, const Evaluator& evaluator, const Supports& supports,
+                         const FlagMerger& merge) {
+  Variable variable;
+  variable.is_seed = entry.rule->is_seed;
+  variable.questions = evaluator.expanded(entry.mentions.questions);
+  Words passed_over;
+  for (const VariableEntry::Case& candidate : entry.cases) {
+    const Verdict verdict = evaluator.judge(candidate.condition);
+    if (verdict.truth == Truth::no) {
+      append_new(passed_over, verdict.because);
+      continue;
+    }
+    if (verdict.truth == Truth::yes && candidate.flags_of.empty())
+      take_value(candidate, evaluator, variable);
+    else if (verdict.truth == Truth::yes)
+      take_flags(candidate, evaluator, supports, merge, variable);
+    if (!candidate.written->when.text.empty())
+      append_new(variable.because, verdict.because);
+    break;
+  }
+  append_new(variable.because, passed_over);
+  if (variable.because.empty())
+    variable.because.emplace_back("the profile says so");
+  variable.is_number = variable.is_number && !entry.rule->as_string;
+  return variable;
+}
+
+} // namespace buildprobe
