@@ -55,6 +55,16 @@ target_include_directories(buildprobe_settings SYSTEM INTERFACE "${BUILDPROBE_XX
 target_link_libraries(buildprobe_settings INTERFACE Boost::program_options nlohmann_json::nlohmann_json)
 target_compile_definitions(buildprobe_settings INTERFACE BUILDPROBE_VERSION="${PROJECT_VERSION}")
 
+target_link_libraries(buildprobe_exec PRIVATE ${BUILDPROBE_PROCESS_LIBRARIES})
+if(WIN32)
+  target_compile_definitions(buildprobe_settings INTERFACE _WIN32_WINNT=0x0A00 WIN32_LEAN_AND_MEAN NOGDI NOMINMAX=1)
+  target_link_libraries(buildprobe_settings INTERFACE bcrypt shell32 ws2_32)
+endif()
+if(MINGW)
+  target_compile_options(buildprobe_settings INTERFACE $<$<CXX_COMPILER_ID:GNU>:-Wa,-mbig-obj>)
+  target_link_options(buildprobe_settings INTERFACE -static)
+endif()
+
 add_executable(buildprobe cli/main.cpp)
 target_link_libraries(buildprobe PRIVATE buildprobe_cli)
 set_target_properties(buildprobe PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

@@ -28,11 +28,23 @@ void require_written(const fs::path& path, std::error_code error) {
     throw SystemError("cannot write " + path_text(path) + ": " + error.message());
 }
 
+std::error_code make_folders(const fs::path& folder) {
+  std::error_code error = native::make_folder(folder, native::Access::usual);
+  if (error == std::errc::no_such_file_or_directory && folder.has_relative_path() && folder.has_parent_path()) {
+    error = make_folders(folder.parent_path());
+    if (!error)
+      error = native::make_folder(folder, native::Access::usual);
+  }
+  if (!error || file_state(path_text(folder)).kind == FileState::Kind::folder)
+    return {};
+  return error == std::errc::file_exists ? std::make_error_code(std::errc::not_a_directory) : error;
+}
+
 std::error_code write_with_folders(const fs::path& path, std::string_view bytes, FileMode mode) {
   std::error_code error = native::write_bytes(path, bytes, mode);
   if (error != std::errc::no_such_file_or_directory || !path.has_parent_path())
     return error;
-  fs::create_directories(path.parent_path(), error);
+  error = make_folders(path.parent_path());
   return error ? error : native::write_bytes(path, bytes, mode);
 }
 
@@ -45,9 +57,8 @@ public:
   StagedFile(const StagedFile&) = delete;
   StagedFile& operator=(const StagedFile&) = delete;
   ~StagedFile() {
-    std::error_code ignored;
     if (!committed_)
-      fs::remove(staged_, ignored);
+      native::remove_file(staged_);
   }
 
   void write(std::string_view bytes, FileMode mode) const {
@@ -68,9 +79,8 @@ void remove_files_staged_by_killed_runs(const fs::path& folder) {
   std::error_code error;
   for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
        entry.increment(error)) {
-    std::error_code ignored;
     if (path_text(entry->path().filename()).starts_with(staging_prefix))
-      fs::remove(entry->path(), ignored);
+      native::remove_file(entry->path());
   }
 }
 
@@ -113,9 +123,7 @@ void replace_file(const fs::path& path, std::string_view bytes, FileMode mode) {
 }
 
 void replace_files(const fs::path& folder, const std::map<std::string, std::string>& files) {
-  std::error_code error;
-  fs::create_directories(folder, error);
-  require_written(folder, error);
+  require_written(folder, make_folders(folder));
   const native::FolderLock lock(folder);
   if (lock.held())
     remove_files_staged_by_killed_runs(folder);
@@ -137,7 +145,7 @@ ScratchFolder::ScratchFolder() {
   if (error) // Compilers, too, pass over a TMPDIR that does not exist.
     parent = "/tmp";
   path_ = fs::absolute(parent, error) / ("buildprobe-" + unique_name());
-  error = native::make_private_folder(path_);
+  error = native::make_folder(path_, native::Access::owner_only);
   if (error)
     throw SystemError("cannot create a scratch folder in " + path_text(parent) + ": " + error.message() +
                       "; set TMPDIR to a folder that can be written");

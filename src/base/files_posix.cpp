@@ -115,20 +115,20 @@ std::error_code rename_over(const fs::path& from, const fs::path& to) {
   return ::rename(from.c_str(), to.c_str()) == 0 ? std::error_code() : errno_code();
 }
 
-std::error_code make_private_folder(const fs::path& path) {
-  return ::mkdir(path.c_str(), S_IRWXU) == 0 ? std::error_code() : errno_code();
+std::error_code make_folder(const fs::path& path, Access access) {
+  return ::mkdir(path.c_str(), access == Access::owner_only ? 0700 : 0777) == 0 ? std::error_code() : errno_code();
 }
+
+void remove_file(const fs::path& path) { ::unlink(path.c_str()); }
 
 FolderLock::FolderLock(const fs::path& folder) {
   Descriptor opened = open_descriptor(folder, O_RDONLY | O_DIRECTORY);
-  // A turn takes milliseconds. Whoever holds the folder for longer is stopped, or is flock(1) around our own run.
-  constexpr int attempts = 1000;
-  constexpr useconds_t pause_us = 5000;
-  for (int attempt = 0; opened && attempt < attempts; ++attempt) {
+  constexpr unsigned pause_ms = 2;
+  for (unsigned waited_ms = 0; opened && waited_ms < longest_wait_ms; waited_ms += pause_ms) {
     if (::flock(opened.get(), LOCK_EX | LOCK_NB) == 0)
       handle_ = opened.release();
     else if (errno == EWOULDBLOCK)
-      ::usleep(pause_us);
+      ::usleep(pause_ms * 1000);
     else
       return;
   }

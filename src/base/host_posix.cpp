@@ -1,4 +1,5 @@
 #ifndef _WIN32
+#include "base/arguments.hpp"
 #include "base/cpu_quota.hpp"
 #include "base/host.hpp"
 
@@ -31,6 +32,8 @@ std::optional<fs::path> as_program(const std::string& path) {
 }
 
 } // namespace
+
+Words program_arguments(int count, char** words) { return {words + std::min(count, 1), words + count}; }
 
 std::optional<std::string> environment_variable(const std::string& name) {
   const char* value = std::getenv(name.c_str());

@@ -41,7 +41,38 @@ using Process = boost::process::v2::basic_process<asio::io_context::executor_typ
 
 constexpr std::chrono::milliseconds time_to_clean_up{300};
 
-#ifndef _WIN32
+#ifdef _WIN32
+/// Calls back once we are told to stop.
+class InterruptWatch {
+public:
+  InterruptWatch(asio::io_context& loop, const std::function<void()>& stop) : announcement_(loop) {
+    HANDLE copy = nullptr;
+    ::DuplicateHandle(::GetCurrentProcess(), interrupt_event(), ::GetCurrentProcess(), &copy, 0, FALSE, DUPLICATE_SAME_ACCESS);
+    announcement_.assign(copy);
+    announcement_.async_wait([stop](AsioError error) {
+      if (!error)
+        stop();
+    });
+  }
+
+private:
+  asio::windows::object_handle announcement_;
+};
+
+/// A read that has begun may complete a little after the child's end, and the job's processes take a moment to go.
+constexpr std::chrono::milliseconds wait_for_last_output{500};
+
+void prepare_for_children() {}
+
+Process adopt(asio::io_context& loop, Launched& child) { return Process(loop.get_executor(), child.id, child.process.release()); }
+
+void record_end(const Process& process, Outcome& outcome) {
+  outcome.end = Outcome::End::exited;
+  outcome.code = static_cast<int>(process.native_exit_code());
+}
+#else
+constexpr std::chrono::milliseconds wait_for_last_output{0};
+
 /// Asio installs its SIGCHLD handler for the first listener and removes it after the last. This one stays, so that the
 /// handler can be told to restart the system calls that it breaks into.
 class ChildSignals {
@@ -105,6 +136,7 @@ public:
     pipe_.assign(stream.release());
     read_more();
   }
+  bool open() const { return pipe_.is_open(); }
 
 private:
   void read_more() {
@@ -112,7 +144,9 @@ private:
       const std::size_t kept = std::min(count, max_captured_output - text_.size());
       text_.append(buffer_.data(), kept);
       truncated_ = truncated_ || kept < count;
-      if (!error)
+      if (error)
+        pipe_.close(error);
+      else
         read_more();
     });
   }
@@ -166,8 +200,9 @@ Outcome supervise(asio::io_context& loop, asio::steady_timer& timer, Launched& c
   if (stopped || !command.passes_through)
     kill_tree(child);
   // What the child wrote last is still in the pipes. The bound is for a descendant that escaped and writes on.
-  for (int reads = 0; reads < 1024 && loop.poll_one() > 0;)
-    ++reads;
+  for (int reads = 0; reads < 1024 && (output.open() || errors.open()); ++reads)
+    if (loop.poll_one() == 0 && loop.run_one_for(wait_for_last_output) == 0)
+      break;
   record_end(process, outcome);
   if (stopped)
     outcome.end = Outcome::End::timed_out;

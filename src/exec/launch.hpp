@@ -14,6 +14,8 @@ namespace buildprobe {
 
 #ifdef _WIN32
 using OwnedStream = Handle;
+/// Set, for good, once we were told to stop.
+HANDLE interrupt_event();
 #else
 using OwnedStream = Descriptor;
 #endif
