@@ -5,6 +5,9 @@ find_package(rapidcheck REQUIRED)
 list(APPEND CMAKE_MODULE_PATH "${Catch2_DIR}")
 include(Catch)
 
+# Optimising the tests' own code would take longer than running it.
+add_compile_options($<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
+
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")

@@ -33,7 +33,8 @@ std::optional<std::string> environment_variable(const std::string& name) {
   const std::wstring wide = widen(name);
   if (::GetEnvironmentVariableW(wide.c_str(), nullptr, 0) == 0)
     return std::nullopt;
-  return narrow(filled_text([&](wchar_t* buffer, DWORD size) { return ::GetEnvironmentVariableW(wide.c_str(), buffer, size); }));
+  return narrow(
+      filled_text([&](wchar_t* buffer, DWORD size) { return ::GetEnvironmentVariableW(wide.c_str(), buffer, size); }));
 }
 
 // Unlike cmd.exe, this never looks in the working folder unless PATH names it.
@@ -42,7 +43,8 @@ std::optional<fs::path> find_program(std::string_view name) {
     return as_program(std::string(name));
   const std::string folders = environment_variable("PATH").value_or("");
   for (const auto folder : split(folders, ';'))
-    if (auto program = folder.empty() ? std::nullopt : as_program(replace_all(folder, "\"", "").append("/").append(name)))
+    if (auto program =
+            folder.empty() ? std::nullopt : as_program(replace_all(folder, "\"", "").append("/").append(name)))
       return program;
   return std::nullopt;
 }

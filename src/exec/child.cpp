@@ -47,7 +47,8 @@ class InterruptWatch {
 public:
   InterruptWatch(asio::io_context& loop, const std::function<void()>& stop) : announcement_(loop) {
     HANDLE copy = nullptr;
-    ::DuplicateHandle(::GetCurrentProcess(), interrupt_event(), ::GetCurrentProcess(), &copy, 0, FALSE, DUPLICATE_SAME_ACCESS);
+    ::DuplicateHandle(::GetCurrentProcess(), interrupt_event(), ::GetCurrentProcess(), &copy, 0, FALSE,
+                      DUPLICATE_SAME_ACCESS);
     announcement_.assign(copy);
     announcement_.async_wait([stop](AsioError error) {
       if (!error)
@@ -64,7 +65,9 @@ constexpr std::chrono::milliseconds wait_for_last_output{500};
 
 void prepare_for_children() {}
 
-Process adopt(asio::io_context& loop, Launched& child) { return Process(loop.get_executor(), child.id, child.process.release()); }
+Process adopt(asio::io_context& loop, Launched& child) {
+  return Process(loop.get_executor(), child.id, child.process.release());
+}
 
 void record_end(const Process& process, Outcome& outcome) {
   outcome.end = Outcome::End::exited;

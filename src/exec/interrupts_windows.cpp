@@ -1,7 +1,6 @@
 #ifdef _WIN32
 #include "exec/launch.hpp"
 
-
 namespace buildprobe {
 namespace {
 

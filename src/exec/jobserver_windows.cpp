@@ -16,7 +16,8 @@ public:
     const std::array<HANDLE, 3> waits{interrupt_event(), own_.get(), shared_.get()};
     const DWORD index = ::WaitForMultipleObjects(3, waits.data(), FALSE, INFINITE) - WAIT_OBJECT_0;
     const auto give_back = [](HANDLE semaphore) { ::ReleaseSemaphore(semaphore, 1, nullptr); };
-    const std::unique_ptr<void, decltype(give_back)> token(index == 1 || index == 2 ? waits[index] : nullptr, give_back);
+    const std::unique_ptr<void, decltype(give_back)> token(index == 1 || index == 2 ? waits[index] : nullptr,
+                                                           give_back);
     throw_if_interrupted();
     job();
   }

@@ -49,7 +49,8 @@ public:
     attributes_.resize(size);
     startup.lpAttributeList = list();
     require_success(::InitializeProcThreadAttributeList(list(), 1, 0, &size) &&
-                        ::UpdateProcThreadAttribute(list(), 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST, inherited_, sizeof inherited_, nullptr, nullptr),
+                        ::UpdateProcThreadAttribute(list(), 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST, inherited_,
+                                                    sizeof inherited_, nullptr, nullptr),
                     "list a child's handles");
   }
   ~ChildStreams() { ::DeleteProcThreadAttributeList(list()); }
@@ -96,8 +97,11 @@ Handle make_job(const Command& command) {
   JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits{};
   limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_BREAKAWAY_OK;
   if (!command.passes_through)
-    limits.BasicLimitInformation.LimitFlags |= JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
-  require_success(job && ::SetInformationJobObject(job.get(), JobObjectExtendedLimitInformation, &limits, sizeof limits), "create a job object");
+    limits.BasicLimitInformation.LimitFlags |=
+        JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
+  require_success(job &&
+                      ::SetInformationJobObject(job.get(), JobObjectExtendedLimitInformation, &limits, sizeof limits),
+                  "create a job object");
   return job;
 }
 
@@ -114,7 +118,8 @@ Launched launch(const fs::path& program, const Command& command) {
     const auto arguments = batch_file_arguments(words);
     if (!arguments)
       return {.failure = path_text(program) + ": a batch file cannot be given a % or a line break"};
-    application = filled_text([](wchar_t* buffer, DWORD size) { return ::GetSystemDirectoryW(buffer, size); }) + L"\\cmd.exe";
+    application =
+        filled_text([](wchar_t* buffer, DWORD size) { return ::GetSystemDirectoryW(buffer, size); }) + L"\\cmd.exe";
     line = widen("cmd.exe " + *arguments);
   }
 

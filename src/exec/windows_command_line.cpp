@@ -20,7 +20,9 @@ std::string in_double_quotes(std::string_view word, std::string_view escaped_quo
 std::string quoted_line(const Words& words, std::string_view special, std::string_view escaped_quote) {
   Words quoted;
   for (const auto& word : words)
-    quoted.push_back(word.empty() || word.find_first_of(special) != std::string::npos ? in_double_quotes(word, escaped_quote) : word);
+    quoted.push_back(word.empty() || word.find_first_of(special) != std::string::npos
+                         ? in_double_quotes(word, escaped_quote)
+                         : word);
   return join(quoted, " ");
 }
 

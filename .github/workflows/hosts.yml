@@ -1,0 +1,58 @@
+name: hosts
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  linux:
+    runs-on: ubuntu-latest
+    container:
+      image: mambaorg/micromamba:debian12
+      options: --user root
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - run: .ci/run
+
+  native:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - name: Install the libraries with Homebrew
+        if: runner.os == 'macOS'
+        run: brew install boost nlohmann-json tomlplusplus xxhash
+      - name: Install the libraries with vcpkg
+        if: runner.os == 'Windows'
+        run: |
+          vcpkg install --triplet x64-windows boost-process boost-program-options nlohmann-json tomlplusplus xxhash
+          echo "OWN_BUILD_ARGUMENT=-DCMAKE_TOOLCHAIN_FILE=$VCPKG_INSTALLATION_ROOT/scripts/buildsystems/vcpkg.cmake" >>"$GITHUB_ENV"
+      - uses: ilammy/msvc-dev-cmd@v1
+      - name: Build
+        run: |
+          cmake -S . -B build -G Ninja -DBUILD_TESTING=OFF ${OWN_BUILD_ARGUMENT:+"$OWN_BUILD_ARGUMENT"}
+          cmake --build build
+        env:
+          CXX: ${{ runner.os == 'Windows' && 'cl' || 'c++' }}
+      - name: Probe the runner's own toolchain
+        run: |
+          build/buildprobe check header:stdio.h function:malloc 'sizeof:void*' threads
+          build/buildprobe run
+          cmake -C buildprobe-out/cache.cmake -S examples -B build/example -G Ninja
+          cmake --build build/example
+        env:
+          CC: ${{ runner.os == 'Windows' && 'cl' || 'cc' }}
+          CXX: ${{ runner.os == 'Windows' && 'cl' || 'c++' }}
