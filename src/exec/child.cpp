@@ -132,8 +132,9 @@ void record_end(const Process& process, Outcome& outcome) {
 /// Collects one output stream. Past the limit it reads on and discards, so that the child is never blocked.
 class Capture {
 public:
-  Capture(asio::io_context& loop, OwnedStream stream, std::string& text, bool& truncated)
-      : pipe_(loop), text_(text), truncated_(truncated) {
+  Capture(asio::io_context& loop, OwnedStream stream, std::string& text, bool& truncated,
+          std::function<void(std::string_view)> sink = {})
+      : pipe_(loop), text_(text), truncated_(truncated), sink_(std::move(sink)) {
     if (!stream)
       return;
     pipe_.assign(stream.release());
@@ -144,6 +145,8 @@ public:
 private:
   void read_more() {
     pipe_.async_read_some(asio::buffer(buffer_), [this](AsioError error, std::size_t count) {
+      if (sink_)
+        sink_({buffer_.data(), std::exchange(count, 0)});
       const std::size_t kept = std::min(count, max_captured_output - text_.size());
       text_.append(buffer_.data(), kept);
       truncated_ = truncated_ || kept < count;
@@ -157,13 +160,14 @@ private:
   asio::readable_pipe pipe_;
   std::string& text_;
   bool& truncated_;
+  std::function<void(std::string_view)> sink_;
   std::array<char, 16384> buffer_;
 };
 
 Outcome supervise(asio::io_context& loop, asio::steady_timer& timer, Launched& child, const Command& command) {
   Outcome outcome;
   Process process = adopt(loop, child);
-  Capture output(loop, std::move(child.output), outcome.output, outcome.truncated);
+  Capture output(loop, std::move(child.output), outcome.output, outcome.truncated, command.on_output);
   Capture errors(loop, std::move(child.errors), outcome.errors, outcome.truncated);
   asio::writable_pipe input(loop);
   if (child.input) {

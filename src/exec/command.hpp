@@ -3,6 +3,7 @@
 #include "base/files.hpp"
 
 #include <chrono>
+#include <functional>
 #include <memory>
 
 namespace buildprobe {
@@ -16,6 +17,8 @@ struct Command {
   std::string input; ///< Standard input, which ends after it.
   /// Shares our standard streams, captures nothing, has no deadline and takes no job slot. For handing over to CMake.
   bool passes_through = false;
+  /// If set, is given standard output piece by piece, without a limit, and none is kept.
+  std::function<void(std::string_view)> on_output;
 };
 
 struct Outcome {
