@@ -1,0 +1,25 @@
+#pragma once
+// Examines built files that will be loaded together, without loading them.
+
+#include "diagnose/audit/load_set.hpp"
+#include "model/finding.hpp"
+#include "model/probe.hpp"
+
+namespace buildprobe {
+
+struct AuditRequest {
+  Words files;
+  Words hosts; ///< Programs that load the files. They provide symbols, and are not examined.
+  SearchOptions search;
+  std::string baseline; ///< Empty to leave instructions alone.
+};
+
+struct Audit {
+  Findings findings;
+  Target target; ///< Of the first file.
+  Words files;   ///< Those named, and the dependencies that were found.
+};
+
+Audit audit_binaries(const AuditRequest& request, const Catalog& catalog, CommandRunner& runner);
+
+} // namespace buildprobe

@@ -1,0 +1,171 @@
+#include "diagnose/audit/binary_tools.hpp"
+
+#include "base/error.hpp"
+#include "base/host.hpp"
+#include "diagnose/audit/listings.hpp"
+#include "diagnose/wording.hpp"
+
+#include <fstream>
+
+namespace buildprobe {
+namespace {
+
+constexpr int newest_llvm_suffix = 30;
+constexpr int oldest_llvm_suffix = 11;
+
+std::string leading_bytes(const std::string& path, std::size_t count) {
+  if (file_state(path).kind != FileState::Kind::file)
+    return {};
+  std::string bytes(count, '\0');
+  std::ifstream file(to_path(path), std::ios::binary);
+  file.read(bytes.data(), static_cast<std::streamsize>(count));
+  bytes.resize(static_cast<std::size_t>(file.gcount()));
+  return bytes;
+}
+
+/// Newest first, since an old disassembler does not know new instructions. Apple's tools are LLVM's.
+Words llvm_names(const std::string& tool) {
+  Words names;
+  for (int version = newest_llvm_suffix; version >= oldest_llvm_suffix; --version)
+    names.push_back("llvm-" + tool + "-" + std::to_string(version));
+  names.push_back("llvm-" + tool);
+  if (host_os() == "macos")
+    names.push_back(tool);
+  return names;
+}
+
+std::string first_installed(const Words& names, const std::string& need) {
+  for (const std::string& name : names)
+    if (find_program(name))
+      return name;
+  throw SystemError("audit needs " + need + " on PATH for this file");
+}
+
+std::string elf_reader() {
+  return first_installed(concat({"readelf"}, llvm_names("readelf")), "readelf or llvm-readelf");
+}
+
+std::string pe_reader() {
+  return first_installed(concat(llvm_names("objdump"), {"x86_64-w64-mingw32-objdump", "objdump"}),
+                         "objdump or llvm-objdump");
+}
+
+/// A name that starts like an option would be taken for one.
+std::string as_operand(const std::string& path) { return starts_with_any(path, {"-", "@"}) ? "./" + path : path; }
+
+Words mach_o_command(const std::string& tool, Words options, const Binary& binary) {
+  if (!binary.slice.empty())
+    options.push_back("--arch=" + binary.slice);
+  return concat(concat({first_installed(llvm_names(tool), "llvm-" + tool)}, options), {as_operand(binary.path)});
+}
+
+[[noreturn]] void refuse_binary(const std::string& path) {
+  const FileState::Kind kind = file_state(path).kind;
+  if (kind != FileState::Kind::file)
+    throw InputError({path}, kind == FileState::Kind::absent ? "no such file" : "this is not a regular file");
+  if (starts_with_any(leading_bytes(path, 8), {"!<arch>", "!<thin>"}))
+    throw InputError({path}, "this is a static library; audit the program or shared library that it is linked into");
+  throw InputError({path}, "this is not an ELF, Mach-O or PE program or shared library");
+}
+
+} // namespace
+
+std::optional<BinaryFormat> sniff_format(const std::string& path) {
+  const std::string bytes = leading_bytes(path, 64);
+  if (bytes.starts_with("\177ELF"))
+    return BinaryFormat::elf;
+  if (starts_with_any(bytes, {"\xCF\xFA\xED\xFE", "\xCE\xFA\xED\xFE", "\xCA\xFE\xBA\xBE", "\xCA\xFE\xBA\xBF"}))
+    return BinaryFormat::mach_o;
+  if (bytes.starts_with("MZ") && bytes.find('\0') != std::string::npos)
+    return BinaryFormat::pe;
+  return std::nullopt;
+}
+
+void BinaryTools::stream(const Words& command, const LineSink& sink) {
+  LineSplitter splitter(sink);
+  const Outcome outcome = runner_.run({.words = command,
+                                       .environment = {{"LC_ALL", "C"}, {"DEBUGINFOD_URLS", std::nullopt}},
+                                       .timeout = std::chrono::hours(1),
+                                       .on_output = [&](std::string_view text) { splitter.add(text); }});
+  splitter.finish();
+  if (outcome.end == Outcome::End::not_started || outcome.end == Outcome::End::timed_out)
+    throw SystemError("cannot run " + command.front() + ": " + outcome.errors);
+  // readelf exits 0 on a truncated file.
+  if (!outcome.succeeded() || contains_any(outcome.errors, {": Error: ", "past the end of the file"}))
+    throw InputError({command.back()}, "the file is damaged or of an unknown kind: " + excerpt(outcome.errors, 1));
+}
+
+Words BinaryTools::lines_of(const Words& command) {
+  Words lines;
+  stream(command, [&](std::string_view line, std::uint64_t) { lines.emplace_back(line); });
+  return lines;
+}
+
+std::vector<Binary> BinaryTools::read_mach_o(const std::string& path) {
+  const Binary whole{.path = path, .format = BinaryFormat::mach_o};
+  Words slices = universal_slices(lines_of(mach_o_command("objdump", {"--macho", "--universal-headers"}, whole)));
+  if (slices.empty())
+    slices.emplace_back();
+  std::vector<Binary> binaries;
+  for (const std::string& slice : slices) {
+    Binary binary = whole;
+    binary.slice = slice;
+    read_mach_o_commands(lines_of(mach_o_command("objdump", {"--macho", "--private-headers"}, binary)), binary);
+    read_mach_o_symbols(lines_of(imports_command(binary)), binary);
+    binaries.push_back(std::move(binary));
+  }
+  return binaries;
+}
+
+std::vector<Binary> BinaryTools::read(const std::string& path) {
+  const std::optional<BinaryFormat> format = sniff_format(path);
+  if (!format)
+    refuse_binary(path);
+  if (*format == BinaryFormat::mach_o)
+    return read_mach_o(path);
+  std::vector<Binary> binaries{{.path = path, .format = *format}};
+  if (*format == BinaryFormat::elf)
+    read_elf_listing(lines_of({elf_reader(), "-W", "-h", "-l", "-d", "--dyn-syms", "-V", as_operand(path)}),
+                     binaries[0]);
+  else
+    read_pe_listing(lines_of(imports_command(binaries[0])), binaries[0]);
+  return binaries;
+}
+
+Words BinaryTools::indirect_functions(const Binary& binary) {
+  Words names;
+  if (binary.format == BinaryFormat::elf)
+    stream({elf_reader(), "-W", "--syms", as_operand(binary.path)}, [&](std::string_view line, std::uint64_t) {
+      if (!contains_any(line, {" IFUNC ", "<OS specific>: 10"}))
+        return;
+      const std::string_view name = columns_of(line).back();
+      names.push_back(replace_all(name.substr(0, name.find('@')), ".ifunc", ""));
+    });
+  return names;
+}
+
+Words BinaryTools::imports_command(const Binary& binary) {
+  if (binary.format == BinaryFormat::mach_o)
+    return mach_o_command("nm", {"-m", "-g"}, binary);
+  if (binary.format == BinaryFormat::pe)
+    return {pe_reader(), "-p", as_operand(binary.path)};
+  return {elf_reader(), "-W", "-d", "--dyn-syms", "-V", as_operand(binary.path)};
+}
+
+Words BinaryTools::disassembly_command(const Binary& binary) {
+  if (binary.format == BinaryFormat::mach_o)
+    return mach_o_command("objdump", {"--macho", "-d"}, binary);
+  // GNU's decodes every extension unasked, but only of the architecture that it was built for.
+  const std::string cpu = binary.arch == "ppc64le" ? "powerpc64le" : binary.arch;
+  Words gnu{cpu + "-linux-gnu-objdump", cpu + "-linux-gnueabihf-objdump"};
+  if (host_os() != "macos" && (binary.arch == host_arch() || (binary.arch == "x86" && host_arch() == "x86_64")))
+    gnu.insert(gnu.begin(), "objdump");
+  if (binary.format == BinaryFormat::pe)
+    gnu = {pe_reader()};
+  const std::string tool = first_installed(concat(gnu, llvm_names("objdump")), "an objdump for " + binary.arch);
+  return {tool, "-d", "-w", as_operand(binary.path)};
+}
+
+void BinaryTools::disassemble(const Binary& binary, const LineSink& sink) { stream(disassembly_command(binary), sink); }
+
+} // namespace buildprobe

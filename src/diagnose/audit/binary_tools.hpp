@@ -1,0 +1,40 @@
+#pragma once
+// Reads binaries through GNU's or LLVM's tools, so nothing is ever loaded or run.
+
+#include "diagnose/audit/binary.hpp"
+#include "diagnose/log/line_stream.hpp"
+#include "exec/command.hpp"
+
+#include <optional>
+
+namespace buildprobe {
+
+/// By the first bytes; nothing for a file that is absent or of another kind.
+std::optional<BinaryFormat> sniff_format(const std::string& path);
+
+/// A tool that is not installed is a SystemError, and a file that it cannot read an InputError.
+class BinaryTools {
+public:
+  explicit BinaryTools(CommandRunner& runner) : runner_(runner) {}
+
+  /// One for each architecture in the file. Refuses objects, archives and all else that no loader takes.
+  std::vector<Binary> read(const std::string& path);
+  /// Gives each line of the disassembly, with encodings.
+  void disassemble(const Binary& binary, const LineSink& sink);
+
+  /// The ELF functions whose implementation a resolver picks at load time, local ones included.
+  Words indirect_functions(const Binary& binary);
+
+  /// Commands for the user to run.
+  static Words disassembly_command(const Binary& binary);
+  static Words imports_command(const Binary& binary);
+
+private:
+  void stream(const Words& command, const LineSink& sink);
+  Words lines_of(const Words& command);
+  std::vector<Binary> read_mach_o(const std::string& path);
+
+  CommandRunner& runner_;
+};
+
+} // namespace buildprobe

@@ -1,0 +1,22 @@
+#pragma once
+// The things that `audit` looks for in one process.
+
+#include "diagnose/audit/load_set.hpp"
+#include "model/finding.hpp"
+#include "model/probe.hpp"
+
+namespace buildprobe {
+
+/// Libraries that are absent, or lack a version that is asked of them.
+Findings check_libraries(const LoadSet& set);
+/// Symbols that nothing provides, or only under another C++ ABI.
+Findings check_symbols(const LoadSet& set);
+/// Two OpenMP runtimes, two C++ libraries, or both of libstdc++'s string ABIs.
+Findings check_runtimes(const LoadSet& set);
+/// Functions with instructions that the baseline lacks.
+Findings check_instructions(const LoadSet& set, BinaryTools& tools, const std::string& baseline, const Words& features);
+
+/// The file as messages call it, with the architecture of a slice.
+std::string display_name(const Loaded& loaded);
+
+} // namespace buildprobe

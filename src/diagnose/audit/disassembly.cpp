@@ -1,0 +1,77 @@
+#include "diagnose/audit/disassembly.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace buildprobe {
+namespace {
+
+bool matches_any_glob(const Words& globs, std::string_view text) {
+  return std::any_of(globs.begin(), globs.end(), [&](const std::string& glob) { return glob_matches(glob, text); });
+}
+
+/// From "0000000000001129 <name>:", or Mach-O's "name:".
+std::string_view labelled_function(std::string_view line) {
+  line.remove_suffix(1);
+  if (line.ends_with('>') && contains(line, " <"))
+    line = line.substr(line.find(" <") + 2, line.size() - line.find(" <") - 3);
+  return line.substr(0, line.find('@'));
+}
+
+std::string_view take_word(std::string_view& text) {
+  const std::string_view word = text.substr(0, text.find_first_of(" \t"));
+  text = trim(text.substr(word.size()));
+  return word;
+}
+
+} // namespace
+
+DisassemblyScan::DisassemblyScan(const InstructionTable& table, const std::string& arch, Words allowed)
+    : allowed_(std::move(allowed)) {
+  for (const InstructionRule& rule : table.rules)
+    if (has_word(rule.arch, arch))
+      rules_.push_back(&rule);
+}
+
+const InstructionRule* DisassemblyScan::rule_for(std::string_view encoding, std::string_view mnemonic,
+                                                 std::string_view operands) {
+  const auto [entry, is_new] = rules_of_mnemonic_.try_emplace(std::string(mnemonic));
+  if (is_new)
+    for (const InstructionRule* rule : rules_)
+      if (matches_any_glob(rule->mnemonics, mnemonic))
+        entry->second.push_back(rule);
+  for (const InstructionRule* rule : entry->second)
+    if (encoding.starts_with(rule->first_byte) &&
+        (rule->operands.empty() || matches_any_glob(rule->operands, operands)))
+      return rule;
+  return nullptr;
+}
+
+void DisassemblyScan::read(std::string_view line) {
+  const std::size_t colon = line.find(':');
+  if (colon == std::string_view::npos)
+    return;
+  if (line.back() == ':' && line.front() != ' ') {
+    function_ = labelled_function(line);
+    function_is_listed_ = false;
+    return;
+  }
+  const std::string_view encoding = trim(line.substr(colon + 1));
+  const std::size_t tab = encoding.find('\t');
+  if (tab == std::string_view::npos)
+    return;
+  const std::string_view instruction = trim(encoding.substr(tab));
+  std::string_view operands = instruction;
+  std::string_view mnemonic = take_word(operands);
+  if (mnemonic.starts_with('{'))
+    mnemonic = take_word(operands);
+  checks_cpu_ = checks_cpu_ || mnemonic == "cpuid";
+  const InstructionRule* rule = rule_for(encoding, mnemonic, operands.substr(0, operands.find('<')));
+  if (rule == nullptr || rule->feature.empty() || has_word(allowed_, rule->feature))
+    return;
+  if (!std::exchange(function_is_listed_, true))
+    functions_.push_back({.name = function_, .instruction = std::string(mnemonic) + " " + std::string(operands)});
+  functions_.back().features.insert(rule->feature);
+}
+
+} // namespace buildprobe

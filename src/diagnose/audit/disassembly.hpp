@@ -1,0 +1,40 @@
+#pragma once
+// Sorts the instructions of a disassembly into instruction sets. Pure.
+
+#include "model/diagnosis_data.hpp"
+
+#include <set>
+#include <unordered_map>
+
+namespace buildprobe {
+
+struct FunctionAbove {
+  std::string name;
+  std::set<std::string> features;
+  std::string instruction; ///< The first one that the baseline lacks.
+};
+
+class DisassemblyScan {
+public:
+  /// `table` must outlive the scan. `allowed` are the features of the baseline.
+  DisassemblyScan(const InstructionTable& table, const std::string& arch, Words allowed);
+
+  /// Takes a line of `objdump -d`, GNU's or LLVM's.
+  void read(std::string_view line);
+  const std::vector<FunctionAbove>& functions() const { return functions_; }
+  /// Whether the code asks the CPU for its features somewhere.
+  bool checks_cpu() const { return checks_cpu_; }
+
+private:
+  const InstructionRule* rule_for(std::string_view encoding, std::string_view mnemonic, std::string_view operands);
+
+  std::vector<const InstructionRule*> rules_;
+  std::unordered_map<std::string, std::vector<const InstructionRule*>> rules_of_mnemonic_;
+  Words allowed_;
+  std::string function_;
+  bool function_is_listed_ = false;
+  bool checks_cpu_ = false;
+  std::vector<FunctionAbove> functions_;
+};
+
+} // namespace buildprobe

@@ -1,0 +1,88 @@
+#include "base/quote.hpp"
+#include "diagnose/audit/checks.hpp"
+#include "diagnose/audit/disassembly.hpp"
+#include "diagnose/demangle.hpp"
+#include "diagnose/wording.hpp"
+#include "format/diagnosis_data.hpp"
+
+#include <algorithm>
+
+namespace buildprobe {
+namespace {
+
+constexpr std::size_t functions_in_message = 10;
+constexpr std::size_t functions_in_evidence = 200;
+
+/// Whether the loader or the runtime chooses it by the CPU: `dot.avx2` and `__memcpy_avx_unaligned` are variants of the
+/// indirect functions `dot` and `memcpy`.
+bool is_chosen_at_load_time(const std::string& function, const Words& indirect_functions, const Words& guarded) {
+  const auto bare = [](std::string_view name) {
+    return name.substr(std::min(name.find_first_not_of('_'), name.size()));
+  };
+  const auto is_parent = [&](const std::string& indirect) {
+    const std::string stem(bare(indirect));
+    return starts_with_any(bare(function), {stem + ".", stem + "_"});
+  };
+  return std::any_of(indirect_functions.begin(), indirect_functions.end(), is_parent) ||
+         std::any_of(guarded.begin(), guarded.end(),
+                     [&](const std::string& glob) { return glob_matches(glob, function); });
+}
+
+Finding functions_finding(const Loaded& loaded, const std::vector<FunctionAbove>& functions,
+                          const std::string& baseline) {
+  Words names;
+  Words lines;
+  std::set<std::string> features;
+  for (const FunctionAbove& function : functions) {
+    features.insert(function.features.begin(), function.features.end());
+    names.push_back(demangle(function.name));
+    lines.push_back(names.back() + ": " + join({function.features.begin(), function.features.end()}, ", ") +
+                    ", as in " + function.instruction);
+  }
+  return {.code = "above-baseline",
+          .message = display_name(loaded) + " uses " + listing({features.begin(), features.end()}) + ", which " +
+                     baseline + " lacks, in " + counted(names.size(), "function") + ": " +
+                     listing(names, functions_in_message),
+          .fix = "Compile them for the baseline, or call them only after a check of the CPU",
+          .evidence = limited_lines(lines, functions_in_evidence),
+          .reproduce = quote_command(BinaryTools::disassembly_command(loaded.binary))};
+}
+
+} // namespace
+
+Findings check_instructions(const LoadSet& set, BinaryTools& tools, const std::string& baseline,
+                            const Words& features) {
+  const InstructionTable table = builtin_instruction_table();
+  Findings findings;
+  for (const Loaded& loaded : set) {
+    if (!loaded.is_examined())
+      continue;
+    DisassemblyScan scan(table, loaded.binary.arch, features);
+    tools.disassemble(loaded.binary, [&](std::string_view line, std::uint64_t) { scan.read(line); });
+    const Words indirect = scan.functions().empty() ? Words{} : tools.indirect_functions(loaded.binary);
+    std::vector<FunctionAbove> chosen;
+    std::vector<FunctionAbove> unguarded;
+    for (const FunctionAbove& function : scan.functions()) {
+      const bool trusted = loaded.is_system || is_chosen_at_load_time(function.name, indirect, table.guarded_functions);
+      (trusted ? chosen : unguarded).push_back(function);
+    }
+    if (!unguarded.empty()) {
+      findings.push_back(functions_finding(loaded, unguarded, baseline));
+      if (scan.checks_cpu())
+        findings.back().message += ". The file also asks the CPU for its features, so some may be guarded";
+    }
+    if (!chosen.empty()) {
+      Finding note = functions_finding(loaded, chosen, baseline);
+      note.code = "dispatched-code";
+      note.severity = Severity::note;
+      note.message = display_name(loaded) + " has " + counted(chosen.size(), "function") + " above " + baseline +
+                     (loaded.is_system ? "; a system library is trusted to check the CPU first"
+                                       : ", chosen at run time by the CPU's features");
+      note.fix.clear();
+      findings.push_back(std::move(note));
+    }
+  }
+  return findings;
+}
+
+} // namespace buildprobe

@@ -1,0 +1,182 @@
+#include "diagnose/log/line_stream.hpp"
+
+#include "base/error.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "exec/command.hpp"
+
+#include <algorithm>
+#include <cstdio>
+#include <fstream>
+
+#ifdef _WIN32
+#include <fcntl.h>
+#include <io.h>
+#endif
+
+namespace buildprobe {
+namespace {
+
+constexpr std::size_t log_block_size = std::size_t{1} << 20;
+constexpr std::size_t longest_log_line = std::size_t{1} << 16;
+constexpr std::size_t log_piece_overlap = 2048;
+constexpr std::size_t log_sample_size = 4096;
+
+enum class LogEncoding { bytes, utf16_little, utf16_big };
+
+LogEncoding log_encoding(std::string_view sample) {
+  if (sample.starts_with("\xFF\xFE"))
+    return LogEncoding::utf16_little;
+  if (sample.starts_with("\xFE\xFF"))
+    return LogEncoding::utf16_big;
+  std::size_t even_zeros = 0;
+  std::size_t odd_zeros = 0;
+  for (std::size_t index = 0; index < sample.size(); ++index)
+    if (sample[index] == '\0')
+      ++(index % 2 == 0 ? even_zeros : odd_zeros);
+  if (even_zeros == 0 && odd_zeros * 3 > sample.size())
+    return LogEncoding::utf16_little;
+  return odd_zeros == 0 && even_zeros * 3 > sample.size() ? LogEncoding::utf16_big : LogEncoding::bytes;
+}
+
+/// Keeps the first half of a surrogate pair from one block to the next.
+class Utf16Blocks {
+public:
+  explicit Utf16Blocks(bool big_endian) : high_byte_(big_endian ? 0 : 1) {}
+
+  std::string_view decode(std::string_view bytes) {
+    text_.resize(bytes.size() * 2 + 4);
+    char* out = text_.data();
+    for (std::size_t index = 0; index + 1 < bytes.size(); index += 2) {
+      const auto unit = static_cast<std::uint32_t>(static_cast<unsigned char>(bytes[index + high_byte_]) << 8 |
+                                                   static_cast<unsigned char>(bytes[index + 1 - high_byte_]));
+      if (unit < 0x80)
+        *out++ = static_cast<char>(unit);
+      else if ((unit & 0xFC00) == 0xD800)
+        lead_ = unit & 0x3FF;
+      else
+        out = encode((unit & 0xFC00) == 0xDC00 ? 0x10000 + (lead_ << 10 | (unit & 0x3FF)) : unit, out);
+    }
+    return {text_.data(), static_cast<std::size_t>(out - text_.data())};
+  }
+
+private:
+  static char* encode(std::uint32_t point, char* out) {
+    const int followers = 1 + static_cast<int>(point >= 0x800) + static_cast<int>(point >= 0x10000);
+    *out++ = static_cast<char>(0xFF80U >> followers | point >> (6 * followers));
+    for (int follower = followers - 1; follower >= 0; --follower)
+      *out++ = static_cast<char>(0x80 | (point >> (6 * follower) & 0x3F));
+    return out;
+  }
+
+  std::size_t high_byte_;
+  std::uint32_t lead_ = 0;
+  std::string text_;
+};
+
+void require_log_text(const std::string& path, std::string_view sample) {
+  if (starts_with_any(sample, {"\x1F\x8B", "PK\x03\x04", "\x28\xB5\x2F\xFD", "\xFD\x37zXZ", "BZh9"}))
+    throw InputError({path}, "this is a compressed file, not a log; unpack it, or pipe it to `--log -`");
+  // A few control bytes are usual: container runtimes frame each line with some.
+  const auto is_control = [](char byte) {
+    return static_cast<unsigned char>(byte) < 0x20 && !contains("\t\n\r\f\b\x1B", {&byte, 1});
+  };
+  if (static_cast<std::size_t>(std::count_if(sample.begin(), sample.end(), is_control)) * 14 > sample.size())
+    throw InputError({path}, "this is a binary file, not a log; `buildprobe audit` examines programs and libraries");
+}
+
+class LogSource {
+public:
+  explicit LogSource(const std::string& path) : path_(path), block_(log_block_size, '\0') {
+    if (path == "-") {
+#ifdef _WIN32
+      _setmode(_fileno(stdin), _O_BINARY);
+#endif
+      return;
+    }
+    const FileState::Kind kind = file_state(path).kind;
+    if (kind == FileState::Kind::folder)
+      throw InputError({path}, "this is a folder, not a log; for a CMake build folder, use --build-dir");
+    file_.open(to_path(path), std::ios::binary);
+    if (!file_)
+      throw InputError({path}, kind == FileState::Kind::absent ? "no such file" : "cannot be read");
+  }
+
+  /// A whole block, except at the end.
+  std::string_view next() {
+    throw_if_interrupted();
+    if (!file_.is_open())
+      return {block_.data(), std::fread(block_.data(), 1, block_.size(), stdin)};
+    file_.read(block_.data(), static_cast<std::streamsize>(block_.size()));
+    if (file_.bad())
+      throw InputError({path_}, "cannot be read to its end");
+    return {block_.data(), static_cast<std::size_t>(file_.gcount())};
+  }
+
+private:
+  std::string path_;
+  std::string block_;
+  std::ifstream file_;
+};
+
+} // namespace
+
+void LineSplitter::emit(std::string_view line) const {
+  while (!line.empty()) {
+    const std::size_t end = std::min(line.substr(0, longest_log_line).find('\r'), line.size());
+    if (end > longest_log_line) {
+      sink_(line.substr(0, longest_log_line), number_);
+      line.remove_prefix(longest_log_line - log_piece_overlap);
+      continue;
+    }
+    if (end > 0)
+      sink_(line.substr(0, end), number_);
+    line.remove_prefix(std::min(end + 1, line.size()));
+  }
+}
+
+void LineSplitter::add(std::string_view text) {
+  for (std::size_t end = text.find('\n'); end != std::string_view::npos; end = text.find('\n')) {
+    if (unfinished_.empty()) {
+      emit(text.substr(0, end));
+    } else {
+      emit(unfinished_.append(text.substr(0, end)));
+      unfinished_.clear();
+    }
+    ++number_;
+    text.remove_prefix(end + 1);
+  }
+  unfinished_.append(text);
+  if (unfinished_.size() > longest_log_line) {
+    emit(unfinished_);
+    unfinished_.erase(0, unfinished_.size() - log_piece_overlap);
+  }
+}
+
+void LineSplitter::finish() {
+  if (!unfinished_.empty())
+    add("\n");
+}
+
+std::uint64_t stream_log_lines(const std::string& path, const LineSink& sink) {
+  LogSource source(path);
+  std::string_view block = source.next();
+  const LogEncoding encoding = log_encoding(block.substr(0, log_sample_size));
+  Utf16Blocks utf16(encoding == LogEncoding::utf16_big);
+  const auto decoded = [&](std::string_view bytes) {
+    return encoding == LogEncoding::bytes ? bytes : utf16.decode(bytes);
+  };
+  block = decoded(block);
+  if (block.starts_with("\xEF\xBB\xBF"))
+    block.remove_prefix(3);
+  if (block.empty())
+    throw InputError({path}, "the log is empty");
+  require_log_text(path, block.substr(0, log_sample_size));
+  LineSplitter splitter(sink);
+  for (; !block.empty(); block = decoded(source.next()))
+    splitter.add(block);
+  splitter.finish();
+  return splitter.lines();
+}
+
+} // namespace buildprobe

@@ -1,0 +1,15 @@
+#pragma once
+// Takes off what terminals and CI services add to a tool's words.
+
+#include <string>
+#include <string_view>
+
+namespace buildprobe {
+
+/// Without escape sequences, and with every kind of single quote as `'`. The result may point into `buffer`.
+std::string_view plain_line(std::string_view line, std::string& buffer);
+
+/// Without leading timestamps, step numbers and annotations such as `##[error]`.
+std::string_view without_ci_prefix(std::string_view line);
+
+} // namespace buildprobe

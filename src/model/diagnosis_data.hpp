@@ -1,0 +1,45 @@
+#pragma once
+// What the files under data/ describe. The head of each file explains its keys.
+
+#include "base/text.hpp"
+
+#include <string>
+#include <vector>
+
+namespace buildprobe {
+
+enum class SignatureKind { cause, failure, warning, noise, stop, milestone };
+
+/// A kind of line in a build log.
+struct LogSignature {
+  std::string code;
+  SignatureKind kind = SignatureKind::cause;
+  Words patterns;
+  std::string after;
+  Words explains;
+  int context = 0;
+  std::string message, fix, reproduce;
+  Words examples;
+};
+
+/// Tells which instruction-set probe a disassembled instruction belongs to.
+struct InstructionRule {
+  std::string feature;
+  Words arch, mnemonics, operands;
+  std::string first_byte;
+};
+
+struct InstructionTable {
+  std::vector<InstructionRule> rules;
+  Words guarded_functions;
+};
+
+/// A probe that `doctor` asks, and what it makes of the answer.
+struct Checkup {
+  std::string probe;
+  std::string when;
+  std::string code, severity, message, fix;
+  Words remedies;
+};
+
+} // namespace buildprobe
