@@ -1,5 +1,6 @@
 #include "emit/outputs.hpp"
 
+#include "base/host.hpp"
 #include "base/quote.hpp"
 #include "emit/writers.hpp"
 #include "format/resolved_profile.hpp"
@@ -7,7 +8,7 @@
 namespace buildprobe {
 
 void check_emit_kinds(const Words& kinds) {
-  static const Words known{"presets", "meson", "autoconf", "html"};
+  static const Words known{"presets", "meson", "autoconf", "powershell", "html"};
   for (const std::string& kind : kinds)
     if (!has_word(known, kind))
       throw InputError("--emit: unknown kind '" + kind + "'; choose from " + join(known, ", ") +
@@ -26,6 +27,8 @@ std::map<std::string, std::string> output_files(const Report& report, const Word
       {"cache.cmake", cmake_cache_text(report)},
       {"config.h", config_header_text(report)},
       {"env.sh", env_script_text(report, folder)}};
+  if (has_word(kinds, "powershell") || host_os() == "windows")
+    files["env.ps1"] = powershell_script_text(report, folder);
   if (has_word(kinds, "presets"))
     files["CMakePresets.json"] = cmake_presets_text(report, folder);
   if (has_word(kinds, "meson"))

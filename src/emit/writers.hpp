@@ -9,6 +9,7 @@ std::string cmake_cache_text(const Report& report);
 std::string cmake_presets_text(const Report& report, const std::string& folder);
 std::string config_header_text(const Report& report);
 std::string env_script_text(const Report& report, const std::string& folder);
+std::string powershell_script_text(const Report& report, const std::string& folder);
 std::string meson_machine_text(const Report& report);
 std::string autoconf_site_text(const Report& report);
 
