@@ -3,7 +3,6 @@
 #include "base/files.hpp"
 
 #include <atomic>
-#include <mutex>
 
 namespace buildprobe {
 
@@ -43,6 +42,7 @@ private:
   void settle_accounts();
 
   std::optional<fs::path> folder_;
+  std::uint64_t limit_bytes_;
   std::atomic<std::uint64_t> hits_{0}, misses_{0}, stored_bytes_{0};
 };
 

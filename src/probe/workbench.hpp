@@ -49,6 +49,9 @@ struct Built {
   bool broke() const { return status == Status::crashed || status == Status::timed_out; }
 };
 
+/// As `Step::end` spells it.
+std::string describe_end(const Outcome& outcome);
+
 /// Runs single compiles and links, each in a scratch folder of its own under LC_ALL=C. An equal job is done once in a
 /// run, and once ever while nothing that it depends on changes. Relative paths in flags start at our working folder.
 /// Safe for threads.
@@ -71,6 +74,8 @@ public:
   /// For callers that keep answers of their own. For a link, `inputs` are not read.
   std::optional<std::string> dependencies(const Compiler& compiler, const CompileJob& job);
   std::optional<std::string> dependencies(const Compiler& compiler, const LinkJob& job);
+  /// The target triple that the driver names under these flags; empty if it names none.
+  std::string triple(const Compiler& compiler, const Words& flags);
   /// Files are looked at once. Call this where they may have changed since; it costs a `stat` for each one seen, and
   /// forgets what rests on changed ones. Returns whether any had changed.
   bool refresh();

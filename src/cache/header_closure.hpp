@@ -1,0 +1,44 @@
+#pragma once
+
+#include "cache/cache.hpp"
+#include "cache/include_scan.hpp"
+#include "cache/observer.hpp"
+
+namespace buildprobe {
+
+/// Finds every file that a compile could read, by following each name that a source mentions into every search folder.
+///
+/// A compiler's own dependency output would not do: it is missing when the compile fails, and silent on the places
+/// where a header was looked for in vain. Here a header that appears, vanishes, changes or shadows another changes the
+/// list. Not for threads.
+class HeaderClosure {
+public:
+  explicit HeaderClosure(FileObserver& files) : files_(files) {}
+
+  /// Adds each file, labelled by its path. Returns false, with the file in `obstacle`, if one hides what it reads.
+  bool add(const IncludeScan& source, const Words& search_folders, Fingerprint& fingerprint, std::string& obstacle);
+  /// After `FileObserver::refresh`.
+  void forget(const Words& changed);
+
+private:
+  struct Header {
+    std::string path, digest;
+    IncludeScan scan;
+  };
+  using Headers = std::vector<const Header*>;
+  /// Look-ups under one list of folders.
+  struct Search {
+    Words folders;
+    std::unordered_map<std::string, Headers> by_name;
+    std::unordered_map<const Header*, Headers> included_by;
+  };
+
+  void add_if_there(const std::string& path, Headers& found);
+  Headers resolve(const IncludeScan& scan, const std::string& own_folder, Search& search);
+
+  FileObserver& files_;
+  std::unordered_map<std::string, Header> headers_;
+  std::map<Words, Search> searches_;
+};
+
+} // namespace buildprobe

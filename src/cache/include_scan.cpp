@@ -1,0 +1,87 @@
+#include "cache/include_scan.hpp"
+
+namespace buildprobe {
+namespace {
+
+constexpr std::size_t nowhere = std::string::npos;
+
+bool starts_directive(std::string_view source, std::size_t hash) {
+  const std::size_t before = hash == 0 ? nowhere : source.find_last_not_of(" \t\f\v", hash - 1);
+  // After a line break, a comment or a byte order mark.
+  return before == nowhere || contains("\n\r/\xbf", source.substr(before, 1));
+}
+
+/// From `start` to the end of the logical line, without line splices and comments.
+std::string directive_at(std::string_view source, std::size_t start) {
+  std::string text;
+  bool in_name = false;
+  for (std::size_t at = start; at < source.size() && source[at] != '\n'; ++at) {
+    const std::string_view rest = source.substr(at);
+    if (rest[0] == '\\' && starts_with_any(rest, {"\\\n", "\\\r\n"})) {
+      at = source.find('\n', at);
+    } else if (rest[0] == '/' && !in_name && rest.starts_with("//")) {
+      break;
+    } else if (rest[0] == '/' && !in_name && rest.starts_with("/*")) {
+      at = std::min(source.find("*/", at + 2), source.size()) + 1;
+      text += ' ';
+    } else {
+      in_name = rest[0] == '"' ? !in_name : (in_name || rest[0] == '<') && rest[0] != '>';
+      text += rest[0];
+    }
+  }
+  return text;
+}
+
+void add_operand(std::string_view operand, IncludeScan& scan) {
+  operand = trim(operand);
+  const bool quoted = operand.starts_with('"');
+  const std::size_t end = quoted || operand.starts_with('<') ? operand.find(quoted ? '"' : '>', 1) : nowhere;
+  if (end == nowhere)
+    scan.opaque = true;
+  else
+    scan.mentions.push_back({std::string(operand.substr(1, end - 1)), quoted});
+}
+
+std::size_t end_of_word(std::string_view text, std::size_t start) {
+  return std::min(text.find_first_not_of("abcdefghijklmnopqrstuvwxyz_", start), text.size());
+}
+
+void add_tests(std::string_view directive, std::string_view test, IncludeScan& scan) {
+  for (std::size_t at = directive.find(test); at != nowhere; at = directive.find(test, at + 1)) {
+    const std::string_view before = trim(directive.substr(0, at));
+    const std::string_view after = trim(directive.substr(end_of_word(directive, at)));
+    if (before == "define")
+      continue; // A stand-in for compilers that lack the test.
+    if (after.starts_with('('))
+      add_operand(after.substr(1), scan);
+    else if (before.starts_with("define") && !contains(before, "defined"))
+      scan.opaque = true; // Another name for the test.
+  }
+}
+
+} // namespace
+
+IncludeScan scan_includes(std::string_view source) {
+  IncludeScan scan;
+  scan.opaque = contains_any(source, {".incbin", ".include \\\"", "%:include"});
+  const bool has_tests = contains(source, "__has_");
+  for (std::size_t hash = source.find('#'); hash != nowhere; hash = source.find('#', hash + 1)) {
+    const std::size_t start = source.find_first_not_of(" \t", hash + 1);
+    if (start == nowhere || !starts_directive(source, hash))
+      continue;
+    if (!has_tests && !starts_with_any(source.substr(start), {"in", "im", "em", "/", "\\"}))
+      continue;
+    const std::string text = directive_at(source, start);
+    const std::string_view directive = trim(text);
+    const std::string_view keyword = directive.substr(0, end_of_word(directive, 0));
+    if (is_one_of(keyword, {"include", "include_next", "import", "embed"})) {
+      add_operand(directive.substr(keyword.size()), scan);
+    } else if (is_one_of(keyword, {"if", "elif", "define"})) {
+      add_tests(directive, "__has_include", scan);
+      add_tests(directive, "__has_embed", scan);
+    }
+  }
+  return scan;
+}
+
+} // namespace buildprobe

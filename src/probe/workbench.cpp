@@ -1,0 +1,326 @@
+#include "probe/workbench.hpp"
+
+#include "base/hash.hpp"
+#include "base/quote.hpp"
+#include "probe/dependencies.hpp"
+#include "toolchain/flags.hpp"
+#include "toolchain/messages.hpp"
+
+#include <set>
+
+namespace buildprobe {
+namespace {
+
+/// Changes whenever stored results would be read differently.
+constexpr const char* entry_version = "1 " BUILDPROBE_VERSION;
+
+/// One compile or link, ready to run in a fresh folder.
+struct ToolCall {
+  Stage stage = Stage::compile;
+  Words words;
+  std::vector<Artifact> inputs;
+  std::string source;
+  std::string output; ///< The file that it must make, if any.
+  bool keeps_output = true;
+  std::function<Dependence()> dependence;
+};
+
+struct PendingEntry {
+  std::string slot, value;
+  Fingerprint fingerprint;
+  std::function<Dependence()> dependence;
+};
+
+std::string serialise(const Built& built) {
+  std::string bytes = built.ok() ? "+" : "-";
+  const std::string artifact = built.artifact.bytes ? *built.artifact.bytes : "";
+  for (const std::string* field : {&built.step.end, &built.step.output, &built.printed, &artifact})
+    bytes.append(std::to_string(field->size())).append(":").append(*field);
+  return bytes;
+}
+
+bool deserialise(std::string_view bytes, Built& built) {
+  built.status = bytes.starts_with('+') ? Built::Status::ok : Built::Status::failed;
+  bytes.remove_prefix(bytes.empty() ? 0 : 1);
+  std::string artifact;
+  for (std::string* field : {&built.step.end, &built.step.output, &built.printed, &artifact}) {
+    const std::size_t colon = bytes.find(':');
+    const auto size = static_cast<std::size_t>(parse_integer(bytes.substr(0, colon)).value_or(-1));
+    if (colon == std::string::npos || size >= bytes.size() - colon)
+      return false;
+    *field = bytes.substr(colon + 1, size);
+    bytes.remove_prefix(colon + 1 + size);
+  }
+  built.artifact.bytes = std::make_shared<const std::string>(std::move(artifact));
+  return true;
+}
+
+Built::Status status_of(const Outcome& outcome, const std::string& output) {
+  if (outcome.succeeded())
+    return Built::Status::ok;
+  if (outcome.end == Outcome::End::timed_out)
+    return Built::Status::timed_out;
+  // A shell reports a tool that it cannot start as 126 or 127, and one that was killed as 128 and the signal.
+  const bool shell_reports_fault = outcome.code >= 126 && outcome.code < 160;
+  const bool crashed =
+      outcome.end != Outcome::End::exited || shell_reports_fault || outcome.code < 0 || shows_tool_fault(output);
+  return crashed ? Built::Status::crashed : Built::Status::failed;
+}
+
+std::string output_name(const Target& target, const std::string& shared_name) {
+  if (shared_name.empty())
+    return target.os == "windows" ? "probe.exe" : "probe";
+  if (target.os == "windows")
+    return shared_name + ".dll";
+  return "lib" + shared_name + (is_one_of(target.os, {"macos", "ios"}) ? ".dylib" : ".so");
+}
+
+/// All that tells how to call it, without the bulk of its macros.
+Compiler command_of(const Compiler& compiler) {
+  return {compiler.language, compiler.launcher, compiler.program, {}, {}, {}, compiler.id, "",
+          compiler.dialect,  compiler.target};
+}
+
+std::optional<std::string> digest_if_known(const Dependence& dependence) {
+  if (!dependence.obstacle.empty())
+    return std::nullopt;
+  Hasher hasher;
+  for (const auto& [label, digest] : dependence.fingerprint)
+    hasher.add(label).add(digest);
+  return hasher.digest();
+}
+
+} // namespace
+
+std::string describe_end(const Outcome& outcome) {
+  switch (outcome.end) {
+  case Outcome::End::exited: return "exit " + std::to_string(static_cast<unsigned>(outcome.code));
+  case Outcome::End::signalled: return "signal " + std::to_string(outcome.code);
+  case Outcome::End::timed_out: return "timed out";
+  default: return "not started";
+  }
+}
+
+struct Workbench::State {
+  State(CommandRunner& command_runner, Settings given) : runner(command_runner), settings(std::move(given)) {}
+
+  /// Response files are expanded, so that their content is part of the command and their paths are anchored too.
+  Words usable(const Words& flags) const {
+    const auto is_builtin = [](const Words& group) { return contains(group.back(), builtin_prefix); };
+    Words result;
+    for (const Words& group : group_flags(expand_response_files(flags, folder)))
+      append(result, is_builtin(group) ? group : anchor_paths(group, folder));
+    return result;
+  }
+  CompileJob usable(CompileJob job) const {
+    job.flags = usable(job.flags);
+    return job;
+  }
+  LinkJob usable(const LinkJob& job) const { return {usable(job.flags), usable(job.link_flags), job.libraries}; }
+
+  std::string without_scratch(std::string_view text, const fs::path& step_folder) const {
+    return replace_all(replace_all(text, path_text(step_folder), "."), scratch.root(), "..");
+  }
+
+  void record(const Step& step) {
+    std::string entry = "$ " + quote_command(step.command) + "\n";
+    for (const std::string_view line : split_lines(step.source))
+      entry.append("  | ").append(line).append("\n");
+    entry += step.output + (step.output.empty() || step.output.ends_with('\n') ? "" : "\n") + "[" + step.end + "]\n\n";
+    const std::lock_guard lock(mutex);
+    log.insert(std::move(entry));
+  }
+
+  void run_tool(const ToolCall& call, Built& built) {
+    const fs::path step_folder = scratch.make_folder();
+    for (const Artifact& input : call.inputs)
+      write_file(step_folder / to_path(input.name), *input.bytes);
+    const Outcome outcome = runner.run(Scratch::tool_command(call.words, step_folder, settings.timeout));
+    const bool prints_result = call.stage == Stage::preprocess;
+    built.printed = without_scratch(outcome.output, step_folder);
+    built.step.output =
+        strip_escapes((prints_result ? "" : built.printed) + without_scratch(outcome.errors, step_folder));
+    built.step.end = describe_end(outcome);
+    built.status = status_of(outcome, built.step.output);
+    if (built.ok() && !call.output.empty()) {
+      const fs::path made = step_folder / to_path(call.output);
+      if (file_state(path_text(made)).size == 0) {
+        built.status = Built::Status::failed;
+        built.step.output += "error: the command succeeded, but wrote no " + call.output + "\n";
+      } else if (call.keeps_output) {
+        built.artifact.bytes = std::make_shared<const std::string>(read_file(made).value_or(""));
+      }
+    }
+    std::error_code ignored;
+    fs::remove_all(step_folder, ignored);
+  }
+
+  Built recall_or_run(const ToolCall& call, const std::string& slot) {
+    Built built{Built::Status::failed, {call.stage, call.words, call.source}, "", {call.output}};
+    Dependence dependence = cache.enabled() ? call.dependence() : Dependence{{}, "the cache is off"};
+    std::string why_missed = dependence.obstacle;
+    if (dependence.obstacle.empty()) {
+      const auto stored = cache.load(slot, dependence.fingerprint, settings.on_cache_miss ? &why_missed : nullptr);
+      if (stored && deserialise(*stored, built))
+        return built;
+    }
+    if (settings.on_cache_miss)
+      settings.on_cache_miss(why_missed + ": " + quote_command(call.words));
+    run_tool(call, built);
+    // A tool that is missing may be installed anywhere, which no fingerprint covers.
+    if (dependence.obstacle.empty() && !built.broke() &&
+        (built.ok() || classify_failure(built.step.output, call.stage) != Cause::missing_tool)) {
+      const std::lock_guard lock(mutex);
+      pending.push_back({slot, serialise(built), std::move(dependence.fingerprint), call.dependence});
+    }
+    return built;
+  }
+
+  Built perform(const ToolCall& call) {
+    Hasher hasher;
+    hasher.add(entry_version).add_all(call.words).add(call.keeps_output ? "keeps" : "");
+    for (const Artifact& input : call.inputs)
+      hasher.add(digest_of(*input.bytes));
+    const std::string slot = hasher.digest();
+    return *done.get(slot, [&] {
+      Built built = recall_or_run(call, slot);
+      record(built.step);
+      return built;
+    });
+  }
+
+  /// Results are stored only now, when we know that no file changed between our look at it and the tool's.
+  bool refresh() {
+    std::vector<PendingEntry> entries;
+    {
+      const std::lock_guard lock(mutex);
+      entries.swap(pending);
+    }
+    const bool changed = dependencies.refresh();
+    for (const PendingEntry& entry : entries)
+      if (!changed || entry.dependence().fingerprint == entry.fingerprint)
+        cache.store(entry.slot, entry.fingerprint, entry.value);
+    // Without a fingerprint nobody knows what a result rests on.
+    done.clear();
+    return changed;
+  }
+
+  CommandRunner& runner;
+  Settings settings;
+  std::string folder = path_text(fs::current_path());
+  Scratch scratch;
+  Cache cache{settings.cache_folder};
+  Dependencies dependencies{runner, scratch, cache, settings.timeout};
+  Memo<Built> done;
+  std::mutex mutex; ///< Guards the two below.
+  std::vector<PendingEntry> pending;
+  std::set<std::string> log; ///< Sorted, so that it does not depend on which thread came first.
+};
+
+Workbench::Workbench(CommandRunner& runner, Settings settings)
+    : state_(std::make_unique<State>(runner, std::move(settings))) {}
+
+Workbench::~Workbench() {
+  try {
+    if (!state_->pending.empty())
+      state_->refresh();
+  } catch (const std::exception&) {
+    // Results that were not stored are found again.
+  }
+}
+
+Built Workbench::compile(const Compiler& compiler, const CompileJob& job) {
+  const Dialect& dialect = dialect_of(compiler);
+  const CompileJob ready = state_->usable(job);
+  const std::string source = job.path.empty() ? source_name(compiler.language) : job.path;
+  const std::string object = "probe" + dialect.object_suffix();
+  ToolCall call;
+  call.stage = job.depth == Depth::preprocess ? Stage::preprocess : Stage::compile;
+  call.words = concat(concat(compiler.launcher, compiler.program),
+                      dialect.compile_arguments(compiler, job.depth, ready.flags, source, object));
+  if (job.path.empty()) {
+    call.source = job.code;
+    call.inputs = {{source, std::make_shared<const std::string>(job.code)}};
+  }
+  call.output = job.depth == Depth::object ? object : "";
+  call.dependence = [state = state_.get(), command = command_of(compiler), ready] {
+    return state->dependencies.of(command, ready);
+  };
+  return state_->perform(call);
+}
+
+Built Workbench::link(const Compiler& compiler, const LinkJob& job) {
+  const LinkJob ready = state_->usable(job);
+  LinkLine line{ready.flags,
+                {},
+                ready.link_flags,
+                job.libraries,
+                output_name(compiler.target, job.shared_name),
+                !job.shared_name.empty()};
+  ToolCall call;
+  for (Artifact input : job.inputs) {
+    while (has_word(line.inputs, input.name))
+      input.name.insert(0, std::to_string(line.inputs.size()));
+    line.inputs.push_back(input.name);
+    call.inputs.push_back(input);
+  }
+  call.stage = Stage::link;
+  call.words = concat(compiler.program, dialect_of(compiler).link_arguments(compiler, line));
+  call.output = job.inputs.empty() ? "" : line.output;
+  call.keeps_output = job.keeps_output;
+  call.dependence = [state = state_.get(), command = command_of(compiler), ready] {
+    return state->dependencies.of(command, ready);
+  };
+  return state_->perform(call);
+}
+
+Built Workbench::query(const Compiler& compiler, const Words& arguments) {
+  ToolCall call{Stage::preprocess, concat(compiler.program, state_->usable(arguments))};
+  Built built{Built::Status::failed, {call.stage, call.words}};
+  state_->run_tool(call, built);
+  built.step.output = built.printed + built.step.output;
+  state_->record(built.step);
+  return built;
+}
+
+Outcome Workbench::execute(const Command& command) {
+  Outcome outcome = state_->runner.run(command);
+  const auto tidy = [&](const std::string& text) {
+    return state_->without_scratch(text, command.folder.empty() ? to_path(state_->scratch.root()) : command.folder);
+  };
+  constexpr std::size_t longest_logged = 64 << 10;
+  Step step{Stage::run,
+            {},
+            "",
+            tidy(outcome.output.substr(0, longest_logged) + outcome.errors.substr(0, longest_logged)),
+            describe_end(outcome)};
+  for (const std::string& word : command.words)
+    step.command.push_back(tidy(word));
+  state_->record(step);
+  return outcome;
+}
+
+std::optional<std::string> Workbench::dependencies(const Compiler& compiler, const CompileJob& job) {
+  return digest_if_known(state_->dependencies.of(compiler, state_->usable(job)));
+}
+
+std::optional<std::string> Workbench::dependencies(const Compiler& compiler, const LinkJob& job) {
+  return digest_if_known(state_->dependencies.of(compiler, state_->usable(job)));
+}
+
+std::string Workbench::triple(const Compiler& compiler, const Words& flags) {
+  return state_->dependencies.triple(compiler, state_->usable(flags));
+}
+
+bool Workbench::refresh() { return state_->refresh(); }
+std::string Workbench::builtin_path(const std::string& path) { return state_->scratch.builtin_path(path); }
+fs::path Workbench::make_folder() { return state_->scratch.make_folder(); }
+const Settings& Workbench::settings() const { return state_->settings; }
+Cache& Workbench::cache() { return state_->cache; }
+
+std::string Workbench::log() const {
+  const std::lock_guard lock(state_->mutex);
+  return join({state_->log.begin(), state_->log.end()}, "");
+}
+
+} // namespace buildprobe

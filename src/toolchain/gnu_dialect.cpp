@@ -1,0 +1,94 @@
+// The command lines of GCC and Clang, and the plain subset of them that any `cc` takes.
+#include "toolchain/dialect.hpp"
+
+namespace buildprobe {
+namespace {
+
+bool is_gcc_or_clang(const Compiler& compiler) { return is_one_of(compiler.id, {"gcc", "clang", "apple-clang"}); }
+
+/// Makes a program find our shared libraries beside itself.
+Words beside_the_program(const Compiler& compiler, const LinkLine& line) {
+  const std::string& os = compiler.target.os;
+  if (os == "windows")
+    return {};
+  const bool apple = is_one_of(os, {"macos", "ios"});
+  if (line.shared)
+    return {apple ? "-Wl,-install_name,@rpath/" + line.output : "-Wl,-soname," + line.output};
+  if (line.inputs.empty() || !contains_any(line.inputs.back(), {".so", ".dylib"}))
+    return {};
+  return {apple ? "-Wl,-rpath,@loader_path" : "-Wl,-rpath,$ORIGIN"};
+}
+
+class GnuDialect final : public Dialect {
+public:
+  Words compile_arguments(const Compiler& compiler, Depth depth, const Words& flags, const std::string& source,
+                          const std::string& object) const override {
+    if (depth == Depth::preprocess)
+      return concat(flags, {"-E", source});
+    if (depth == Depth::syntax && is_gcc_or_clang(compiler))
+      return concat(flags, {"-fsyntax-only", source});
+    return concat(flags, {"-c", source, "-o", object});
+  }
+
+  /// Link flags follow the objects, so that a library named among them is searched for what the objects need.
+  Words link_arguments(const Compiler& compiler, const LinkLine& line) const override {
+    Words arguments = line.flags;
+    if (line.shared)
+      arguments.emplace_back("-shared");
+    append(arguments, beside_the_program(compiler, line));
+    append(arguments, line.inputs);
+    append(arguments, {"-o", line.output});
+    append(arguments, line.link_flags);
+    for (const std::string& library : line.libraries)
+      arguments.push_back("-l" + library);
+    return arguments;
+  }
+
+  std::string object_suffix() const override { return ".o"; }
+
+  Words optimisation_flags(const std::string& build_type) const override {
+    const std::string type = to_lower(build_type);
+    if (type == "release")
+      return {"-O3"};
+    if (type == "relwithdebinfo")
+      return {"-O2"};
+    return type == "minsizerel" ? Words{"-Os"} : Words{};
+  }
+
+  Words standard_flags(Language language, int standard) const override {
+    return {(language == Language::c ? "-std=gnu" : "-std=gnu++") + std::to_string(standard)};
+  }
+
+  Words quiet_flags() const override { return {"-w"}; }
+
+  Words candid_flags(const Compiler& compiler) const override {
+    if (compiler.id == "tcc")
+      return {"-Wunsupported"};
+    if (!contains(compiler.id, "clang"))
+      return {};
+    return {"-Wunknown-warning-option", "-Wunused-command-line-argument", "-Wignored-optimization-argument"};
+  }
+
+  Words literal_flags(const Compiler& compiler) const override {
+    return is_gcc_or_clang(compiler) ? Words{"-fno-builtin", "-fno-lto"} : Words{};
+  }
+
+  Words position_independent_flags(const Compiler& compiler) const override {
+    return compiler.target.os == "windows" ? Words{} : Words{"-fPIC"};
+  }
+};
+
+} // namespace
+
+const Dialect& gnu_dialect() {
+  static const GnuDialect dialect;
+  return dialect;
+}
+
+const Dialect& dialect_of(const Compiler& compiler) {
+  if (compiler.dialect == DialectId::cl)
+    return cl_dialect();
+  return compiler.dialect == DialectId::nvcc ? nvcc_dialect() : gnu_dialect();
+}
+
+} // namespace buildprobe
