@@ -3,6 +3,7 @@
 #include "support/test.hpp"
 
 #include <rapidcheck.h>
+#include <rapidcheck/detail/TestListenerAdapter.h>
 #include <sstream>
 
 namespace buildprobe::test {
@@ -16,7 +17,8 @@ void check_property(Property property, int runs = 100) {
   rc::detail::TestParams parameters;
   parameters.seed = test_seed();
   parameters.maxSuccess = runs;
-  const auto result = rc::detail::checkTestable(std::move(property), rc::detail::TestMetadata{}, parameters);
+  rc::detail::TestListenerAdapter silent;
+  const auto result = rc::detail::checkTestable(std::move(property), rc::detail::TestMetadata{}, parameters, silent);
   std::ostringstream message;
   rc::detail::printResultMessage(result, message);
   INFO(message.str());

@@ -90,11 +90,15 @@ bool have_tools(std::initializer_list<std::string> tools, bool required) {
     if (contains(tool, "/") ? !fs::exists(to_path(tool))
                             : !find_program(tool) && !fs::exists(tools_dir() / "bin" / tool))
       missing.push_back(tool);
-  if (missing.empty())
+  return have_need(missing.empty(), join(missing, ", "), required);
+}
+
+bool have_need(bool met, const std::string& what, bool required) {
+  if (met)
     return true;
   if (required && environment_variable("BUILDPROBE_NO_SKIPS"))
-    FAIL("not installed: " << join(missing, ", "));
-  std::printf("test-skipped: not installed: %s\n", join(missing, ", ").c_str());
+    FAIL("this machine lacks " << what);
+  std::printf("test-skipped: this machine lacks %s\n", what.c_str());
   return false;
 }
 

@@ -59,6 +59,8 @@ private:
 /// Whether each tool is a path that exists or a program that `Sandbox::sh` finds. If not, marks the test as skipped; or
 /// fails it, if the tools are required and BUILDPROBE_NO_SKIPS is set, as it is in CI.
 bool have_tools(std::initializer_list<std::string> tools, bool required);
+/// The same for any other need, which `what` names.
+bool have_need(bool met, const std::string& what, bool required = true);
 
 } // namespace buildprobe::test
 
