@@ -48,3 +48,10 @@ endfunction()
 
 buildprobe_add_suite(unit)
 buildprobe_add_suite(system)
+
+option(BUILDPROBE_FUZZERS "Build the libFuzzer targets; scripts/fuzz sets this" OFF)
+if(BUILDPROBE_FUZZERS)
+  add_executable(fuzz fuzz/targets.cpp)
+  target_link_libraries(fuzz PRIVATE buildprobe_cli)
+  target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
+endif()

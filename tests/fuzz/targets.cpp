@@ -1,0 +1,204 @@
+// libFuzzer targets for the parsers; BUILDPROBE_FUZZ_TARGET chooses one. Any input may be refused with an InputError.
+// Every other exception, crash or hang is a fault, and so is a broken `require`.
+#include "base/encoding.hpp"
+#include "base/hash.hpp"
+#include "base/host.hpp"
+#include "base/quote.hpp"
+#include "cache/binary_closure.hpp"
+#include "cache/include_scan.hpp"
+#include "diagnose/audit/disassembly.hpp"
+#include "diagnose/audit/listings.hpp"
+#include "diagnose/log/line_stream.hpp"
+#include "diagnose/log/log_diagnosis.hpp"
+#include "exec/jobserver.hpp"
+#include "format/diagnosis_data.hpp"
+#include "format/json.hpp"
+#include "format/probe_tables.hpp"
+#include "format/resolved_profile.hpp"
+#include "format/rule_tables.hpp"
+#include "model/question.hpp"
+#include "probe/remote/records.hpp"
+#include "resolve/resolve.hpp"
+#include "toolchain/driver_plan.hpp"
+#include "toolchain/flags.hpp"
+#include "toolchain/identity.hpp"
+#include "toolchain/isa_flags.hpp"
+#include "toolchain/messages.hpp"
+#include "toolchain/sources/machine_file.hpp"
+#include "toolchain/sources/sources.hpp"
+
+#include <cstdlib>
+
+namespace buildprobe {
+namespace {
+
+using Input = const std::string&;
+
+void require(bool holds) {
+  if (!holds)
+    std::abort();
+}
+
+template <class Read>
+void allow_refusal(Read read) {
+  try {
+    read();
+  } catch (const InputError&) {
+  }
+}
+
+Words owned_lines(Input input) {
+  const auto lines = split_lines(input);
+  return {lines.begin(), lines.end()};
+}
+
+fs::path scratch_path() {
+  static const ScratchFolder folder;
+  return folder.path();
+}
+
+std::string as_file(Input input) {
+  write_file(scratch_path() / "input", input);
+  return path_text(scratch_path() / "input");
+}
+
+void fuzz_condition(Input input) {
+  static const Catalog catalog{.probes = {{"x86.avx2", {.stage = Stage::run}}, {"threads", {}}}};
+  Profile profile;
+  profile.options["A"] = {.name = "A", .when = {input, {"f", 1}}};
+  profile.options["B"] = {.name = "B"};
+  Report report;
+  for (const auto& question : required_questions(profile, {}, catalog))
+    report.probes[question] = {.builds = static_cast<Builds>(question.size() % 3), .value = "1.2"};
+  const auto merge_nothing = [](const Words&) { return Words{}; };
+  resolve(profile, {}, catalog, merge_nothing, report);
+  require(!report.options.at("A").because.empty());
+}
+
+void fuzz_words(Input input) {
+  const std::string shown = escape_terminal(input);
+  require(valid_utf8(shown) == shown && !contains(shown, "\x1b"));
+  jobserver_address(input);
+  const Words words = split_words(decode_text(input, "f"));
+  require(split_words(quote_command(words)) == words);
+  Words regrouped;
+  for (const auto& group : group_flags(words)) {
+    role_of(group);
+    leaves_plan_alone(group, {});
+    append(regrouped, group);
+  }
+  require(regrouped == words);
+  anchor_paths(words, "/folder");
+  NamedPlaces places;
+  add_named_places(words, places);
+  const Words users_flags(words.begin(), words.begin() + static_cast<long>(words.size() / 3));
+  for (const char* arch : {"x86_64", "arm", "aarch64", "riscv64", "ppc64le", "s390x"})
+    require(!merge_isa_flags({.flags = users_flags, .target = {arch}}, words).empty());
+  cmake_definitions(words);
+}
+
+void fuzz_compiler_output(Input input) {
+  strip_escapes(input);
+  shows_tool_fault(input);
+  classify_failure(input, Stage::compile);
+  classify_failure(input, Stage::link);
+  decisive_line(input);
+  flag_complaints(input);
+  undefined_symbols(input, true);
+  read_driver_plan(input, "/tmp/scratch");
+  read_include_folders(input);
+  read_linker_folders(input, "/sysroot");
+  read_linker_identity(input);
+  arch_of_triple(input);
+  Compiler compiler{.macros = read_macros(input)};
+  read_identity(compiler);
+}
+
+void fuzz_source(Input input) { scan_includes(input); }
+
+void fuzz_log(Input input) {
+  static const auto signatures = builtin_log_signatures();
+  LogDiagnosis diagnosis(signatures, "log");
+  stream_log_lines(as_file(input), [&](std::string_view line, std::uint64_t number) { diagnosis.read(line, number); });
+  require(!diagnosis.findings().empty());
+}
+
+void fuzz_binary_listing(Input input) {
+  static const InstructionTable instructions = builtin_instruction_table();
+  const Words lines = owned_lines(input);
+  universal_slices(lines);
+  Binary binary;
+  for (const auto read : {read_elf_listing, read_mach_o_commands, read_mach_o_symbols, read_pe_listing})
+    allow_refusal([&] { read(lines, binary); });
+  DisassemblyScan scan(instructions, "x86_64", {});
+  for (const auto& line : lines)
+    scan.read(line);
+}
+
+void fuzz_library(Input input) {
+  FileObserver files;
+  Fingerprint fingerprint;
+  add_link_inputs({.files = {as_file(input)}}, "linux", files, fingerprint);
+  require(!fingerprint.empty());
+}
+
+void fuzz_machine_file(Input input) { parse_machine_files({{"cross.ini", input}}, "/home"); }
+
+void fuzz_run_records(Input input) { parse_records(input, "results.txt"); }
+
+void fuzz_profile(Input input) {
+  const Document document(path_text(scratch_path() / "p.toml"), input, false);
+  Catalog catalog;
+  Profile profile;
+  add_to_catalog(document, catalog);
+  add_to_profile(document, profile);
+  check_needs(catalog);
+  required_questions(profile, {}, catalog);
+}
+
+void fuzz_resolved_profile(Input input) {
+  const std::string written = resolved_profile_text(parse_resolved_profile(input, "profile.toml"));
+  try {
+    json_text(report_json(parse_resolved_profile(written, "profile.toml")));
+  } catch (const InputError&) {
+    std::abort();
+  }
+}
+
+/// The checksum would turn away nearly every input, so the entry is tried with a right one too.
+void fuzz_cache_entry(Input input) {
+  Cache cache(scratch_path() / "cache");
+  const fs::path entries = fs::directory_iterator(scratch_path() / "cache")->path();
+  write_file(entries / "ledger", input);
+  cache.statistics();
+  for (const auto& entry : {input, Hasher().add("slot").add(digest_of(input)).digest() + "\n" + input}) {
+    write_file(entries / "slot", entry);
+    std::string why;
+    const auto value = cache.load("slot", {}, &why);
+    require(!value || contains(input, *value));
+  }
+}
+
+} // namespace
+} // namespace buildprobe
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  using namespace buildprobe;
+  static const std::map<std::string, void (*)(Input)> targets{
+      {"binary_listing", fuzz_binary_listing},
+      {"cache_entry", fuzz_cache_entry},
+      {"compiler_output", fuzz_compiler_output},
+      {"condition", fuzz_condition},
+      {"library", fuzz_library},
+      {"log", fuzz_log},
+      {"machine_file", fuzz_machine_file},
+      {"profile", fuzz_profile},
+      {"resolved_profile", fuzz_resolved_profile},
+      {"run_records", fuzz_run_records},
+      {"source", fuzz_source},
+      {"words", fuzz_words},
+  };
+  static const auto target = targets.at(environment_variable("BUILDPROBE_FUZZ_TARGET").value_or(""));
+  allow_refusal([&] { target(std::string(data, data + size)); });
+  return 0;
+}
