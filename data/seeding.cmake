@@ -57,7 +57,8 @@ function(buildprobe_seed name type value)
     buildprobe_is_from_command_line(${name} typed)
     if(NOT typed AND NOT name IN_LIST _BUILDPROBE_NAMES)
       # It is left from a configure without this file. A check's result is replaced; a setting may be the user's.
-      if(type STREQUAL "INTERNAL" OR old STREQUAL value)
+      get_property(old_type CACHE ${name} PROPERTY TYPE)
+      if(type STREQUAL "INTERNAL" OR old_type STREQUAL "INTERNAL" OR old STREQUAL value)
         set(ours ON)
       elseif(NOT name MATCHES "^CMAKE_(PROJECT_INCLUDE|[A-Z]+_COMPILER$)")
         message(WARNING "buildprobe: this build folder keeps its ${name}=${old}; the cache file says \"${value}\". "

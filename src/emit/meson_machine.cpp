@@ -50,7 +50,7 @@ std::string meson_machine_text(const Report& report) {
     const Words shared = compiler.dialect == DialectId::gnu ? compiler.flags : Words{};
     options += name + "_link_args = " + meson_list(concat(shared, compiler.link_flags)) + "\n";
   }
-  if (is_cross && !toolchain.request.runner.empty() && !toolchain.request.runner.front().starts_with("ssh:"))
+  if (has_emulator(toolchain))
     binaries += "exe_wrapper = " + meson_list(toolchain.request.runner) + "\n";
 
   std::string properties;

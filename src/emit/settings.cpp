@@ -86,7 +86,7 @@ void add_cmake_target(const Toolchain& toolchain, BuildSettings& settings) {
     settings.push_back(text_setting("CMAKE_SYSTEM_NAME", cmake_system_name(toolchain.target.os)));
     settings.push_back(text_setting("CMAKE_SYSTEM_PROCESSOR", cmake_processor(toolchain.target)));
   }
-  if (is_cross_build(toolchain) && !request.runner.empty() && !request.runner.front().starts_with("ssh:"))
+  if (has_emulator(toolchain))
     settings.push_back(list_setting("CMAKE_CROSSCOMPILING_EMULATOR", request.runner));
   if (request.compile_only)
     settings.push_back(text_setting("CMAKE_TRY_COMPILE_TARGET_TYPE", "STATIC_LIBRARY"));
@@ -162,6 +162,11 @@ bool is_cross_build(const Toolchain& toolchain) {
   const Target& target = toolchain.target;
   const bool runs_as_native = target.arch == host_arch() || (target.arch == "x86" && host_arch() == "x86_64");
   return target.arch != "unknown" && (target.os != host_os() || !runs_as_native);
+}
+
+bool has_emulator(const Toolchain& toolchain) {
+  const Words& runner = toolchain.request.runner;
+  return is_cross_build(toolchain) && !runner.empty() && !runner.front().starts_with("ssh://") && to_path(runner.front()).stem() != "ssh";
 }
 
 Words full_command(const Compiler& compiler) {

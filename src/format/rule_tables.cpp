@@ -4,6 +4,7 @@ namespace buildprobe {
 namespace {
 
 constexpr std::size_t max_rules = 10'000;
+constexpr int max_version_parts = 9;
 
 void claim_name(const Fields& fields, std::string_view section, const Profile& profile) {
   const std::string& name = fields.key();
@@ -31,13 +32,12 @@ Sourced read_condition(const Fields& fields) {
 }
 
 Rule read_rule(const Fields& fields) {
-  return {fields.key(),
-          fields.where(),
-          fields.text("summary"),
-          read_condition(fields),
-          fields.sourced_words("needs"),
-          fields.boolean("dispatch"),
-          fields.boolean("default", true)};
+  Rule rule{fields.key(), fields.where(), fields.text("summary"), read_condition(fields), fields.sourced_words("needs"), fields.boolean("dispatch")};
+  if (fields.has("default") && fields.find("default")->type == TomlValue::Type::text)
+    rule.default_when = {fields.required_text("default"), fields.where("default")};
+  else
+    rule.on_by_default = fields.boolean("default", true);
+  return rule;
 }
 
 ValueCase read_case(const Fields& fields) {
@@ -63,9 +63,10 @@ ValueCase read_case(const Fields& fields) {
 }
 
 VariableRule read_variable(const Fields& fields, bool is_seed) {
-  fields.allow_only({"summary", "when", "value", "value_of", "flags_of", "flag_prefix", "cases", "as_string"},
+  fields.allow_only({"summary", "when", "value", "value_of", "flags_of", "flag_prefix", "cases", "as_string", "version_parts"},
                     is_seed ? "a seed" : "a variable");
   VariableRule rule{fields.key(), fields.where(), fields.text("summary"), {}, is_seed, fields.boolean("as_string")};
+  rule.version_parts = fields.integer("version_parts", 0, 1, max_version_parts);
   const bool has_value = fields.has("value") || fields.has("value_of") || fields.has("flags_of");
   if (fields.has("cases")) {
     if (has_value || fields.has("when"))

@@ -22,6 +22,7 @@ struct Rule {
   std::vector<Sourced> needs; ///< Other options and backends, or questions.
   bool dispatch = false;
   bool on_by_default = true; ///< If not, only `--set` turns it on.
+  Sourced default_when;      ///< Unless this holds, likewise.
 };
 
 /// One way to a variable's value: exactly one of `literal`, `value_of` and `flags_of`.
@@ -41,6 +42,7 @@ struct VariableRule {
   std::vector<ValueCase> cases; ///< The first that holds decides.
   bool is_seed = false;
   bool as_string = false;
+  int version_parts = 0; ///< If not 0, the value keeps only this many parts between dots.
 };
 
 struct Profile {

@@ -91,6 +91,8 @@ private:
   }
 
   Verdict judge(const DecisionEntry& entry) const {
+    if (const Verdict usual = evaluator_.judge(entry.by_default); !entry.setting && usual.truth != Truth::yes)
+      return verdict_of(Truth::no, waiver(entry).root + " (" + usual.root + ")");
     if (!entry.is_backend)
       return evaluator_.judge(entry.condition);
     if (baseline_.is_native())

@@ -109,6 +109,7 @@ DecisionEntry bind_rule(const Rule& rule, const Profile& profile, const Policy& 
   if (const auto setting = policy.settings.find(rule.name); setting != policy.settings.end())
     entry.setting = setting->second;
   NameBinder binder(profile, catalog, rule.name, entry.mentions);
+  entry.by_default = binder.condition(rule.default_when);
   if (!rule.when.text.empty())
     entry.condition.parts.push_back(binder.condition(rule.when));
   for (const Sourced& need : rule.needs)

@@ -17,6 +17,7 @@ struct DecisionEntry {
   bool is_backend = false;
   std::optional<Setting> setting;
   Condition condition; ///< Its needs and its `when` together.
+  Condition by_default; ///< Where it is on without a `--set`.
   Mentions mentions;
 
   /// Off whatever the toolchain can do, so that nothing is probed for it.

@@ -11,6 +11,14 @@ bool is_canonical_integer(const std::string& text) {
   return number && std::to_string(*number) == text;
 }
 
+std::string leading_parts(const std::string& version, std::size_t count) {
+  Words parts;
+  for (const std::string_view part : split(version, '.'))
+    if (parts.size() < count)
+      parts.emplace_back(part);
+  return join(parts, ".");
+}
+
 void take_flags(const VariableEntry::Case& chosen, const Evaluator& evaluator, const Supports& supports,
                 const FlagMerger& merge, Variable& variable) {
   Words questions;
@@ -70,6 +78,8 @@ Variable decide_variable(const VariableEntry& entry, const Evaluator& evaluator,
   append_new(variable.because, passed_over);
   if (variable.because.empty())
     variable.because.emplace_back("the profile says so");
+  if (variable.value && entry.rule->version_parts > 0)
+    variable.value = leading_parts(*variable.value, static_cast<std::size_t>(entry.rule->version_parts));
   variable.is_number = variable.is_number && !entry.rule->as_string;
   return variable;
 }
