@@ -2,8 +2,8 @@
 
 void dgemm_(const char* a_form, const char* b_form, const fortran_int* m, const fortran_int* n, const fortran_int* k,
             const double* alpha, const double* a, const fortran_int* a_stride, const double* b,
-            const fortran_int* b_stride, const double* beta, double* c, const fortran_int* c_stride, size_t a_form_length,
-            size_t b_form_length);
+            const fortran_int* b_stride, const double* beta, double* c, const fortran_int* c_stride,
+            size_t a_form_length, size_t b_form_length);
 
 int main(void) {
   const fortran_int two = to_fortran(2);

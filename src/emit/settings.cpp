@@ -166,7 +166,8 @@ bool is_cross_build(const Toolchain& toolchain) {
 
 bool has_emulator(const Toolchain& toolchain) {
   const Words& runner = toolchain.request.runner;
-  return is_cross_build(toolchain) && !runner.empty() && !runner.front().starts_with("ssh://") && to_path(runner.front()).stem() != "ssh";
+  return is_cross_build(toolchain) && !runner.empty() && !runner.front().starts_with("ssh://") &&
+         to_path(runner.front()).stem() != "ssh";
 }
 
 Words full_command(const Compiler& compiler) {

@@ -32,7 +32,12 @@ Sourced read_condition(const Fields& fields) {
 }
 
 Rule read_rule(const Fields& fields) {
-  Rule rule{fields.key(), fields.where(), fields.text("summary"), read_condition(fields), fields.sourced_words("needs"), fields.boolean("dispatch")};
+  Rule rule{fields.key(),
+            fields.where(),
+            fields.text("summary"),
+            read_condition(fields),
+            fields.sourced_words("needs"),
+            fields.boolean("dispatch")};
   if (fields.has("default") && fields.find("default")->type == TomlValue::Type::text)
     rule.default_when = {fields.required_text("default"), fields.where("default")};
   else
@@ -63,8 +68,9 @@ ValueCase read_case(const Fields& fields) {
 }
 
 VariableRule read_variable(const Fields& fields, bool is_seed) {
-  fields.allow_only({"summary", "when", "value", "value_of", "flags_of", "flag_prefix", "cases", "as_string", "version_parts"},
-                    is_seed ? "a seed" : "a variable");
+  fields.allow_only(
+      {"summary", "when", "value", "value_of", "flags_of", "flag_prefix", "cases", "as_string", "version_parts"},
+      is_seed ? "a seed" : "a variable");
   VariableRule rule{fields.key(), fields.where(), fields.text("summary"), {}, is_seed, fields.boolean("as_string")};
   rule.version_parts = fields.integer("version_parts", 0, 1, max_version_parts);
   const bool has_value = fields.has("value") || fields.has("value_of") || fields.has("flags_of");

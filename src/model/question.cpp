@@ -1,5 +1,7 @@
 #include "model/question.hpp"
 
+#include "model/package_range.hpp"
+
 #include <algorithm>
 
 namespace buildprobe {
@@ -44,6 +46,7 @@ bool is_well_formed(const Question& question, bool has_detail) {
   case QuestionKind::symbol: return is_identifier(question.subject) && is_header_name(question.detail);
   case QuestionKind::size: return is_type_name(question.subject) && (!has_detail || is_header_name(question.detail));
   case QuestionKind::library: return !has_detail || is_identifier(question.detail);
+  case QuestionKind::package: return parse_package_range(question.subject).has_value();
   default: return true;
   }
 }

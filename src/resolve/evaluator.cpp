@@ -1,5 +1,6 @@
 #include "resolve/evaluator.hpp"
 
+#include "model/package_range.hpp"
 #include "model/question.hpp"
 #include "resolve/facts.hpp"
 
@@ -57,7 +58,7 @@ Truth compare_texts(const std::string& left, const std::string& relation, const 
   }
   if (!order)
     return Truth::unknown;
-  return truth_of(*order == 0 ? relation.ends_with('=') : (*order < 0) == relation.starts_with('<'));
+  return truth_of(relation_holds(relation, *order));
 }
 
 std::string shown_value(const std::string& text) { return is_plain_version(text) ? text : "'" + text + "'"; }

@@ -16,7 +16,7 @@ struct DecisionEntry {
   const Rule* rule = nullptr;
   bool is_backend = false;
   std::optional<Setting> setting;
-  Condition condition; ///< Its needs and its `when` together.
+  Condition condition;  ///< Its needs and its `when` together.
   Condition by_default; ///< Where it is on without a `--set`.
   Mentions mentions;
 

@@ -100,18 +100,17 @@ TEST_CASE("conditions have three values") {
 }
 
 TEST_CASE("a faulty condition is refused before anything is probed") {
-  const std::pair<std::string, const char*> faults[] = {
-      {"x86.avx521f", "did you mean 'x86.avx512f'?"},
-      {"target.so == 'linux'", "did you mean 'target.os'?"},
-      {"target.os == linux", "a string goes in 'quotes'"},
-      {"target.os", "neither true nor false"},
-      {"sizeof:long==8", "write value(sizeof:long)"},
-      {"threads && openmp", "write `==`, `not`, `and` or `or`"},
-      {"sizeof:long long", "goes in backticks"},
-      {"(threads", "expected ')'"},
-      {"threads and", "but found the end"},
-      {"not A", "in a cycle: A -> A"},
-      {std::string(100'000, '('), "nested more than 100 deep"}};
+  const std::pair<std::string, const char*> faults[] = {{"x86.avx521f", "did you mean 'x86.avx512f'?"},
+                                                        {"target.so == 'linux'", "did you mean 'target.os'?"},
+                                                        {"target.os == linux", "a string goes in 'quotes'"},
+                                                        {"target.os", "neither true nor false"},
+                                                        {"sizeof:long==8", "write value(sizeof:long)"},
+                                                        {"threads && openmp", "write `==`, `not`, `and` or `or`"},
+                                                        {"sizeof:long long", "goes in backticks"},
+                                                        {"(threads", "expected ')'"},
+                                                        {"threads and", "but found the end"},
+                                                        {"not A", "in a cycle: A -> A"},
+                                                        {std::string(100'000, '('), "nested more than 100 deep"}};
   for (const auto& fault : faults) {
     const Resolution given("[option.A]\nwhen = \"" + fault.first + "\"");
     CHECK_THROWS_WITH(required_questions(given.profile, {}, given.catalog),
@@ -203,7 +202,8 @@ TEST_CASE("only what was on and no longer is counts as lost") {
   before.options = {{"KEPT", {true}}, {"LOST", {true}}, {"GONE", {true}}, {"GAINED", {false}}};
   Report after;
   after.options = {{"KEPT", {true}}, {"LOST", {.because = {"no omp.h"}}}, {"GAINED", {true}}};
-  CHECK(lost_decisions(before, after) == Words{"GONE was lost: the profile no longer has it", "LOST was lost: no omp.h"});
+  CHECK(lost_decisions(before, after) ==
+        Words{"GONE was lost: the profile no longer has it", "LOST was lost: no omp.h"});
 }
 
 } // namespace buildprobe::test
