@@ -21,4 +21,7 @@ Compiler without_flags(Compiler compiler, const Words& flags);
 /// was.
 Words find_cure(const Compiler& compiler, const Words& culprits, const FaultTest& shows_fault);
 
+/// The one of several culprits to give up: -Werror and -O2 are usually there on purpose. There must be at least one.
+Words least_missed(const Words& culprits);
+
 } // namespace buildprobe

@@ -1,0 +1,55 @@
+#include "exec/task_graph.hpp"
+
+#include "exec/parallel.hpp"
+
+#include <algorithm>
+#include <condition_variable>
+#include <mutex>
+#include <set>
+
+namespace buildprobe {
+
+void run_tasks(const std::vector<Task>& tasks, int threads) {
+  std::vector<std::vector<std::size_t>> followers(tasks.size());
+  std::vector<std::size_t> waits_for(tasks.size());
+  std::vector<long long> chain_cost(tasks.size());
+  std::set<std::pair<long long, std::size_t>> ready;
+  for (std::size_t index = tasks.size(); index-- > 0;) {
+    chain_cost[index] += tasks[index].cost;
+    waits_for[index] = tasks[index].after.size();
+    for (const std::size_t earlier : tasks[index].after) {
+      followers[earlier].push_back(index);
+      chain_cost[earlier] = std::max(chain_cost[earlier], chain_cost[index]);
+    }
+    if (waits_for[index] == 0)
+      ready.emplace(-chain_cost[index], index);
+  }
+
+  std::mutex mutex;
+  std::condition_variable changed;
+  bool failed = false;
+  // Each call runs exactly one task, so a call that waits always has a running task to wait for.
+  parallel_for(tasks.size(), threads, [&](std::size_t) {
+    std::unique_lock lock(mutex);
+    changed.wait(lock, [&] { return failed || !ready.empty(); });
+    if (failed)
+      return;
+    const std::size_t index = ready.extract(ready.begin()).value().second;
+    lock.unlock();
+    try {
+      tasks[index].work();
+    } catch (...) {
+      lock.lock();
+      failed = true;
+      changed.notify_all();
+      throw;
+    }
+    lock.lock();
+    for (const std::size_t follower : followers[index])
+      if (--waits_for[follower] == 0)
+        ready.emplace(-chain_cost[follower], follower);
+    changed.notify_all();
+  });
+}
+
+} // namespace buildprobe

@@ -1,0 +1,124 @@
+// Taking flags away can break a build in a new way: without its -I a kernel no longer compiles. So the search starts with
+// the flags that no program needs, and widens only while the fault stays.
+#include "probe/culprits.hpp"
+
+#include "toolchain/flags.hpp"
+
+#include <algorithm>
+
+namespace buildprobe {
+namespace {
+
+using Groups = std::vector<Words>;
+
+enum class Need { never, rarely, often, always };
+
+Need need_for(const Words& group) {
+  switch (role_of(group)) {
+  case FlagRole::enables_warning:
+  case FlagRole::hides_warning:
+  case FlagRole::makes_errors: return Need::never;
+  case FlagRole::selects_toolchain: return Need::always;
+  case FlagRole::library: return Need::often;
+  default: return starts_with_any(group[0], {"-I", "-i", "/I", "-L", "-D", "/D", "@", "-Wl,-rpath"}) ? Need::often : Need::rarely;
+  }
+}
+
+bool holds(const Groups& groups, const Words& group) { return std::find(groups.begin(), groups.end(), group) != groups.end(); }
+
+Groups joined(Groups first, const Groups& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+Compiler keeping(Compiler compiler, const std::function<bool(const Words&)>& keep) {
+  for (Words* flags : {&compiler.arguments, &compiler.flags, &compiler.link_flags})
+    *flags = filter_flags(*flags, keep);
+  return compiler;
+}
+
+class Search {
+public:
+  Search(const Compiler& compiler, const FaultTest& shows_fault) : compiler_(compiler), shows_fault_(shows_fault) {}
+
+  bool fails_with(const Groups& kept) const {
+    return shows_fault_(keeping(compiler_, [&](const Words& group) { return holds(kept, group); }));
+  }
+
+  /// The least of `suspects` that fail on top of `fixed`, given that all of them do and `fixed` alone does not.
+  Groups reduce(const Groups& fixed, const Groups& suspects) const {
+    if (suspects.size() <= 1)
+      return suspects;
+    const auto middle = suspects.begin() + static_cast<std::ptrdiff_t>(suspects.size() / 2);
+    const Groups front(suspects.begin(), middle);
+    const Groups from_back = needed_among(joined(fixed, front), {middle, suspects.end()});
+    return from_back.empty() ? reduce(fixed, front) : joined(needed_among(joined(fixed, from_back), front), from_back);
+  }
+
+  Groups needed_among(const Groups& fixed, const Groups& suspects) const {
+    return suspects.empty() || fails_with(fixed) ? Groups{} : reduce(fixed, suspects);
+  }
+
+private:
+  const Compiler& compiler_;
+  const FaultTest& shows_fault_;
+};
+
+} // namespace
+
+Words find_culprits(const Compiler& compiler, const FaultTest& shows_fault) {
+  Groups all;
+  for (const Words* flags : {&compiler.arguments, &compiler.flags, &compiler.link_flags})
+    for (const Words& group : group_flags(*flags))
+      if (!holds(all, group))
+        all.push_back(group);
+  const Search search(compiler, shows_fault);
+  std::size_t tried = 0;
+  for (const Need level : {Need::never, Need::rarely, Need::often, Need::always}) {
+    Groups suspects;
+    Groups others;
+    Groups pinned;
+    for (const Words& group : all)
+      (need_for(group) <= level ? suspects : need_for(group) == Need::always ? pinned : others).push_back(group);
+    if (suspects.size() == tried)
+      continue;
+    tried = suspects.size();
+    Groups guilty = search.needed_among(joined(pinned, others), suspects);
+    if (guilty.empty())
+      continue;
+    // Accomplices: as -Werror needs a flag that draws a warning.
+    guilty = joined(guilty, search.needed_among(joined(pinned, guilty), others));
+    Words culprits;
+    for (const Words& group : all)
+      if (holds(guilty, group))
+        append(culprits, group);
+    return culprits;
+  }
+  return {};
+}
+
+Compiler without_flags(Compiler compiler, const Words& flags) {
+  const Groups unwanted = group_flags(flags);
+  return keeping(std::move(compiler), [&](const Words& group) { return !holds(unwanted, group); });
+}
+
+Words find_cure(const Compiler& compiler, const Words& culprits, const FaultTest& shows_fault) {
+  constexpr int most_rounds = 8;
+  Words removed;
+  Words suspects = culprits;
+  for (int round = 0; round < most_rounds && !suspects.empty(); ++round) {
+    append(removed, least_missed(suspects));
+    const Compiler cured = without_flags(compiler, removed);
+    if (!shows_fault(cured))
+      return removed;
+    suspects = find_culprits(cured, shows_fault);
+  }
+  return {};
+}
+
+Words least_missed(const Words& culprits) {
+  const Groups groups = group_flags(without_roles(culprits, {FlagRole::makes_errors, FlagRole::optimisation}));
+  return groups.empty() ? group_flags(culprits).back() : groups.back();
+}
+
+} // namespace buildprobe

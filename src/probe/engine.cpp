@@ -1,0 +1,214 @@
+#include "probe/engine.hpp"
+
+#include "exec/task_graph.hpp"
+#include "probe/programs/evaluate.hpp"
+#include "probe/programs/isa_batch.hpp"
+#include "probe/programs/probe_findings.hpp"
+#include "probe/questions/declarations.hpp"
+#include "probe/questions/flag_questions.hpp"
+#include "probe/sanity.hpp"
+#include "toolchain/flags.hpp"
+#include "toolchain/isa_flags.hpp"
+
+#include <set>
+
+namespace buildprobe {
+namespace {
+
+/// Larger batches gain little, and would leave cores idle.
+constexpr std::size_t largest_batch = 256;
+
+/// Where a question's result is kept: `runs(ID)` shares that of ID.
+const std::string& result_key(const Question& question) { return question.kind == QuestionKind::probe ? question.subject : question.text; }
+
+bool is_about_flags(const Question& question) {
+  return question.kind == QuestionKind::flag || question.kind == QuestionKind::cxxflag || question.kind == QuestionKind::ldflag;
+}
+
+/// In hundredths of a second, roughly.
+int cost_of(const Probe& probe) { return probe.language == Language::cuda ? 200 : probe.sources.empty() ? 10 : 60; }
+
+} // namespace
+
+struct Engine::State {
+  ProbeContext context;
+  RunStage run_stage;
+  Progress* progress;
+
+  mutable std::mutex mutex; ///< Guards all below.
+  Results results;
+  std::map<std::string, Words> cures;
+  std::map<std::string, BuiltProbe> prebuilt;
+  std::map<std::string, RunJob> programs;
+  std::size_t total = 0;
+
+  /// The work of one call of `answer`.
+  struct Plan {
+    Questions simple;
+    std::vector<const Probe*> probes; ///< Each after its needs.
+    std::set<std::string> seen;
+    std::vector<Task> tasks;
+    std::map<std::string, std::size_t> task_of;
+  };
+
+  void collect(const Question& question, Plan& plan) const {
+    if (results.contains(result_key(question)) || !plan.seen.insert(result_key(question)).second)
+      return;
+    if (question.kind != QuestionKind::probe)
+      return plan.simple.push_back(question);
+    const Probe& probe = context.catalog.probes.at(question.subject);
+    for (const Question& need : needs_of(probe))
+      collect(need, plan);
+    plan.probes.push_back(&probe);
+  }
+
+  Questions needs_of(const Probe& probe) const {
+    Questions needs;
+    if (applies_to(probe, context.toolchain.target))
+      for (const std::string& need : probe.needs)
+        needs.push_back(parse_question(need, context.catalog, probe.needs_where));
+    return needs;
+  }
+
+  void publish(Results answered) {
+    const std::lock_guard lock(mutex);
+    const std::string name = answered.begin()->first;
+    results.merge(answered);
+    if (progress != nullptr)
+      progress->show(results.size(), total, name);
+  }
+
+  Results answer_batch(const Questions& batch) const {
+    return is_about_flags(batch[0]) ? answer_flags(context, batch) : answer_declarations(context, batch);
+  }
+
+  void plan_simple_questions(Plan& plan) {
+    std::vector<Questions> batches;
+    std::map<std::string, std::size_t> open_batches;
+    for (const Question& question : plan.simple) {
+      const std::string key = !context.workbench.settings().batch ? question.text
+                              : is_about_flags(question)          ? flag_batch_key(context, question)
+                                                                  : declaration_batch_key(context, question);
+      const auto open = open_batches.find(key);
+      if (open == open_batches.end() || batches[open->second].size() == largest_batch) {
+        open_batches[key] = batches.size();
+        batches.emplace_back();
+      }
+      plan.task_of[question.text] = open_batches[key];
+      batches[open_batches[key]].push_back(question);
+    }
+    for (const Questions& batch : batches) {
+      const int cost = batch.size() == 1 && batch[0].kind == QuestionKind::header ? 1 : 2 + static_cast<int>(batch.size() / 3);
+      plan.tasks.push_back({[this, batch] { publish(answer_batch(batch)); }, cost});
+    }
+  }
+
+  void evaluate(const Probe& probe) {
+    std::vector<Result> needs;
+    std::optional<BuiltProbe> batched;
+    {
+      const std::lock_guard lock(mutex);
+      for (const Question& need : needs_of(probe))
+        needs.push_back(results.at(result_key(need)));
+      if (const auto found = prebuilt.find(probe.id); found != prebuilt.end())
+        batched = found->second;
+    }
+    Evaluation evaluation = evaluate_probe(context, run_stage, probe, needs, batched ? &*batched : nullptr);
+    {
+      const std::lock_guard lock(mutex);
+      cures[probe.id] = evaluation.cure;
+      if (evaluation.built.program)
+        programs[probe.id] = *evaluation.built.program;
+    }
+    publish({{probe.id, std::move(evaluation.built.result)}});
+  }
+
+  void plan_probes(Plan& plan) {
+    std::vector<const Probe*> members;
+    for (const Probe* probe : plan.probes)
+      if (context.workbench.settings().batch && can_batch_instruction_set(context, *probe))
+        members.push_back(probe);
+    const std::size_t batch_task = plan.tasks.size();
+    const bool batches = members.size() > 1;
+    if (batches)
+      plan.tasks.push_back({[this, members] {
+                              auto built = build_instruction_sets(context, members);
+                              const std::lock_guard lock(mutex);
+                              prebuilt.merge(built);
+                            }, 50});
+    for (const Probe* probe : plan.probes) {
+      Task task{[this, probe] { evaluate(*probe); }, cost_of(*probe)};
+      for (const Question& need : needs_of(*probe))
+        if (const auto earlier = plan.task_of.find(result_key(need)); earlier != plan.task_of.end())
+          task.after.push_back(earlier->second);
+      if (batches && can_batch_instruction_set(context, *probe))
+        task.after.push_back(batch_task);
+      plan.task_of[probe->id] = plan.tasks.size();
+      plan.tasks.push_back(std::move(task));
+    }
+  }
+};
+
+Engine::Engine(Workbench& workbench, const Toolchain& toolchain, const Catalog& catalog, Executor& executor, Progress* progress)
+    : state_(new State{{workbench, toolchain, catalog}, RunStage(executor), progress}) {}
+
+Engine::~Engine() = default;
+
+Results Engine::answer(const Words& questions) {
+  const ProbeContext& context = state_->context;
+  Questions asked;
+  for (const std::string& text : questions) {
+    const Question question = parse_question(text, context.catalog);
+    if (question.kind != QuestionKind::glob)
+      asked.push_back(question);
+    else
+      for (const std::string& id : expand_glob(text, context.catalog, context.toolchain.target))
+        asked.push_back(parse_question(id, context.catalog));
+  }
+  State::Plan plan;
+  for (const Question& question : asked)
+    state_->collect(question, plan);
+  state_->total = state_->results.size() + plan.seen.size();
+  state_->plan_simple_questions(plan);
+  state_->plan_probes(plan);
+  // One thread more than there are job slots, so that a slot is refilled at once.
+  const int jobs = context.workbench.settings().jobs;
+  run_tasks(plan.tasks, jobs > 1 ? jobs + 1 : 1);
+  Results answers;
+  for (const Question& question : asked)
+    answers[question.text] = state_->results.at(result_key(question));
+  return answers;
+}
+
+Results Engine::results() const { return state_->results; }
+
+Findings Engine::findings() const { return findings_from(state_->context, state_->results, state_->cures); }
+
+Words Engine::merged_flags(const Words& questions) {
+  const ProbeContext& context = state_->context;
+  Words wanted;
+  for (const std::string& text : questions)
+    if (const auto found = state_->results.find(result_key(parse_question(text, context.catalog))); found != state_->results.end())
+      append_new_flags(wanted, found->second.flags);
+  const Compiler& compiler = context.toolchain.compilers.begin()->second;
+  const BaseFlags base = base_flags(Purpose::feature, compiler, context.toolchain);
+  const std::vector<Words> spellings = merge_isa_flags(compiler, wanted);
+  // A spelling that some probe was built with is known to be good.
+  for (const Words& spelling : spellings)
+    for (const std::string& text : questions)
+      if (state_->results.contains(text) && state_->results.at(text).flags == spelling)
+        return spelling;
+  for (std::size_t index = 0; index + 1 < spellings.size(); ++index) {
+    const Built built = build_control(context.workbench, with_base_flags(compiler, {concat(base.compile, spellings[index]), base.link}), true);
+    if (built.ok() && new_complaints(context, compiler, base, built.step).empty())
+      return spellings[index];
+  }
+  return spellings.back();
+}
+
+std::optional<RunJob> Engine::program_of(const std::string& id) const {
+  const auto found = state_->programs.find(id);
+  return found == state_->programs.end() ? std::nullopt : std::optional(found->second);
+}
+
+} // namespace buildprobe
