@@ -15,6 +15,9 @@ void print_raw(std::string_view text);
 /// Throws SystemError if results could not be written.
 void flush_results();
 
+/// With spaces up to `width`, and at least one.
+std::string padded(const std::string& text, std::size_t width);
+
 /// The one renderer of findings: message, evidence, command and fix. `brief` leaves out the evidence and the command.
 void print_findings(Stream stream, const Findings& findings, bool brief = false);
 /// The target and each compiler, a line each.

@@ -12,8 +12,8 @@ struct Task {
   std::vector<std::size_t> after; ///< Earlier tasks that must end first.
 };
 
-/// Runs all tasks on up to `threads` threads. Of those that are ready, the one at the head of the costliest chain starts
-/// first. After an exception no further task starts, and it is rethrown.
+/// Runs all tasks on up to `threads` threads. Of those that are ready, the one at the head of the costliest chain
+/// starts first. After an exception no further task starts, and it is rethrown.
 void run_tasks(const std::vector<Task>& tasks, int threads);
 
 } // namespace buildprobe

@@ -11,7 +11,8 @@ constexpr std::string_view macro_is_missing = "the flags did not enable ";
 /// Where in a generated source a message stands depends on what else was asked with it.
 std::string without_position(const std::string& line) {
   for (const std::string_view mark : {"error: ", "Error: ", "undefined reference"})
-    if (const std::size_t at = line.find(mark); at != std::string::npos && contains_any(line.substr(0, at), {"probe", ".s:", "{standard input}"}))
+    if (const std::size_t at = line.find(mark);
+        at != std::string::npos && contains_any(line.substr(0, at), {"probe", ".s:", "{standard input}"}))
       return line.substr(mark.ends_with(' ') ? at + mark.size() : at);
   return line;
 }
@@ -38,8 +39,11 @@ Result failure_of(const Built& built) {
   const std::string words = without_position(decisive_line(step.output));
   if (built.broke()) {
     const bool late = built.status == Built::Status::timed_out;
-    Result result = no_because(late ? Cause::timeout : Cause::compiler_crash,
-                               late ? "the compiler did not finish in time" : "the compiler broke down (" + step.end + ")" + (words.empty() ? "" : ": " + words), {step});
+    Result result =
+        no_because(late ? Cause::timeout : Cause::compiler_crash,
+                   late ? "the compiler did not finish in time"
+                        : "the compiler broke down (" + step.end + ")" + (words.empty() ? "" : ": " + words),
+                   {step});
     result.builds = Builds::error;
     return result;
   }
@@ -58,7 +62,8 @@ Result unknown_without_link(std::vector<Step> evidence) {
 std::string require_any_macro(const Words& macros) {
   if (macros.empty())
     return {};
-  return "\n#if !defined " + join(macros, " && !defined ") + "\n#error " + std::string(macro_is_missing) + macros.front() + "\n#endif\n";
+  return "\n#if !defined " + join(macros, " && !defined ") + "\n#error " + std::string(macro_is_missing) +
+         macros.front() + "\n#endif\n";
 }
 
 Words new_complaints(const ProbeContext& context, const Compiler& compiler, const BaseFlags& base, const Step& step) {
@@ -66,7 +71,8 @@ Words new_complaints(const ProbeContext& context, const Compiler& compiler, cons
   if (complaints.empty())
     return complaints;
   const bool compile_only = step.stage != Stage::link;
-  const Words known = flag_complaints(build_control(context.workbench, with_base_flags(compiler, base), compile_only).step.output);
+  const Words known =
+      flag_complaints(build_control(context.workbench, with_base_flags(compiler, base), compile_only).step.output);
   std::erase_if(complaints, [&](const std::string& line) { return has_word(known, line); });
   return complaints;
 }

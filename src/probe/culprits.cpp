@@ -1,5 +1,5 @@
-// Taking flags away can break a build in a new way: without its -I a kernel no longer compiles. So the search starts with
-// the flags that no program needs, and widens only while the fault stays.
+// Taking flags away can break a build in a new way: without its -I a kernel no longer compiles. So the search starts
+// with the flags that no program needs, and widens only while the fault stays.
 #include "probe/culprits.hpp"
 
 #include "toolchain/flags.hpp"
@@ -20,11 +20,15 @@ Need need_for(const Words& group) {
   case FlagRole::makes_errors: return Need::never;
   case FlagRole::selects_toolchain: return Need::always;
   case FlagRole::library: return Need::often;
-  default: return starts_with_any(group[0], {"-I", "-i", "/I", "-L", "-D", "/D", "@", "-Wl,-rpath"}) ? Need::often : Need::rarely;
+  default:
+    return starts_with_any(group[0], {"-I", "-i", "/I", "-L", "-D", "/D", "@", "-Wl,-rpath"}) ? Need::often
+                                                                                              : Need::rarely;
   }
 }
 
-bool holds(const Groups& groups, const Words& group) { return std::find(groups.begin(), groups.end(), group) != groups.end(); }
+bool holds(const Groups& groups, const Words& group) {
+  return std::find(groups.begin(), groups.end(), group) != groups.end();
+}
 
 Groups joined(Groups first, const Groups& second) {
   first.insert(first.end(), second.begin(), second.end());

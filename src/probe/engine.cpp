@@ -19,10 +19,13 @@ namespace {
 constexpr std::size_t largest_batch = 256;
 
 /// Where a question's result is kept: `runs(ID)` shares that of ID.
-const std::string& result_key(const Question& question) { return question.kind == QuestionKind::probe ? question.subject : question.text; }
+const std::string& result_key(const Question& question) {
+  return question.kind == QuestionKind::probe ? question.subject : question.text;
+}
 
 bool is_about_flags(const Question& question) {
-  return question.kind == QuestionKind::flag || question.kind == QuestionKind::cxxflag || question.kind == QuestionKind::ldflag;
+  return question.kind == QuestionKind::flag || question.kind == QuestionKind::cxxflag ||
+         question.kind == QuestionKind::ldflag;
 }
 
 /// In hundredths of a second, roughly.
@@ -98,7 +101,8 @@ struct Engine::State {
       batches[open_batches[key]].push_back(question);
     }
     for (const Questions& batch : batches) {
-      const int cost = batch.size() == 1 && batch[0].kind == QuestionKind::header ? 1 : 2 + static_cast<int>(batch.size() / 3);
+      const int cost =
+          batch.size() == 1 && batch[0].kind == QuestionKind::header ? 1 : 2 + static_cast<int>(batch.size() / 3);
       plan.tasks.push_back({[this, batch] { publish(answer_batch(batch)); }, cost});
     }
   }
@@ -135,7 +139,8 @@ struct Engine::State {
                               auto built = build_instruction_sets(context, members);
                               const std::lock_guard lock(mutex);
                               prebuilt.merge(built);
-                            }, 50});
+                            },
+                            50});
     for (const Probe* probe : plan.probes) {
       Task task{[this, probe] { evaluate(*probe); }, cost_of(*probe)};
       for (const Question& need : needs_of(*probe))
@@ -149,7 +154,8 @@ struct Engine::State {
   }
 };
 
-Engine::Engine(Workbench& workbench, const Toolchain& toolchain, const Catalog& catalog, Executor& executor, Progress* progress)
+Engine::Engine(Workbench& workbench, const Toolchain& toolchain, const Catalog& catalog, Executor& executor,
+               Progress* progress)
     : state_(new State{{workbench, toolchain, catalog}, RunStage(executor), progress}) {}
 
 Engine::~Engine() = default;
@@ -188,7 +194,8 @@ Words Engine::merged_flags(const Words& questions) {
   const ProbeContext& context = state_->context;
   Words wanted;
   for (const std::string& text : questions)
-    if (const auto found = state_->results.find(result_key(parse_question(text, context.catalog))); found != state_->results.end())
+    if (const auto found = state_->results.find(result_key(parse_question(text, context.catalog)));
+        found != state_->results.end())
       append_new_flags(wanted, found->second.flags);
   const Compiler& compiler = context.toolchain.compilers.begin()->second;
   const BaseFlags base = base_flags(Purpose::feature, compiler, context.toolchain);
@@ -199,7 +206,8 @@ Words Engine::merged_flags(const Words& questions) {
       if (state_->results.contains(text) && state_->results.at(text).flags == spelling)
         return spelling;
   for (std::size_t index = 0; index + 1 < spellings.size(); ++index) {
-    const Built built = build_control(context.workbench, with_base_flags(compiler, {concat(base.compile, spellings[index]), base.link}), true);
+    const Built built = build_control(
+        context.workbench, with_base_flags(compiler, {concat(base.compile, spellings[index]), base.link}), true);
     if (built.ok() && new_complaints(context, compiler, base, built.step).empty())
       return spellings[index];
   }

@@ -7,7 +7,8 @@ namespace {
 
 bool runs_natively(const Target& target) {
   const std::string arch = host_arch();
-  const bool same_family = target.arch == arch || (target.arch == "x86" && arch == "x86_64") || (target.arch == "arm" && arch == "aarch64");
+  const bool same_family =
+      target.arch == arch || (target.arch == "x86" && arch == "x86_64") || (target.arch == "arm" && arch == "aarch64");
   return target.os == host_os() && same_family;
 }
 
@@ -19,7 +20,8 @@ Words located_runner(const Words& runner) {
     const FileState::Kind kind = file_state(word).kind;
     if (index == 0)
       word = path_text(find_program(word).value_or(to_path(word)));
-    else if (kind != FileState::Kind::absent && (contains(word, "/") || contains(word, ".") || words[index - 1] == "-L"))
+    else if (kind != FileState::Kind::absent &&
+             (contains(word, "/") || contains(word, ".") || words[index - 1] == "-L"))
       word = path_text(fs::absolute(to_path(word)));
   }
   return words;
@@ -38,7 +40,9 @@ public:
 
   bool is_real_hardware() const override { return runner_.empty() && runs_natively(target_); }
 
-  Words command_for(const RunJob& job) const override { return concat(concat(runner_, {"./" + job.program.name}), job.arguments); }
+  Words command_for(const RunJob& job) const override {
+    return concat(concat(runner_, {"./" + job.program.name}), job.arguments);
+  }
 
   Outcome run(const RunJob& job) override {
     const fs::path folder = workbench_.make_folder();
@@ -46,7 +50,8 @@ public:
     write_file(program, *job.program.bytes, FileMode::program);
     for (const Artifact& library : job.libraries)
       write_file(folder / to_path(library.name), *library.bytes, FileMode::program);
-    Outcome outcome = workbench_.execute({concat(concat(runner_, {path_text(program)}), job.arguments), folder, {{"LC_ALL", "C"}}, job.timeout});
+    Outcome outcome = workbench_.execute(
+        {concat(concat(runner_, {path_text(program)}), job.arguments), folder, {{"LC_ALL", "C"}}, job.timeout});
     outcome.errors = replace_all(outcome.errors, path_text(folder), ".");
     std::error_code ignored;
     fs::remove_all(folder, ignored);

@@ -29,7 +29,8 @@ void make_literal(BaseFlags& flags, const Compiler& compiler) {
     return;
   }
   append(flags.compile, dialect_of(compiler).quiet_flags());
-  if (compiler.target.os == "linux" && starts_with_any(compiler.linker, {"bfd", "gold", "lld", "mold"}) && !has_role(flags.link, FlagRole::library))
+  if (compiler.target.os == "linux" && starts_with_any(compiler.linker, {"bfd", "gold", "lld", "mold"}) &&
+      !has_role(flags.link, FlagRole::library))
     flags.link.emplace_back("-Wl,--unresolved-symbols=report-all,--error-unresolved-symbols");
 }
 

@@ -18,7 +18,8 @@ std::vector<Words> commands_to_try(const ToolchainRequest& request, Language lan
     return {given};
   if (const Words& other = is_c ? request.cxx : request.cc; !other.empty())
     return sibling_commands(without_roles(other, {FlagRole::standard}), language);
-  std::vector<Words> usual = is_c ? std::vector<Words>{{"cc"}, {"gcc"}, {"clang"}} : std::vector<Words>{{"c++"}, {"g++"}, {"clang++"}};
+  std::vector<Words> usual =
+      is_c ? std::vector<Words>{{"cc"}, {"gcc"}, {"clang"}} : std::vector<Words>{{"c++"}, {"g++"}, {"clang++"}};
   if (host_os() == "windows")
     usual.insert(usual.begin(), {"cl"});
   return usual;
@@ -58,27 +59,31 @@ Built preprocess_identity(Workbench& workbench, Compiler& compiler, const Words&
   return built;
 }
 
-std::string identify_linker(Workbench& workbench, const Compiler& compiler, const Words& flags, const Words& link_flags) {
+std::string identify_linker(Workbench& workbench, const Compiler& compiler, const Words& flags,
+                            const Words& link_flags) {
   if (!is_one_of(compiler.id, {"gcc", "clang", "apple-clang"}))
     return {};
   const bool apple = is_one_of(compiler.target.os, {"macos", "ios"});
   const auto selecting = [](const Words& group) { return role_of(group) == FlagRole::selects_toolchain; };
-  const LinkJob job{filter_flags(flags, selecting), concat(filter_flags(link_flags, selecting), {apple ? "-Wl,-v" : "-Wl,--version"})};
+  const LinkJob job{filter_flags(flags, selecting),
+                    concat(filter_flags(link_flags, selecting), {apple ? "-Wl,-v" : "-Wl,--version"})};
   return read_linker_identity(workbench.link(compiler, job).step.output);
 }
 
 void identify(Workbench& workbench, Compiler& compiler, const Toolchain& toolchain, const Catalog& catalog) {
   const Words all = without_roles(expand_response_files(compiler.user_flags(), toolchain.folder),
                                   {FlagRole::enables_warning, FlagRole::hides_warning, FlagRole::makes_errors});
-  const Words selecting = filter_flags(all, [](const Words& group) { return role_of(group) == FlagRole::selects_toolchain; });
+  const Words selecting =
+      filter_flags(all, [](const Words& group) { return role_of(group) == FlagRole::selects_toolchain; });
   Words flags;
   for (const Words& attempt : {all, selecting, Words{}}) {
     flags = attempt;
     const Built built = preprocess_identity(workbench, compiler, flags, catalog);
     // Going on would take a crash for an unknown target, and every instruction set for that of another.
     if (built.broke())
-      throw SystemError("the " + name_of(compiler.language) + " compiler does not work: `" + quote_command(built.step.command) +
-                        "` ended with: " + built.step.end + "\n" + decisive_line(built.step.output));
+      throw SystemError("the " + name_of(compiler.language) + " compiler does not work: `" +
+                        quote_command(built.step.command) + "` ended with: " + built.step.end + "\n" +
+                        decisive_line(built.step.output));
     if (built.ok())
       break;
   }
@@ -94,7 +99,8 @@ void identify(Workbench& workbench, Compiler& compiler, const Toolchain& toolcha
   if (compiler.id != "cc" && compiler.id != "msvc")
     compiler.triple = workbench.triple(compiler, flags);
   if (!toolchain.request.compile_only)
-    compiler.linker = identify_linker(workbench, compiler, flags, expand_response_files(compiler.link_flags, toolchain.folder));
+    compiler.linker =
+        identify_linker(workbench, compiler, flags, expand_response_files(compiler.link_flags, toolchain.folder));
 }
 
 std::optional<Compiler> identify_cuda(Workbench& workbench, const Toolchain& toolchain) {
@@ -109,7 +115,8 @@ std::optional<Compiler> identify_cuda(Workbench& workbench, const Toolchain& too
   cuda.target = host->second.target;
   cuda.flags = request.cudaflags;
   cuda.link_flags = request.ldflags;
-  const Compiler host_compiler = request.cuda_host.empty() ? host->second : locate_compiler(Language::cxx, request.cuda_host, missing);
+  const Compiler host_compiler =
+      request.cuda_host.empty() ? host->second : locate_compiler(Language::cxx, request.cuda_host, missing);
   append(cuda.arguments, {"-ccbin", host_compiler.program.front()});
   for (const std::string& flag : anchor_paths(host_compiler.arguments, toolchain.folder))
     cuda.arguments.push_back("-Xcompiler=" + flag);
@@ -119,7 +126,8 @@ std::optional<Compiler> identify_cuda(Workbench& workbench, const Toolchain& too
   return cuda;
 }
 
-void add_languages(const Question& question, const Catalog& catalog, std::set<std::string>& visited, std::set<Language>& languages) {
+void add_languages(const Question& question, const Catalog& catalog, std::set<std::string>& visited,
+                   std::set<Language>& languages) {
   if (question.kind != QuestionKind::probe && question.kind != QuestionKind::glob) {
     languages.insert(question.kind == QuestionKind::cxxflag ? Language::cxx : Language::c);
     return;
@@ -151,7 +159,8 @@ Toolchain identify_toolchain(Workbench& workbench, const ToolchainRequest& reque
         found.push_back(&(toolchain.compilers[language] = *compiler));
   if (found.empty())
     return identify_toolchain(workbench, request, catalog, {Language::c}, wanted);
-  parallel_for(found.size(), workbench.settings().jobs, [&](std::size_t index) { identify(workbench, *found[index], toolchain, catalog); });
+  parallel_for(found.size(), workbench.settings().jobs,
+               [&](std::size_t index) { identify(workbench, *found[index], toolchain, catalog); });
   toolchain.target = found.front()->target;
   if (needed.contains(Language::cuda) || wanted.contains(Language::cuda))
     if (const auto cuda = identify_cuda(workbench, toolchain))

@@ -2,6 +2,7 @@
 
 #include "base/quote.hpp"
 #include "exec/parallel.hpp"
+#include "probe/context.hpp"
 #include "probe/culprits.hpp"
 #include "toolchain/flags.hpp"
 #include "toolchain/messages.hpp"
@@ -31,9 +32,10 @@ std::string reproduction(const Compiler& compiler, const Toolchain& toolchain) {
   const std::string file = compiler.language == Language::c ? "control.c" : "control.cpp";
   const bool compile_only = toolchain.request.compile_only;
   const Words command = concat(concat(compiler.program, compiler.user_flags()), {"-c", file, "-o", "control.o"});
-  const Words link = concat(concat(concat(compiler.program, compiler.user_flags()), {"control.o"}), compiler.link_flags);
-  return "printf %s " + quote_shell(control_source(compiler, compile_only)) + " >" + file + " && " + quote_command(command) +
-         (compile_only ? "" : " && " + quote_command(link));
+  const Words link =
+      concat(concat(concat(compiler.program, compiler.user_flags()), {"control.o"}), compiler.link_flags);
+  return "printf %s " + quote_shell(control_source(compiler, compile_only)) + " >" + file + " && " +
+         quote_command(command) + (compile_only ? "" : " && " + quote_command(link));
 }
 
 /// GCC takes a sysroot that is not there for an empty one, in which every header is a "no".
@@ -41,10 +43,17 @@ std::optional<Finding> find_missing_sysroot(const Compiler& compiler, const Tool
   for (const Words& group : group_flags(concat(compiler.user_flags(), compiler.link_flags))) {
     if (!starts_with_any(group[0], {"--sysroot", "-isysroot"}))
       continue;
-    const std::string folder = replace_all(replace_all(anchor_paths(group, toolchain.folder).back(), "--sysroot=", ""), "-isysroot", "");
+    const std::string folder =
+        replace_all(replace_all(anchor_paths(group, toolchain.folder).back(), "--sysroot=", ""), "-isysroot", "");
     if (!folder.empty() && file_state(folder).kind != FileState::Kind::folder)
-      return Finding{"missing-sysroot", Severity::error, "The sysroot or SDK " + folder + " does not exist", group,
-                     "Install it there, or correct " + join(group, " "), false, "", "ls " + quote_shell(folder)};
+      return Finding{"missing-sysroot",
+                     Severity::error,
+                     "The sysroot or SDK " + folder + " does not exist",
+                     group,
+                     "Install it there, or correct " + join(group, " "),
+                     false,
+                     "",
+                     "ls " + quote_shell(folder)};
   }
   return std::nullopt;
 }
@@ -54,9 +63,11 @@ Finding toolchain_fault(const Compiler& compiler, const Toolchain& toolchain, co
   Finding finding{"broken-toolchain", Severity::error};
   const std::string words = decisive_line(control.step.output);
   finding.message = "The " + language_title(compiler) + " compiler " + compiler.program.front() + " cannot " +
-                    (at_link ? "link" : "compile") + " a trivial program: " + (control.broke() || words.empty() ? control.step.end + " " : "") + words;
+                    (at_link ? "link" : "compile") +
+                    " a trivial program: " + (control.broke() || words.empty() ? control.step.end + " " : "") + words;
   if (at_link && !control.broke())
-    finding.fix = "Install the target's libraries and linker; or, if this toolchain is not meant to link, pass --compile-only";
+    finding.fix =
+        "Install the target's libraries and linker; or, if this toolchain is not meant to link, pass --compile-only";
   finding.evidence = control.step.output;
   finding.reproduce = reproduction(compiler, toolchain);
   return finding;
@@ -65,7 +76,9 @@ Finding toolchain_fault(const Compiler& compiler, const Toolchain& toolchain, co
 /// One finding for each set of flags that breaks it alone.
 Findings explain_failure(Workbench& workbench, const Toolchain& toolchain, Compiler compiler) {
   constexpr std::size_t most_findings = 8;
-  const auto control_of = [&](const Compiler& variant) { return build_control(workbench, variant, toolchain.request.compile_only); };
+  const auto control_of = [&](const Compiler& variant) {
+    return build_control(workbench, variant, toolchain.request.compile_only);
+  };
   Findings findings;
   Built control = control_of(compiler);
   for (; !control.ok() && findings.size() < most_findings; control = control_of(compiler)) {
@@ -77,7 +90,8 @@ Findings explain_failure(Workbench& workbench, const Toolchain& toolchain, Compi
       break;
     }
     const Words given_up = least_missed(finding.culprits);
-    finding.message = "Nothing " + std::string(control.step.stage == Stage::link ? "links" : "compiles") + " with " + join(finding.culprits, " ");
+    finding.message = "Nothing " + std::string(control.step.stage == Stage::link ? "links" : "compiles") + " with " +
+                      join(finding.culprits, " ");
     finding.fix = "Remove " + join(given_up, " ") + " from your flags";
     findings.push_back(finding);
     compiler = without_flags(compiler, given_up);
@@ -90,8 +104,12 @@ Findings explain_failure(Workbench& workbench, const Toolchain& toolchain, Compi
 Findings find_stray_flags(Workbench& workbench, const Toolchain& toolchain, Compiler compiler) {
   // Clang calls every compile flag unused in a link, which no build minds.
   const auto warnings_of = [&](const Compiler& variant) {
-    Words warnings = general_warnings(workbench.compile(variant, {Depth::object, variant.user_flags(), control_source(variant, toolchain.request.compile_only)}).step.output);
-    for (const std::string& line : flag_complaints(build_control(workbench, variant, toolchain.request.compile_only).step.output))
+    Words warnings = general_warnings(workbench
+                                          .compile(variant, {Depth::object, variant.user_flags(),
+                                                             control_source(variant, toolchain.request.compile_only)})
+                                          .step.output);
+    for (const std::string& line :
+         flag_complaints(build_control(workbench, variant, toolchain.request.compile_only).step.output))
       if (!contains(line, "unused during compilation"))
         append_new(warnings, {line});
     return warnings;
@@ -103,10 +121,11 @@ Findings find_stray_flags(Workbench& workbench, const Toolchain& toolchain, Comp
     if (culprits.empty())
       continue;
     const Words cure = find_cure(compiler, culprits, warns);
-    findings.push_back({"stray-flag", Severity::warning,
-                        join(culprits, " ") + " draws a warning on every build, which makes configure checks fail falsely",
-                        culprits, "Remove " + join(cure.empty() ? culprits : cure, " ") + " from your flags", !cure.empty(), warning,
-                        reproduction(compiler, toolchain)});
+    findings.push_back(
+        {"stray-flag", Severity::warning,
+         join(culprits, " ") + " draws a warning on every build, which makes configure checks fail falsely", culprits,
+         "Remove " + join(cure.empty() ? culprits : cure, " ") + " from your flags", !cure.empty(), warning,
+         reproduction(compiler, toolchain)});
   }
   return findings;
 }
@@ -125,7 +144,7 @@ Built build_control(Workbench& workbench, const Compiler& compiler, bool compile
 
 Sanity check_sanity(Workbench& workbench, const Toolchain& toolchain, const Compiler& compiler) {
   if (const auto missing = find_missing_sysroot(compiler, toolchain))
-    return {Sanity::Health::broken, {*missing}};
+    return {Sanity::Health::broken, {*missing}, Cause::user_flags};
   const bool compile_only = toolchain.request.compile_only;
   const Built control = build_control(workbench, compiler, compile_only);
   if (control.ok())
@@ -134,7 +153,9 @@ Sanity check_sanity(Workbench& workbench, const Toolchain& toolchain, const Comp
   for (Words* flags : {&lenient.arguments, &lenient.flags, &lenient.link_flags})
     *flags = without_roles(expand_response_files(*flags, toolchain.folder), {FlagRole::makes_errors});
   const bool only_warnings = !control.broke() && build_control(workbench, lenient, compile_only).ok();
-  return {only_warnings ? Sanity::Health::only_warnings_fail : Sanity::Health::broken, explain_failure(workbench, toolchain, compiler)};
+  const Findings findings = explain_failure(workbench, toolchain, compiler);
+  return {only_warnings ? Sanity::Health::only_warnings_fail : Sanity::Health::broken, findings,
+          findings.front().culprits.empty() ? failure_of(control).cause : Cause::user_flags};
 }
 
 Sanity check_sanity(Workbench& workbench, const Toolchain& toolchain) {
@@ -147,6 +168,7 @@ Sanity check_sanity(Workbench& workbench, const Toolchain& toolchain) {
                [&](std::size_t index) { each[index] = check_sanity(workbench, toolchain, *compilers[index]); });
   Sanity all;
   for (const Sanity& one : each) {
+    all.cause = one.health > all.health ? one.cause : all.cause;
     all.health = std::max(all.health, one.health);
     all.findings.insert(all.findings.end(), one.findings.begin(), one.findings.end());
   }

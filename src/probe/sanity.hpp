@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/finding.hpp"
+#include "model/result.hpp"
 #include "probe/workbench.hpp"
 
 namespace buildprobe {
@@ -12,6 +13,7 @@ struct Sanity {
   Health health = Health::sound;
   /// Why it is not sound, with the culprits; and stray flags.
   Findings findings;
+  Cause cause = Cause::none; ///< Of its failure.
 };
 
 /// Builds a small program with one C or C++ compiler and the user's flags.

@@ -6,7 +6,9 @@
 namespace buildprobe {
 namespace {
 
-Words words_of_variable(const std::string& name) { return split_words(environment_variable(name).value_or(""), {name, 0}); }
+Words words_of_variable(const std::string& name) {
+  return split_words(environment_variable(name).value_or(""), {name, 0});
+}
 
 Words flags_from(const std::optional<std::string>& option, const char* option_name, const char* variable) {
   return option ? split_words(*option, {option_name, 0}) : words_of_variable(variable);

@@ -1,0 +1,14 @@
+#include "cli/commands.hpp"
+
+namespace buildprobe {
+
+std::vector<CommandSpec> all_commands() {
+  std::vector<CommandSpec> commands;
+  commands.push_back(run_command());
+  commands.push_back(check_command());
+  commands.push_back(list_command());
+  commands.push_back(cache_command());
+  return commands;
+}
+
+} // namespace buildprobe

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "cli/command.hpp"
+
+namespace buildprobe {
+
+CommandSpec run_command();
+CommandSpec check_command();
+CommandSpec list_command();
+CommandSpec cache_command();
+
+/// In the order of --help.
+std::vector<CommandSpec> all_commands();
+
+} // namespace buildprobe

@@ -1,0 +1,67 @@
+#include "cli/run_summary.hpp"
+
+#include "base/quote.hpp"
+#include "cli/terminal.hpp"
+#include "emit/outputs.hpp"
+
+#include <algorithm>
+
+namespace buildprobe {
+namespace {
+
+constexpr std::size_t line_width = 110;
+
+std::string shortened(const std::string& text, std::size_t width) {
+  const std::string line = replace_all(text, "\n", " ");
+  if (line.size() <= width)
+    return line;
+  const std::size_t space = line.rfind(' ', width - 4);
+  return line.substr(0, space == std::string::npos ? width - 4 : space) + " ...";
+}
+
+bool is_for_another_target(const Decision& decision, const Report& report) {
+  const auto foreign = [&](const std::string& question) {
+    return report.probes.contains(question) && report.probes.at(question).cause == Cause::other_architecture;
+  };
+  return !decision.value && !decision.questions.empty() &&
+         std::all_of(decision.questions.begin(), decision.questions.end(), foreign);
+}
+
+void print_decisions(const std::map<std::string, Decision>& decisions, const Report& report, std::size_t width,
+                     Words& foreign) {
+  for (const auto& [name, decision] : decisions) {
+    if (is_for_another_target(decision, report)) {
+      foreign.push_back(name);
+      continue;
+    }
+    print(Stream::results, padded(name, width));
+    print(Stream::results, decision.value ? "on   " : "off  ", decision.value ? Style::good : Style::caution);
+    print(Stream::results, shortened(decision.because.empty() ? "" : decision.because[0], line_width - width) + "\n");
+  }
+}
+
+} // namespace
+
+void print_run_summary(const Report& report, const std::string& folder) {
+  print_toolchain(report.toolchain);
+  std::size_t width = 0;
+  for (const auto* decisions : {&report.backends, &report.options})
+    for (const auto& entry : *decisions)
+      width = std::max(width, std::min<std::size_t>(entry.first.size(), 40) + 2);
+  print(Stream::results, "\n");
+  Words foreign;
+  print_decisions(report.backends, report, width, foreign);
+  print_decisions(report.options, report, width, foreign);
+  if (!foreign.empty())
+    print(Stream::results, "off, for other targets: " + join(foreign, " ") + "\n", Style::faint);
+  if (!report.findings.empty())
+    print(Stream::results, "\n");
+  print_findings(Stream::results, report.findings, true);
+  const std::string where = folder == "buildprobe-out" ? "" : " -o " + quote_shell(folder);
+  print(Stream::results, "\nWrote " + folder + ". `buildprobe explain NAME" + where + "` gives the evidence. Next:\n");
+  const std::string usage = usage_text(report, folder);
+  for (const std::string_view line : split_lines(usage))
+    print(Stream::results, "  " + std::string(line) + "\n", Style::strong);
+}
+
+} // namespace buildprobe

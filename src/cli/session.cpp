@@ -1,0 +1,71 @@
+#include "cli/session.hpp"
+
+#include "base/host.hpp"
+#include "cli/terminal.hpp"
+#include "format/catalog_files.hpp"
+#include "toolchain/request.hpp"
+
+#include <cstdlib>
+
+namespace buildprobe {
+namespace {
+
+int jobs_from(const Arguments& arguments) {
+  constexpr long long most_jobs = 4096;
+  const std::optional<std::string> given = arguments.value("jobs");
+  const long long jobs = given ? parse_integer(*given).value_or(0) : allowed_cpus();
+  if (jobs < 1 || jobs > most_jobs)
+    throw InputError("-j is '" + given.value_or("") + "', but must be a whole number from 1 to " +
+                     std::to_string(most_jobs));
+  return static_cast<int>(jobs);
+}
+
+std::chrono::milliseconds timeout_from(const Arguments& arguments) {
+  const std::string given = arguments.value("timeout").value_or("120");
+  char* end = nullptr;
+  const double seconds = std::strtod(given.c_str(), &end);
+  if (*end != '\0' || !(seconds >= 0.001 && seconds <= 1e6))
+    throw InputError("--timeout is '" + given + "', but must be a positive number of seconds");
+  return std::chrono::milliseconds(static_cast<long long>(seconds * 1000));
+}
+
+std::optional<fs::path> cache_folder_from(const Arguments& arguments) {
+  if (arguments.has("no-cache"))
+    return std::nullopt;
+  const std::string given =
+      arguments.value("cache-dir").value_or(environment_variable("BUILDPROBE_CACHE_DIR").value_or(""));
+  if (!given.empty())
+    return fs::absolute(to_path(given));
+  const std::optional<fs::path> caches = user_cache_folder();
+  return caches ? std::optional(*caches / "buildprobe") : std::nullopt;
+}
+
+} // namespace
+
+Settings settings_from(const Arguments& arguments) {
+  Settings settings{jobs_from(arguments), timeout_from(arguments), cache_folder_from(arguments),
+                    !arguments.has("no-batch")};
+  if (arguments.has("explain-misses"))
+    settings.on_cache_miss = [](const std::string& reason) {
+      print(Stream::diagnostics, "cache miss: " + reason + "\n");
+    };
+  return settings;
+}
+
+Session::Session(const Arguments& arguments)
+    : catalog(load_catalog(arguments.all("probes"))), runner(make_process_runner(jobs_from(arguments))),
+      workbench(*runner, settings_from(arguments)), arguments_(arguments) {}
+
+ToolchainRequest Session::request() {
+  const Arguments& given = arguments_;
+  return make_request({given.value("cc"), given.value("cxx"), given.value("cflags"), given.value("cxxflags"),
+                       given.value("ldflags"), given.value("runner"), given.value("build-type"), given.all("toolchain"),
+                       given.value("preset"), given.has("compile-only")},
+                      *runner);
+}
+
+std::unique_ptr<Executor> Session::executor(const Toolchain& toolchain) {
+  return make_local_executor(workbench, toolchain);
+}
+
+} // namespace buildprobe

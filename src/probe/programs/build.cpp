@@ -1,0 +1,237 @@
+#include "probe/programs/build.hpp"
+
+#include "exec/parallel.hpp"
+#include "toolchain/flags.hpp"
+#include "toolchain/isa_flags.hpp"
+
+#include <algorithm>
+
+namespace buildprobe {
+namespace {
+
+/// A translation unit of a probe: a file, or else code.
+struct Unit {
+  SourceFile file;
+  std::string code;
+};
+
+Purpose purpose_of(const Probe& probe) {
+  return probe.kind == ProbeKind::payload ? Purpose::payload : Purpose::feature;
+}
+
+bool has_standard(const Compiler& compiler, int standard) {
+  const char* macro = compiler.language == Language::c ? "__STDC_VERSION__"
+                      : compiler.id == "msvc"          ? "_MSVC_LANG"
+                                                       : "__cplusplus";
+  const auto found = compiler.macros.find(macro);
+  const long long year =
+      found == compiler.macros.end() ? 1989 : parse_integer(found->second.substr(0, 4)).value_or(1989);
+  return year >= (standard > 80 ? 1900 : 2000) + standard - (standard == 98 ? 1 : 0);
+}
+
+class ProgramBuilder {
+public:
+  ProgramBuilder(const ProbeContext& context, const Probe& probe) : context_(context), probe_(probe) {
+    const bool checks_macro = !probe.macro.empty() && context.compiler(probe.language).id != "msvc";
+    const std::string guard = checks_macro ? require_any_macro({probe.macro}) : "";
+    if (!probe.code.empty() || !guard.empty())
+      units_.push_back(
+          {{"", probe.language}, (probe.code.empty() ? "typedef int buildprobe_unit;" : probe.code) + guard + "\n"});
+    for (const SourceFile& source : probe.sources)
+      units_.push_back({source});
+    if (probe.kind == ProbeKind::instruction_set && links())
+      units_.push_back({{"", probe.language, {}, true}, dispatching_main({"probe"})});
+  }
+
+  /// `choice` holds the flags and libraries to try. `strict` takes a complaint about flags for a failure.
+  BuiltProbe build(const Candidate& choice, bool strict) const {
+    std::vector<Built> compiled(units_.size());
+    parallel_for(units_.size(), context_.workbench.settings().jobs,
+                 [&](std::size_t index) { compiled[index] = compile(units_[index], choice); });
+    std::vector<Step> evidence;
+    for (std::size_t index = 0; index < units_.size(); ++index) {
+      const SourceFile& file = units_[index].file;
+      if (const auto fault =
+              fault_in(compiled[index], file.language, strict && !file.plain && file.language == probe_.language))
+        return {*fault};
+      evidence.push_back(compiled[index].step);
+    }
+    if (!links())
+      return {probe_.stage >= Stage::link && probe_.kind != ProbeKind::instruction_set ? unknown_without_link(evidence)
+                                                                                       : yes_because(evidence)};
+
+    RunJob program;
+    for (const std::string& name : outputs()) {
+      const Built linked = link(name, compiled, program.libraries, choice);
+      if (const auto fault = fault_in(linked, link_language(name), strict))
+        return {*fault};
+      evidence.push_back(linked.step);
+      (name.empty() ? program.program : program.libraries.emplace_back()) = linked.artifact;
+    }
+    return {yes_because(evidence), probe_.stage == Stage::run ? std::optional(program) : std::nullopt};
+  }
+
+private:
+  bool links() const { return probe_.stage >= Stage::link && context_.can_link(); }
+  BaseFlags base(Language language) const {
+    return base_flags(purpose_of(probe_), context_.compiler(language), context_.toolchain);
+  }
+  std::string place_of(const std::string& path) const {
+    return probe_.builtin ? context_.workbench.builtin_path(path) : path;
+  }
+
+  /// The shared libraries in the order of their first sources, then "" for the program.
+  Words outputs() const {
+    Words names;
+    for (const Unit& unit : units_)
+      if (!unit.file.shared.empty())
+        append_new(names, {unit.file.shared});
+    return concat(names, {""});
+  }
+
+  Language link_language(const std::string& output) const {
+    Language language = Language::c;
+    for (const Unit& unit : units_)
+      if (output.empty() || unit.file.shared == output)
+        language = std::max(language, unit.file.language);
+    return language;
+  }
+
+  Built compile(const Unit& unit, const Candidate& choice) const {
+    const SourceFile& file = unit.file;
+    const Compiler& compiler = context_.compiler(file.language);
+    const Dialect& dialect = dialect_of(compiler);
+    Words flags = base(file.language).compile;
+    // A feature probe has lost the user's -std=, so their macros do not tell what it would get.
+    const bool lost_standard =
+        purpose_of(probe_) == Purpose::feature && has_role(compiler.user_flags(), FlagRole::standard);
+    if (probe_.standard > 0 && file.language != Language::cuda &&
+        (file.language == Language::c) == (probe_.language == Language::c) &&
+        (lost_standard || !has_standard(compiler, probe_.standard)))
+      append(flags, dialect.standard_flags(file.language, probe_.standard));
+    if (!file.plain)
+      append(flags, choice.flags);
+    if (!file.shared.empty())
+      append(flags, dialect.position_independent_flags(compiler));
+    append(flags, file.flags);
+    for (const std::string& definition : probe_.definitions)
+      flags.push_back("-D" + definition);
+    for (const std::string& folder : probe_.include_dirs)
+      flags.push_back("-I" + place_of(folder));
+    if (probe_.kind == ProbeKind::payload && (!file.path.empty() || contains(unit.code, "buildprobe/")))
+      flags.push_back("-I" + context_.workbench.builtin_path("probes/include"));
+    const Depth depth = probe_.stage == Stage::preprocess ? Depth::preprocess : Depth::object;
+    return context_.workbench.compile(compiler,
+                                      {depth, flags, unit.code, file.path.empty() ? "" : place_of(file.path)});
+  }
+
+  Built link(const std::string& output, const std::vector<Built>& compiled, const std::vector<Artifact>& libraries,
+             const Candidate& choice) const {
+    const Language language = link_language(output);
+    const BaseFlags flags = base(language);
+    LinkJob job{concat(flags.compile, choice.flags),
+                concat(flags.link, choice.link_flags),
+                choice.libraries,
+                {},
+                output,
+                probe_.stage == Stage::run || !output.empty()};
+    for (std::size_t index = 0; index < units_.size(); ++index)
+      if (units_[index].file.shared == output)
+        job.inputs.push_back(compiled[index].artifact);
+    if (output.empty())
+      job.inputs.insert(job.inputs.end(), libraries.begin(), libraries.end());
+    return context_.workbench.link(context_.compiler(language), job);
+  }
+
+  std::optional<Result> fault_in(const Built& built, Language language, bool strict) const {
+    if (!built.ok())
+      return failure_of(built);
+    if (!strict || language == Language::cuda)
+      return std::nullopt;
+    for (const std::string& complaint :
+         new_complaints(context_, context_.compiler(language), base(language), built.step))
+      if (built.step.stage != Stage::link || !contains(complaint, "unused during compilation"))
+        return ignored_flag(complaint, built.step);
+    return std::nullopt;
+  }
+
+  const ProbeContext& context_;
+  const Probe& probe_;
+  std::vector<Unit> units_;
+};
+
+/// Of several failures, the one that got furthest says most.
+int progress_of(const Result& failure) {
+  if (failure.cause == Cause::unknown_flag)
+    return 0;
+  return failure.evidence.empty() || failure.evidence.back().stage != Stage::link ? 1 : 2;
+}
+
+Result ask_driver(const ProbeContext& context, const Probe& probe) {
+  const Compiler& compiler = context.compiler(probe.language);
+  const Words flags = base_flags(Purpose::feature, compiler, context.toolchain).compile;
+  const Built asked = context.workbench.query(compiler, concat(flags, probe.query));
+  if (!asked.ok())
+    return failure_of(asked);
+  Result result = yes_because({asked.step});
+  if (probe.value_prefix.empty())
+    result.value = replace_all(trim(asked.printed), "\r\n", "\n");
+  for (const std::string_view line : split_lines(asked.printed))
+    if (!result.value && line.starts_with(probe.value_prefix))
+      result.value = trim(line.substr(probe.value_prefix.size()));
+  return result.value
+             ? result
+             : no_because(Cause::ignored_flag,
+                          "the driver printed no line that starts with '" + probe.value_prefix + "'", {asked.step});
+}
+
+} // namespace
+
+BuiltProbe build_probe(const ProbeContext& context, const Probe& probe, const Result& inherited) {
+  if (probe.kind == ProbeKind::driver)
+    return {ask_driver(context, probe)};
+  const Compiler& compiler = context.compiler(probe.language);
+  const ProgramBuilder builder(context, probe);
+  std::optional<BuiltProbe> furthest;
+  for (const Candidate& candidate : probe.candidates.empty() ? std::vector<Candidate>(1) : probe.candidates) {
+    if (!applies_to(candidate, compiler))
+      continue;
+    Candidate choice{inherited.flags, inherited.link_flags, concat(probe.libraries, candidate.libraries)};
+    append_new_flags(choice.flags, concat(probe.flags, candidate.flags));
+    append_new_flags(choice.link_flags, concat(probe.link_flags, candidate.link_flags));
+    append_new(choice.libraries, inherited.libraries);
+    const std::vector<Words> spellings = merge_isa_flags(compiler, choice.flags);
+    for (const Words& spelling : spellings) {
+      choice.flags = spelling;
+      BuiltProbe built = builder.build(choice, !probe.candidates.empty() || &spelling != &spellings.back());
+      if (built.result.builds == Builds::yes) {
+        built.result.flags = choice.flags;
+        built.result.link_flags = choice.link_flags;
+        built.result.libraries = choice.libraries;
+      }
+      if (built.result.builds != Builds::no)
+        return built;
+      if (!furthest || progress_of(built.result) > progress_of(furthest->result))
+        furthest = std::move(built);
+    }
+  }
+  return furthest.value_or(
+      BuiltProbe{no_because(Cause::unknown_flag, "no way to ask " + compiler.id + " for it is known")});
+}
+
+std::string dispatching_main(const Words& functions) {
+  std::string declarations;
+  std::string calls;
+  for (std::size_t index = 0; index < functions.size(); ++index) {
+    declarations += "int " + functions[index] + "(void);\n";
+    calls += "  if (chosen == " + std::to_string(index) + ") return " + functions[index] + "();\n";
+  }
+  return declarations + R"(int main(int count, char **arguments) {
+  int chosen = 0;
+  const char *digit;
+  for (digit = count > 1 ? arguments[1] : ""; *digit; digit++) chosen = chosen * 10 + (*digit - '0');
+)" + calls +
+         "  return 2;\n}\n";
+}
+
+} // namespace buildprobe

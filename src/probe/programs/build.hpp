@@ -1,0 +1,20 @@
+#pragma once
+
+#include "probe/context.hpp"
+#include "probe/executor.hpp"
+
+// Takes a probe up to, but not through, its run stage.
+namespace buildprobe {
+
+struct BuiltProbe {
+  Result result;
+  std::optional<RunJob> program; ///< If it has a run stage and was linked.
+};
+
+/// `inherited` holds the flags and libraries of its needs.
+BuiltProbe build_probe(const ProbeContext& context, const Probe& probe, const Result& inherited);
+
+/// A `main` that calls the function whose index is its argument, or the first.
+std::string dispatching_main(const Words& functions);
+
+} // namespace buildprobe

@@ -1,0 +1,192 @@
+#include "probe/programs/evaluate.hpp"
+
+#include "probe/culprits.hpp"
+#include "toolchain/flags.hpp"
+
+#include <algorithm>
+
+namespace buildprobe {
+namespace {
+
+bool uses_language(const Probe& probe, Language language) {
+  const auto is_in_it = [&](const SourceFile& source) { return source.language == language; };
+  return probe.language == language || std::any_of(probe.sources.begin(), probe.sources.end(), is_in_it);
+}
+
+/// Why the probe cannot even be built, if that is known beforehand.
+std::optional<Result> obstacle_to(const ProbeContext& context, const Probe& probe, const std::vector<Result>& needs) {
+  const Target& target = context.toolchain.target;
+  if (!applies_to(probe, target))
+    return no_because(
+        Cause::other_architecture,
+        "it is for " + join(has_word(probe.arch, target.arch) || probe.arch.empty() ? probe.os : probe.arch, " or ") +
+            ", and the target is " + target.arch + " " + target.os);
+  for (const Builds worst : {Builds::no, Builds::error, Builds::unknown})
+    for (std::size_t index = 0; index < needs.size(); ++index) {
+      const Result& need = needs[index];
+      if (need.builds != worst)
+        continue;
+      Result result =
+          no_because(Cause::needs_failed, "it needs " + probe.needs[index] + ": " + need.reason, need.evidence);
+      result.builds = worst;
+      return result;
+    }
+  if (uses_language(probe, Language::cuda) && !context.toolchain.compilers.contains(Language::cuda)) {
+    const Words& given = context.toolchain.request.cuda;
+    return no_because(Cause::missing_tool,
+                      "cannot find " + (given.empty() ? "nvcc on PATH, and CUDACXX is not set" : "'" + given[0] + "'"));
+  }
+  return std::nullopt;
+}
+
+bool names_cpu(const Words& group) {
+  return starts_with_any(group[0], {"-m", "/arch:"}) && role_of(group) == FlagRole::other &&
+         !starts_with_any(group[0], {"-mno-", "-mtune", "-mllvm", "-mmacos"});
+}
+
+class Trial {
+public:
+  Trial(const ProbeContext& context, RunStage& run_stage, const Probe& probe, const std::vector<Result>& needs)
+      : context_(context), run_stage_(run_stage), probe_(probe), needs_(needs) {
+    for (const Result& need : needs) {
+      append_new_flags(inherited_.flags, need.flags);
+      append_new_flags(inherited_.link_flags, need.link_flags);
+      append_new(inherited_.libraries, need.libraries);
+    }
+    // A probe may have sources in several languages, so the search is over the flags of all.
+    for (const auto& [language, compiler] : context.toolchain.compilers)
+      if (uses_language(probe, language)) {
+        append_new_flags(all_flags_.flags, language == Language::cuda ? compiler.flags : compiler.user_flags());
+        all_flags_.link_flags = compiler.link_flags;
+      }
+  }
+
+  BuiltProbe build() const { return build_probe(context_, probe_, inherited_); }
+
+  void run(const ProbeContext& context, BuiltProbe& built) const {
+    Result& result = built.result;
+    if (result.builds != Builds::yes || probe_.stage != Stage::run)
+      return;
+    for (std::size_t index = 0; index < needs_.size(); ++index) {
+      const Result& need = needs_[index];
+      if (need.runs != Runs::no && need.runs != Runs::unknown && need.runs != Runs::error)
+        continue;
+      result.runs = need.runs;
+      result.cause = need.cause;
+      result.reason = need.runs == Runs::no ? "it needs " + probe_.needs[index] + ": " + need.reason : need.reason;
+      return;
+    }
+    if (built.program)
+      return run_stage_.run(context, probe_, *built.program, result);
+    result.runs = Runs::unknown;
+    result.cause = Cause::no_runner;
+    result.reason = "--compile-only makes no programs to run";
+  }
+
+  /// Under -march=haswell the compiler may use AVX2 anywhere, so an illegal instruction is no verdict on the probe.
+  void excuse_illegal_instruction(Result& result) const {
+    if (result.evidence.empty() || !hit_illegal_instruction(result.evidence.back(), context_.toolchain.target))
+      return;
+    const bool is_feature = probe_.kind == ProbeKind::instruction_set;
+    const Words cpu_flags = filter_flags(all_flags_.flags, names_cpu);
+    if (cpu_flags.empty() || (is_feature && !context_.compiler(probe_.language).macros.contains(probe_.macro)))
+      return;
+    const Result plain = retry(without_flags(all_flags_, cpu_flags), true);
+    if (is_feature && plain.runs == Runs::yes) {
+      result.runs = Runs::yes;
+      result.cause = Cause::none;
+      result.reason.clear();
+      result.evidence = plain.evidence;
+    } else if (!is_feature && (plain.runs == Runs::yes || plain.runs == Runs::no || plain.builds == Builds::no)) {
+      result.runs = Runs::no;
+      result.cause = Cause::cpu_lacks_feature;
+      result.reason = "this CPU lacks an instruction that " + join(cpu_flags, " ") + " allows";
+    }
+  }
+
+  void blame_user_flags(Evaluation& evaluation) const {
+    Result& result = evaluation.built.result;
+    const bool ran = result.runs == Runs::wrong;
+    if (!ran && (result.builds != Builds::no || probe_.kind == ProbeKind::driver))
+      return;
+    const FaultTest fails = [&](const Compiler& kept) {
+      const Result variant = retry(kept, ran);
+      return ran ? variant.runs != Runs::yes : variant.builds != Builds::yes;
+    };
+    result.culprits = find_culprits(all_flags_, fails);
+    if (result.culprits.empty())
+      return;
+    evaluation.cure = find_cure(all_flags_, result.culprits, fails);
+    result.reason = "with " + join(result.culprits, " ") + ", " + (ran ? "" : "it does not build: ") + result.reason;
+    if (!ran)
+      result.cause = Cause::user_flags;
+  }
+
+private:
+  Result retry(const Compiler& kept, bool with_run) const {
+    const std::vector<Words> groups = group_flags(concat(kept.flags, kept.link_flags));
+    const Words removed = filter_flags(concat(all_flags_.flags, all_flags_.link_flags), [&](const Words& group) {
+      return std::find(groups.begin(), groups.end(), group) == groups.end();
+    });
+    // A flag that chooses the target or the tools is no mistake: without it we would be asking another toolchain.
+    if (has_role(removed, FlagRole::selects_toolchain))
+      return {};
+    Toolchain toolchain = context_.toolchain;
+    for (auto& entry : toolchain.compilers)
+      entry.second = without_flags(entry.second, removed);
+    const ProbeContext variant{context_.workbench, toolchain, context_.catalog};
+    BuiltProbe built = build_probe(variant, probe_, inherited_);
+    if (with_run)
+      run(variant, built);
+    return built.result;
+  }
+
+  const ProbeContext& context_;
+  RunStage& run_stage_;
+  const Probe& probe_;
+  const std::vector<Result>& needs_;
+  Result inherited_;
+  Compiler all_flags_;
+};
+
+} // namespace
+
+const Symptom* symptom_of(const Probe& probe, const Result& result) {
+  if ((result.builds != Builds::no && result.runs != Runs::wrong) || result.evidence.empty() ||
+      result.cause == Cause::needs_failed)
+    return nullptr;
+  const auto shown = [&](const Symptom& symptom) { return contains(result.evidence.back().output, symptom.match); };
+  const auto found = std::find_if(probe.symptoms.begin(), probe.symptoms.end(), shown);
+  return found == probe.symptoms.end() ? nullptr : &*found;
+}
+
+Evaluation evaluate_probe(const ProbeContext& context, RunStage& run_stage, const Probe& probe,
+                          const std::vector<Result>& needs, const BuiltProbe* prebuilt) {
+  Evaluation evaluation;
+  Result& result = evaluation.built.result;
+  if (const auto obstacle = obstacle_to(context, probe, needs)) {
+    result = *obstacle;
+  } else {
+    const Trial trial(context, run_stage, probe, needs);
+    evaluation.built = prebuilt != nullptr ? *prebuilt : trial.build();
+    trial.run(context, evaluation.built);
+    // Only a program built with the feature's own flags may be called wrong.
+    if (prebuilt != nullptr && result.runs == Runs::wrong)
+      return evaluate_probe(context, run_stage, probe, needs, nullptr);
+    trial.excuse_illegal_instruction(result);
+    if (const Symptom* symptom = symptom_of(probe, result); symptom != nullptr && symptom->cause != Cause::none)
+      result.cause = symptom->cause;
+    trial.blame_user_flags(evaluation);
+  }
+  if (probe.stage == Stage::run && result.runs == Runs::not_applicable)
+    result.runs = Runs::unknown;
+  if (!needs.empty())
+    result.needs = probe.needs;
+  for (const Result& need : needs)
+    append_new(result.instruction_sets, need.instruction_sets);
+  if (probe.kind == ProbeKind::instruction_set)
+    append_new(result.instruction_sets, {probe.id});
+  return evaluation;
+}
+
+} // namespace buildprobe

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "probe/programs/run_stage.hpp"
+
+namespace buildprobe {
+
+struct Evaluation {
+  BuiltProbe built;
+  Words cure; ///< The user's flags whose removal was seen to make it work.
+};
+
+/// Takes one probe through all its stages, given the results of its needs in order, and finds the user's flags that
+/// are to blame if it fails. `prebuilt` comes from a batch.
+Evaluation evaluate_probe(const ProbeContext& context, RunStage& run_stage, const Probe& probe,
+                          const std::vector<Result>& needs, const BuiltProbe* prebuilt);
+
+/// The first of its symptoms that a failed probe shows, or null.
+const Symptom* symptom_of(const Probe& probe, const Result& result);
+
+} // namespace buildprobe

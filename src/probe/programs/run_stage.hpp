@@ -1,0 +1,27 @@
+#pragma once
+
+#include "probe/memo.hpp"
+#include "probe/programs/build.hpp"
+
+namespace buildprobe {
+
+/// Runs built probes and says what their ends mean. Safe for threads.
+class RunStage {
+public:
+  explicit RunStage(Executor& executor) : executor_(executor) {}
+
+  /// Sets `runs`, and with it the cause, reason, value and evidence, of a result that builds.
+  void run(const ProbeContext& context, const Probe& probe, RunJob job, Result& result);
+
+private:
+  /// The answer that every probe gets if not even a trivial program with these flags runs; nothing if one does.
+  std::optional<Result> control_fault(const ProbeContext& context, Language language, Purpose purpose);
+
+  Executor& executor_;
+  Memo<std::optional<Result>> controls_;
+};
+
+/// Whether the step ended on an instruction that the CPU does not have.
+bool hit_illegal_instruction(const Step& step, const Target& target);
+
+} // namespace buildprobe
