@@ -3,6 +3,7 @@
 #include "base/host.hpp"
 #include "exec/child.hpp"
 #include "exec/jobserver.hpp"
+#include "exec/strays.hpp"
 
 #include <algorithm>
 #include <condition_variable>
@@ -53,7 +54,8 @@ Outcome run_at_once(const Command& command) {
                               : exists ? ": not an executable file"
                                        : ": no such file")};
   }
-  Outcome outcome = run_child(*program, command);
+  const bool is_own_program = !command.passes_through && program->parent_path() == command.folder;
+  Outcome outcome = is_own_program ? run_child_without_strays(*program, command) : run_child(*program, command);
   throw_if_interrupted();
   return outcome;
 }

@@ -49,6 +49,14 @@ TEST_CASE("a grandchild that holds the pipes is ended, not waited for", "[quick]
   CHECK(process_in_pid_file_ends(box));
 }
 
+TEST_CASE("a probe's descendant is ended even in a session of its own", "[quick][scheduler]") {
+  NEEDS_TOOLS("setsid");
+  const Sandbox box;
+  box.write("probe", "#!/bin/sh\nsetsid sh -c 'echo $$ >pid; sleep 500' &\nuntil [ -s pid ]; do sleep 0.01; done\n");
+  CHECK(make_process_runner(1)->run({.words = {"./probe"}, .folder = box.path()}).succeeded());
+  CHECK(process_in_pid_file_ends(box));
+}
+
 TEST_CASE("a flood of output is cut and cannot outlast the deadline", "[scheduler]") {
   const Sandbox box;
   const Outcome outcome = run_script_in(box, "head -c 9000000 /dev/zero; echo end >&2");
