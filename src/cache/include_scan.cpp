@@ -11,6 +11,24 @@ bool starts_directive(std::string_view source, std::size_t hash) {
   return before == nowhere || contains("\n\r/\xbf", source.substr(before, 1));
 }
 
+/// Slow, so it is asked only before a file is given up on.
+bool lies_in_comment(std::string_view source, std::size_t position) {
+  for (std::size_t at = 0; at < position; ++at) {
+    const std::string_view rest = source.substr(at);
+    if (rest.starts_with("/*") || rest.starts_with("//")) {
+      at = rest[1] == '*' ? std::min(source.find("*/", at + 2), source.size()) + 1 : source.find('\n', at);
+      if (at >= position)
+        return true;
+    } else if (rest.starts_with("R\"")) {
+      return false; // A raw string can hold anything.
+    } else if (rest[0] == '"' || rest[0] == '\'') {
+      for (++at; at < source.size() && source[at] != rest[0] && source[at] != '\n'; ++at)
+        at += source[at] == '\\' ? 1U : 0U;
+    }
+  }
+  return false;
+}
+
 /// From `start` to the end of the logical line, without line splices and comments.
 std::string directive_at(std::string_view source, std::size_t start) {
   std::string text;
@@ -71,6 +89,7 @@ IncludeScan scan_includes(std::string_view source) {
       continue;
     if (!has_tests && !starts_with_any(source.substr(start), {"in", "im", "em", "/", "\\"}))
       continue;
+    const bool was_opaque = scan.opaque;
     const std::string text = directive_at(source, start);
     const std::string_view directive = trim(text);
     const std::string_view keyword = directive.substr(0, end_of_word(directive, 0));
@@ -80,6 +99,8 @@ IncludeScan scan_includes(std::string_view source) {
       add_tests(directive, "__has_include", scan);
       add_tests(directive, "__has_embed", scan);
     }
+    if (scan.opaque && !was_opaque && lies_in_comment(source, hash))
+      scan.opaque = false;
   }
   return scan;
 }
