@@ -1,4 +1,5 @@
 #include "cli/commands.hpp"
+#include "cli/completion.hpp"
 #include "cli/help.hpp"
 #include "cli/options.hpp"
 #include "cli/terminal.hpp"
@@ -11,6 +12,10 @@ int dispatch(const Words& words) {
   if (words.empty()) {
     print(Stream::diagnostics, general_help(commands));
     return exit_status::bad_input;
+  }
+  if (words[0] == "--complete") {
+    print_raw(completions(commands, {words.begin() + 1, words.end()}));
+    return exit_status::done;
   }
   if (words[0] == "help" && words.size() == 2)
     return dispatch({words[1], "--help"});

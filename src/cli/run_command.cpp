@@ -6,8 +6,10 @@
 #include "emit/outputs.hpp"
 #include "format/catalog_files.hpp"
 #include "format/json.hpp"
+#include "format/resolved_profile.hpp"
 #include "probe/identify.hpp"
 #include "probe/sanity.hpp"
+#include "resolve/losses.hpp"
 #include "resolve/resolve.hpp"
 #include "toolchain/flags.hpp"
 
@@ -122,11 +124,17 @@ int run_run(const Arguments& arguments) {
     throw InputError("-o needs the name of a folder");
   Session session(arguments);
   const Profile profile = load_profiles(profile_names_from(arguments), session.catalog);
+  const std::optional<std::string> expected_file = arguments.value("expect");
+  const Report expected = expected_file ? read_resolved_profile(to_path(*expected_file)) : Report{};
 
   Report report;
   report.profiles = profile.names;
   Words complaints;
-  const int status = examine(session, profile, policy, report, complaints);
+  int status = examine(session, profile, policy, report, complaints);
+  if (status == exit_status::done) {
+    complaints = lost_decisions(expected, report);
+    status = complaints.empty() ? exit_status::done : exit_status::negative;
+  }
   sort_findings(report.findings);
 
   if (status == exit_status::done) {
@@ -161,6 +169,7 @@ CommandSpec run_command() {
            {"set", "NAME=on|off|force", "Require, disable or force an option or backend; may be repeated"},
            {"baseline", "LEVEL", "What every user's CPU has, or `native` for this machine only"},
            {"require-verified", "", "Fail if an enabled backend was not run and found right"},
+           {"expect", "FILE", "Fail if an option or backend that is on in this profile.toml was lost"},
            {"emit", "KIND,...", "Also write: presets, meson, autoconf, html"}},
           true,
           run_run};

@@ -6,6 +6,7 @@
 #include "probe/programs/probe_findings.hpp"
 #include "probe/questions/declarations.hpp"
 #include "probe/questions/flag_questions.hpp"
+#include "probe/questions/package_question.hpp"
 #include "probe/sanity.hpp"
 #include "toolchain/flags.hpp"
 #include "toolchain/isa_flags.hpp"
@@ -82,6 +83,8 @@ struct Engine::State {
   }
 
   Results answer_batch(const Questions& batch) const {
+    if (batch[0].kind == QuestionKind::package)
+      return {{batch[0].text, answer_package(context, batch[0])}};
     return is_about_flags(batch[0]) ? answer_flags(context, batch) : answer_declarations(context, batch);
   }
 
@@ -89,9 +92,10 @@ struct Engine::State {
     std::vector<Questions> batches;
     std::map<std::string, std::size_t> open_batches;
     for (const Question& question : plan.simple) {
-      const std::string key = !context.workbench.settings().batch ? question.text
-                              : is_about_flags(question)          ? flag_batch_key(context, question)
-                                                                  : declaration_batch_key(context, question);
+      const bool alone = !context.workbench.settings().batch || question.kind == QuestionKind::package;
+      const std::string key = alone                      ? question.text
+                              : is_about_flags(question) ? flag_batch_key(context, question)
+                                                         : declaration_batch_key(context, question);
       const auto open = open_batches.find(key);
       if (open == open_batches.end() || batches[open->second].size() == largest_batch) {
         open_batches[key] = batches.size();

@@ -5,7 +5,9 @@
 namespace buildprobe::test {
 namespace {
 
-std::string install_into_prefix() { return "cmake --install " + quote_shell(path_text(binary_dir())) + " --prefix prefix\n"; }
+std::string install_into_prefix() {
+  return "cmake --install " + quote_shell(path_text(binary_dir())) + " --prefix prefix\n";
+}
 
 void write_adopting_project(const Sandbox& box, const std::string& way_in) {
   box.write("p/buildprobe.toml", R"(format = 1
@@ -120,13 +122,16 @@ zpty -w shell 'fpath=($PWD/prefix/share/zsh/site-functions $fpath); autoload com
 zpty -r shell seen '*READY*'
 zpty -w shell "$1"$'\t\C-aprint -r -- \C-e >line; echo DO""NE'
 zpty -r shell seen '*DONE*'; cat line)sh");
-  CHECK(box.sh("bash ask.bash 'buildprobe ex'; bash ask.bash 'buildprobe run --profile=xn'").out == "explain\nxnnpack\n");
+  CHECK(box.sh("bash ask.bash 'buildprobe ex'; bash ask.bash 'buildprobe run --profile=xn'").out ==
+        "explain\nxnnpack\n");
   CHECK(box.sh("bash ask.bash 'buildprobe check --cc gcc x86.sse4'").out == "x86.sse4_1 x86.sse4_2\n");
   CHECK(box.sh("TERM=xterm zsh -c 'bindkey -e; . ./ask.zsh $1' zsh 'buildprobe run --require-v'").out ==
         "buildprobe run --require-verified\n");
-  CHECK_THAT(box.sh(R"(XDG_CONFIG_HOME=$PWD XDG_DATA_HOME=$PWD fish -c 'source prefix/share/fish/vendor_completions.d/buildprobe.fish
-    complete -C "buildprobe run --baseline power1"')").out,
-             StartsWith("power10"));
+  CHECK_THAT(
+      box.sh(R"(XDG_CONFIG_HOME=$PWD XDG_DATA_HOME=$PWD fish -c 'source prefix/share/fish/vendor_completions.d/buildprobe.fish
+    complete -C "buildprobe run --baseline power1"')")
+          .out,
+      StartsWith("power10"));
 }
 
 TEST_CASE("the schema takes every built-in file and sample, and refuses a misspelt key") {

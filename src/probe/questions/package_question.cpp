@@ -1,0 +1,91 @@
+#include "probe/questions/package_question.hpp"
+
+#include "base/host.hpp"
+#include "model/package_range.hpp"
+
+namespace buildprobe {
+namespace {
+
+/// The builder's own pkg-config describes the builder's libraries, unless the user has pointed it elsewhere.
+Words find_pkg_config(const Compiler& compiler) {
+  if (Words named = split_words(environment_variable("PKG_CONFIG").value_or("")); !named.empty())
+    return named;
+  Words names;
+  const bool is_foreign = compiler.target.arch != host_arch() || compiler.target.os != host_os();
+  if (is_foreign)
+    names = {compiler.triple + "-pkg-config", replace_all(compiler.triple, "-unknown-", "-") + "-pkg-config"};
+  if (!is_foreign || environment_variable("PKG_CONFIG_LIBDIR") || environment_variable("PKG_CONFIG_SYSROOT_DIR") ||
+      environment_variable("PKG_CONFIG_PATH"))
+    append(names, {"pkg-config", "pkgconf"});
+  for (const std::string& name : names)
+    if (const std::optional<fs::path> program = find_program(name))
+      return {path_text(*program)};
+  return {};
+}
+
+/// Why pkg-config, whose run is the last step, gave no answer.
+Result pkg_config_failure(const Outcome& outcome, const std::vector<Step>& steps) {
+  const Step& step = steps.back();
+  const auto lines = split_lines(trim(outcome.errors));
+  if (outcome.end == Outcome::End::exited)
+    return no_because(Cause::missing_library,
+                      lines.empty() ? "pkg-config does not know " + step.command.back() : std::string(lines.back()),
+                      steps);
+  const bool started = outcome.end != Outcome::End::not_started;
+  const Cause broke = outcome.end == Outcome::End::timed_out ? Cause::timeout : Cause::compiler_crash;
+  Result result = no_because(started ? broke : Cause::missing_tool, step.command.front() + ": " + step.end, steps);
+  result.builds = started ? Builds::error : Builds::unknown;
+  return result;
+}
+
+Built link_with_package(const ProbeContext& context, const Compiler& compiler, const Result& package) {
+  const BaseFlags base = base_flags(Purpose::feature, compiler, context.toolchain);
+  const Words flags = concat(base.compile, package.flags);
+  Built object = context.workbench.compile(compiler, {Depth::object, flags, "int main(void) { return 0; }\n"});
+  if (!object.ok())
+    return object;
+  return context.workbench.link(compiler,
+                                {flags, concat(base.link, package.link_flags), package.libraries, {object.artifact}});
+}
+
+} // namespace
+
+Result answer_package(const ProbeContext& context, const Question& question) {
+  const PackageRange range = parse_package_range(question.subject).value_or(PackageRange{});
+  const Compiler& compiler = context.compiler(Language::c);
+  const Words tool = find_pkg_config(compiler);
+  if (tool.empty())
+    return {.cause = Cause::missing_tool,
+            .reason = "there is no pkg-config for this target; install one, or set PKG_CONFIG or PKG_CONFIG_LIBDIR"};
+
+  std::vector<Step> steps;
+  Words printed;
+  for (const char* option : {"--modversion", "--cflags", "--libs"}) {
+    const Words words = concat(tool, {option, range.name});
+    const Outcome outcome = context.workbench.execute(
+        {.words = words, .environment = {{"LC_ALL", "C"}}, .timeout = context.workbench.settings().timeout});
+    steps.push_back({Stage::preprocess, words, "", outcome.output + outcome.errors, describe_end(outcome)});
+    if (!outcome.succeeded())
+      return pkg_config_failure(outcome, steps);
+    printed.emplace_back(trim(outcome.output));
+    if (!range.holds(printed.front()))
+      return no_because(Cause::missing_library,
+                        range.name + " is at version " + printed.front() + ", outside " + question.subject, steps);
+  }
+  if (!context.can_link())
+    return unknown_without_link(steps);
+
+  Result package = yes_because(steps);
+  package.value = printed[0];
+  package.flags = split_words(printed[1]);
+  for (const std::string& word : split_words(printed[2]))
+    if (word.starts_with("-l"))
+      package.libraries.push_back(word.substr(2));
+    else
+      package.link_flags.push_back(word);
+  const Built linked = link_with_package(context, compiler, package);
+  package.evidence.push_back(linked.step);
+  return linked.ok() ? package : failure_of(linked);
+}
+
+} // namespace buildprobe
