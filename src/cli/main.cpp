@@ -1,3 +1,4 @@
+#include "base/arguments.hpp"
 #include "cli/commands.hpp"
 #include "cli/completion.hpp"
 #include "cli/help.hpp"
@@ -50,7 +51,7 @@ int main(int argc, char** argv) {
   using namespace buildprobe;
   try {
     handle_interrupts();
-    const int status = dispatch({argv + 1, argv + argc});
+    const int status = dispatch(program_arguments(argc, argv));
     flush_results();
     return status;
   } catch (const InputError& error) {
