@@ -35,6 +35,8 @@ std::map<std::string, std::string> output_files(const Report& report, const Word
     files["meson.ini"] = meson_machine_text(report);
   if (has_word(kinds, "autoconf"))
     files["config.site"] = autoconf_site_text(report);
+  if (has_word(kinds, "html"))
+    files["report.html"] = html_report_text(report);
   return files;
 }
 

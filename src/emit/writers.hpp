@@ -12,5 +12,6 @@ std::string env_script_text(const Report& report, const std::string& folder);
 std::string powershell_script_text(const Report& report, const std::string& folder);
 std::string meson_machine_text(const Report& report);
 std::string autoconf_site_text(const Report& report);
+std::string html_report_text(const Report& report);
 
 } // namespace buildprobe

@@ -36,6 +36,8 @@ struct Report {
   Words checked_against;        ///< The upstream versions that the profiles were held against.
   bool env_loads_cache = false; ///< env.sh makes CMake load cache.cmake.
   std::string baseline;         ///< A name, "native", or empty for what the compiler targets.
+  /// The variables that affect a toolchain and were set. No other is ever recorded.
+  std::map<std::string, std::string> environment;
   Results probes;
   std::map<std::string, Decision> options;
   std::map<std::string, Decision> backends;
