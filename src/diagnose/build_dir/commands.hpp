@@ -1,0 +1,22 @@
+#pragma once
+// The compile and the link among the lines that a check's build printed. Pure.
+
+#include "model/toolchain.hpp"
+
+namespace buildprobe {
+
+/// Without the compiler, the files and what the generator adds to track dependencies.
+struct LoggedCommands {
+  Language language = Language::c;
+  std::string source_path;
+  Words compile_flags;
+  bool shows_link = false;
+  Words link_flags;      ///< Before the object: the language's flags and the linker's.
+  Words libraries;       ///< After it, as they were spelt.
+  bool archives = false; ///< The object went into a static library instead.
+};
+
+/// `compilers` are whole commands, as in CC. Nothing if the output shows no compile by one of them.
+std::optional<LoggedCommands> find_commands(std::string_view output, const std::map<Language, Words>& compilers);
+
+} // namespace buildprobe

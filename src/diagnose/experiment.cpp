@@ -1,0 +1,131 @@
+#include "diagnose/experiment.hpp"
+
+#include "base/quote.hpp"
+#include "probe/identify.hpp"
+#include "toolchain/flags.hpp"
+
+#include <algorithm>
+
+namespace buildprobe {
+namespace {
+
+Words whole_command(const Compiler& compiler) {
+  return concat(concat(compiler.launcher, compiler.program), compiler.arguments);
+}
+
+} // namespace
+
+std::vector<Compiler> Patient::compilers() const {
+  std::vector<Compiler> compilers;
+  for (const auto& [language, compiler] : toolchain.compilers)
+    if (language != Language::cuda)
+      compilers.push_back(compiler);
+  return compilers;
+}
+
+Toolchain Patient::with(const Compiler& variant) const {
+  Toolchain changed = toolchain;
+  changed.compilers[variant.language] = variant;
+  return changed;
+}
+
+Compiler Patient::identify(const Compiler& variant) const {
+  const bool is_c = variant.language == Language::c;
+  ToolchainRequest request{.ldflags = variant.link_flags, .compile_only = toolchain.request.compile_only};
+  (is_c ? request.cc : request.cxx) = whole_command(variant);
+  (is_c ? request.cflags : request.cxxflags) = variant.flags;
+  return identify_toolchain(workbench, request, catalog, {variant.language}).compilers.at(variant.language);
+}
+
+Built Patient::build(const Compiler& compiler, const std::string& code) const {
+  const Words flags = concat(compiler.user_flags(), dialect_of(compiler).quiet_flags());
+  Built compiled = workbench.compile(compiler, {.flags = flags, .code = code});
+  if (!compiled.ok() || toolchain.request.compile_only)
+    return compiled;
+  return workbench.link(
+      compiler,
+      {.flags = flags, .link_flags = compiler.link_flags, .inputs = {compiled.artifact}, .keeps_output = true});
+}
+
+Outcome Patient::run(const Artifact& program) const {
+  return executor.run({.program = program, .timeout = workbench.settings().timeout});
+}
+
+bool Patient::runs_directly() const {
+  return toolchain.request.runner.empty() && executor.obstacle().empty() && executor.command_for({}).size() == 1;
+}
+
+bool blame_flags(Finding& finding, const Compiler& compiler, const FaultTest& shows_fault) {
+  finding.culprits = find_culprits(compiler, shows_fault);
+  const Words cure = finding.culprits.empty() ? Words{} : find_cure(compiler, finding.culprits, shows_fault);
+  if (cure.empty())
+    return false;
+  finding.fix = "Remove " + quote_command(cure);
+  finding.fix_tested = true;
+  return true;
+}
+
+bool try_adding(Finding& finding, const Compiler& compiler, const std::vector<Words>& additions,
+                const FaultTest& shows_fault) {
+  for (const Words& addition : additions) {
+    const bool for_link = starts_with_any(addition.front(), {"-l", "-Wl,"});
+    Compiler variant = compiler;
+    append(for_link ? variant.link_flags : variant.flags, addition);
+    if (shows_fault(variant))
+      continue;
+    finding.fix = "Add " + quote_command(addition) + (for_link ? " to the link flags" : " to the flags");
+    finding.fix_tested = true;
+    return true;
+  }
+  return false;
+}
+
+Words flags_except(const Words& flags, const Words& removed) {
+  const std::vector<Words> groups = group_flags(removed);
+  return filter_flags(
+      flags, [&](const Words& group) { return std::find(groups.begin(), groups.end(), group) == groups.end(); });
+}
+
+std::string script_for(const Compiler& compiler, const std::string& source, const Words& compile_flags,
+                       const std::optional<Words>& link_flags) {
+  const Dialect& dialect = dialect_of(compiler);
+  const std::string file = compiler.language == Language::c     ? "probe.c"
+                           : compiler.language == Language::cxx ? "probe.cpp"
+                                                                : "probe.cu";
+  const std::string object = "probe" + dialect.object_suffix();
+  Words lines;
+  for (const std::string_view line : split_lines(trim(source)))
+    lines.emplace_back(line);
+  std::string script = "printf '%s\\n' " + quote_command(lines) + " >" + file + " && " +
+                       quote_command(concat(compiler.program, dialect.compile_arguments(compiler, Depth::object,
+                                                                                        compile_flags, file, object)));
+  if (link_flags) {
+    const LinkLine line{.inputs = {object}, .link_flags = *link_flags, .output = "probe"};
+    script += " && " + quote_command(concat(compiler.program, dialect.link_arguments(compiler, line)));
+  }
+  return script;
+}
+
+std::string script_for(const Patient& patient, const Compiler& compiler, const std::string& source, bool then_run) {
+  const ToolchainRequest& request = patient.toolchain.request;
+  const Words link_flags = concat(compiler.user_flags(), compiler.link_flags);
+  return script_for(compiler, source, compiler.user_flags(),
+                    request.compile_only ? std::nullopt : std::optional(link_flags)) +
+         (then_run ? " && " + quote_command(concat(request.runner, {"./probe"})) : "");
+}
+
+std::string check_command(const Patient& patient, const Compiler& compiler, const Words& questions) {
+  const bool is_c = compiler.language == Language::c;
+  Words command{"buildprobe", "check"};
+  const auto add = [&](const char* option, const Words& value) {
+    if (!value.empty())
+      append(command, {option, quote_command(value)});
+  };
+  add(is_c ? "--cc" : "--cxx", whole_command(compiler));
+  add(is_c ? "--cflags" : "--cxxflags", compiler.flags);
+  add("--ldflags", compiler.link_flags);
+  add("--runner", patient.toolchain.request.runner);
+  return quote_command(concat(command, questions));
+}
+
+} // namespace buildprobe

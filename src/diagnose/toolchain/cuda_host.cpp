@@ -1,0 +1,54 @@
+#include "base/host.hpp"
+#include "diagnose/toolchain/examinations.hpp"
+#include "diagnose/wording.hpp"
+#include "toolchain/flags.hpp"
+#include "toolchain/messages.hpp"
+
+namespace buildprobe {
+namespace {
+
+constexpr int newest_host_version = 24;
+constexpr int oldest_host_version = 6;
+
+Words installed_host_compilers() {
+  Words names{"g++"};
+  for (const char* family : {"g++-", "clang++-"})
+    for (int version = newest_host_version; version >= oldest_host_version; --version)
+      names.push_back(family + std::to_string(version));
+  std::erase_if(names, [](const std::string& name) { return !find_program(name); });
+  return names;
+}
+
+} // namespace
+
+Findings check_cuda_host(const Patient& patient) {
+  const auto found = patient.toolchain.compilers.find(Language::cuda);
+  if (found == patient.toolchain.compilers.end())
+    return {};
+  const Compiler& nvcc = found->second;
+  const std::string source = "__global__ void nothing() {}";
+  // nvcc's headers check the host compiler, so preprocessing shows a refusal in a fraction of the time of a compile.
+  const auto attempt = [&](const Words& flags, Depth depth) {
+    return patient.workbench.compile(nvcc, {.depth = depth, .flags = flags, .code = source});
+  };
+  const Built refusal = attempt(nvcc.user_flags(), Depth::preprocess);
+  const std::string line = decisive_line(refusal.step.output);
+  if (refusal.ok() || !contains(line, "unsupported") || !contains(line, "version"))
+    return {};
+  const Words host = filter_flags(nvcc.user_flags(), [](const Words& group) { return group[0].starts_with("-ccbin"); });
+  Finding finding{.code = "cuda-host-compiler",
+                  .message = "nvcc " + nvcc.version + " refuses its host compiler" +
+                             (host.empty() ? "" : ", " + host.back()) + " (stage: compiler)",
+                  .fix = "Set CUDAHOSTCXX to a compiler that this CUDA release supports",
+                  .evidence = line,
+                  .reproduce = script_for(nvcc, source, nvcc.user_flags(), std::nullopt)};
+  for (const std::string& name : installed_host_compilers())
+    if (attempt(concat(flags_except(nvcc.user_flags(), host), {"-ccbin", name}), Depth::object).ok()) {
+      finding.fix = "Set CUDAHOSTCXX=" + name;
+      finding.fix_tested = true;
+      break;
+    }
+  return {finding};
+}
+
+} // namespace buildprobe
