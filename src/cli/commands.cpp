@@ -7,6 +7,10 @@ std::vector<CommandSpec> all_commands() {
   commands.push_back(run_command());
   commands.push_back(check_command());
   commands.push_back(list_command());
+  commands.push_back(explain_command());
+  commands.push_back(diff_command());
+  commands.push_back(doctor_command());
+  commands.push_back(audit_command());
   commands.push_back(cache_command());
   return commands;
 }

@@ -7,6 +7,10 @@ namespace buildprobe {
 CommandSpec run_command();
 CommandSpec check_command();
 CommandSpec list_command();
+CommandSpec explain_command();
+CommandSpec diff_command();
+CommandSpec doctor_command();
+CommandSpec audit_command();
 CommandSpec cache_command();
 
 /// In the order of --help.

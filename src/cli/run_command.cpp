@@ -3,6 +3,8 @@
 #include "cli/run_summary.hpp"
 #include "cli/session.hpp"
 #include "cli/terminal.hpp"
+#include "diagnose/environment.hpp"
+#include "diagnose/toolchain/doctor.hpp"
 #include "emit/outputs.hpp"
 #include "format/catalog_files.hpp"
 #include "format/json.hpp"
@@ -98,6 +100,9 @@ int examine(Session& session, const Profile& profile, const Policy& policy, Repo
 
   complaints = resolve(
       profile, policy, session.catalog, [&](const Words& needs) { return engine.merged_flags(needs); }, report);
+  for (const Finding& finding :
+       examine_targets({session.workbench, session.catalog, report.toolchain, *executor}, report.baseline))
+    report.findings.push_back(finding);
   return complaints.empty() ? exit_status::done : exit_status::negative;
 }
 
@@ -129,6 +134,7 @@ int run_run(const Arguments& arguments) {
 
   Report report;
   report.profiles = profile.names;
+  report.environment = toolchain_environment();
   Words complaints;
   int status = examine(session, profile, policy, report, complaints);
   if (status == exit_status::done) {

@@ -1,0 +1,56 @@
+#include "cli/commands.hpp"
+#include "cli/session.hpp"
+#include "cli/verdict.hpp"
+#include "diagnose/audit/audit.hpp"
+#include "diagnose/wording.hpp"
+
+#include "base/host.hpp"
+
+namespace buildprobe {
+namespace {
+
+AuditRequest audit_request(const Arguments& arguments) {
+  if (arguments.operands.empty())
+    throw InputError("audit takes the programs and shared libraries that will be loaded together");
+  AuditRequest request{.files = arguments.operands,
+                       .search = {arguments.all("library-dir"), arguments.value("sysroot").value_or("")},
+                       .baseline = arguments.value("baseline").value_or("")};
+  if (request.baseline == "native")
+    throw InputError("audit needs a named baseline; `buildprobe list baselines` shows them");
+  for (const std::string& folder : concat(arguments.all("library-dir"), arguments.all("sysroot")))
+    if (file_state(folder).kind != FileState::Kind::folder)
+      throw InputError({folder}, "no such folder");
+  for (const std::string& host : arguments.all("host")) {
+    const auto on_path = file_state(host).kind == FileState::Kind::absent ? find_program(host) : std::nullopt;
+    request.hosts.push_back(on_path ? path_text(*on_path) : host);
+  }
+  return request;
+}
+
+int run_audit(const Arguments& arguments) {
+  const AuditRequest request = audit_request(arguments);
+  const Session session(arguments);
+  const Audit audit = audit_binaries(request, session.catalog, *session.runner);
+  return print_verdict(arguments, {.toolchain = {.target = audit.target}, .findings = audit.findings},
+                       "Examined " + counted(audit.files.size(), "file") + ", dependencies included",
+                       {{"files", json_array(audit.files)}});
+}
+
+} // namespace
+
+CommandSpec audit_command() {
+  return {.name = "audit",
+          .operands = "FILE...",
+          .summary = "Examine built libraries and programs that will be loaded together",
+          .details = "Reads ELF, Mach-O and PE files and what they depend on, without loading or running them. Finds "
+                     "symbols that nothing provides, doubled runtimes, mixed ABIs and missing symbol versions.",
+          .examples = {"buildprobe audit libfoo.so libbar.so", "buildprobe audit --host python3 _native.so",
+                       "buildprobe audit --baseline x86-64-v2 libfoo.so"},
+          .options = {{"baseline", "LEVEL", "Also name the functions that use instructions above this level"},
+                      {"host", "PROGRAM", "The program that loads the files as plug-ins, and provides symbols to them"},
+                      {"library-dir,L", "DIR", "Also look for dependencies here"},
+                      {"sysroot", "DIR", "Look for the system's libraries under this folder"}},
+          .run = run_audit};
+}
+
+} // namespace buildprobe

@@ -1,0 +1,94 @@
+#include "cli/commands.hpp"
+#include "cli/session.hpp"
+#include "cli/terminal.hpp"
+#include "cli/verdict.hpp"
+#include "diagnose/build_dir/second_opinion.hpp"
+#include "diagnose/log/log_diagnosis.hpp"
+#include "diagnose/toolchain/doctor.hpp"
+#include "diagnose/wording.hpp"
+#include "probe/identify.hpp"
+
+namespace buildprobe {
+namespace {
+
+constexpr std::size_t unreconstructed_in_message = 12;
+
+Json count_json(std::size_t count) { return {static_cast<long long>(count)}; }
+
+int doctor_for_log(const Arguments& arguments, const std::string& path) {
+  const LogVerdict verdict = diagnose_log(path);
+  const auto lines = static_cast<std::size_t>(verdict.lines);
+  return print_verdict(arguments, {.findings = verdict.findings}, "Read " + counted(lines, "line"),
+                       {{"lines", count_json(lines)}});
+}
+
+int doctor_for_build_folder(const Arguments& arguments, const std::string& path) {
+  const BuildFolder folder = read_build_folder(path);
+  Session session(arguments);
+  SecondOpinion opinion = examine_build_folder(session.workbench, session.catalog, folder);
+  const Words& skipped = opinion.unreconstructed;
+  if (!skipped.empty())
+    opinion.report.findings.push_back({.code = "unreconstructed-checks",
+                                       .severity = Severity::note,
+                                       .message = counted(skipped.size(), "check") + " could not be reconstructed",
+                                       .evidence = listing(skipped, unreconstructed_in_message)});
+  if (!arguments.has("json"))
+    print_toolchain(opinion.report.toolchain);
+  const std::size_t total = opinion.checks_asked + skipped.size();
+  const Json::Object counts{{"total", count_json(total)},
+                            {"asked", count_json(opinion.checks_asked)},
+                            {"unreconstructed", count_json(skipped.size())},
+                            {"unreconstructed_variables", json_array(skipped)}};
+  return print_verdict(arguments, opinion.report,
+                       "Asked " + std::to_string(opinion.checks_asked) + " of " + counted(total, "check") +
+                           " of CMake " + folder.cmake_version + " again",
+                       {{"checks", {counts}}});
+}
+
+int doctor_for_toolchain(const Arguments& arguments) {
+  Session session(arguments);
+  const ToolchainRequest request = session.request();
+  std::set<Language> needed;
+  if (!request.cxx.empty())
+    needed.insert(Language::cxx);
+  if (!request.cc.empty() || needed.empty())
+    needed.insert(Language::c);
+  const Toolchain toolchain = identify_toolchain(session.workbench, request, session.catalog, needed,
+                                                 {Language::c, Language::cxx, Language::cuda});
+  const std::unique_ptr<Executor> executor = session.executor(toolchain);
+  const Findings findings = examine_toolchain({session.workbench, session.catalog, toolchain, *executor},
+                                              arguments.value("baseline").value_or(""));
+  if (!arguments.has("json"))
+    print_toolchain(toolchain);
+  return print_verdict(arguments, {.toolchain = toolchain, .findings = findings}, "Examined the toolchain", {});
+}
+
+int run_doctor(const Arguments& arguments) {
+  if (arguments.has("log") && arguments.has("build-dir"))
+    throw InputError("doctor takes --log or --build-dir, not both");
+  if (arguments.has("baseline") && (arguments.has("log") || arguments.has("build-dir")))
+    throw InputError("--baseline is for examining a toolchain, and has no meaning with --log or --build-dir");
+  if (const auto log = arguments.value("log"))
+    return doctor_for_log(arguments, *log);
+  if (const auto folder = arguments.value("build-dir"))
+    return doctor_for_build_folder(arguments, *folder);
+  return doctor_for_toolchain(arguments);
+}
+
+} // namespace
+
+CommandSpec doctor_command() {
+  return {.name = "doctor",
+          .summary = "Find what is wrong with the toolchain, a CMake build folder or a build log",
+          .details = "Finds causes by experiment, reduces your flags to those that matter, and says which fixes it "
+                     "tried. Exits 1 if there is a warning or an error.",
+          .examples = {"buildprobe doctor --baseline x86-64-v2", "buildprobe doctor --build-dir build",
+                       "buildprobe doctor --log ci.log"},
+          .options = {{"baseline", "LEVEL", "Also look for flags above this level"},
+                      {"build-dir", "DIR", "Ask the checks of this CMake build folder again, with its toolchain"},
+                      {"log", "FILE", "Find the cause of the failure in this log; - is standard input"}},
+          .takes_toolchain = true,
+          .run = run_doctor};
+}
+
+} // namespace buildprobe
