@@ -11,23 +11,26 @@ namespace buildprobe {
 namespace {
 
 /// Keeps the reasons of the parts that decided. One true alternative is enough, and the first is the one relied on.
-Verdict combine_verdicts(const std::vector<Verdict>& parts, bool needs_all) {
+Verdict combine_verdicts(std::vector<Verdict> parts, bool needs_all) {
   Verdict whole{needs_all ? Truth::yes : Truth::no};
   for (const Verdict& part : parts)
     whole.truth = needs_all ? std::min(whole.truth, part.truth) : std::max(whole.truth, part.truth);
+  std::erase_if(parts, [&](const Verdict& part) { return part.truth != whole.truth; });
+  if (!needs_all && whole.truth == Truth::yes)
+    return parts.front();
+  for (const Verdict& part : parts)
+    append_new(whole.support, part.support);
+  // Of failed demands the first stays first, since it may be the guard of the others.
+  if (!needs_all || whole.truth == Truth::yes)
+    std::stable_sort(parts.begin(), parts.end(),
+                     [](const Verdict& left, const Verdict& right) { return left.weight > right.weight; });
+  whole.root = parts.front().root;
+  whole.weight = parts.front().weight;
   std::set<std::string> said;
-  for (const Verdict& part : parts) {
-    if (part.truth != whole.truth)
-      continue;
+  for (const Verdict& part : parts)
     for (const std::string& reason : part.because)
       if (said.insert(reason).second)
         whole.because.push_back(reason);
-    append_new(whole.support, part.support);
-    if (whole.root.empty())
-      whole.root = part.root;
-    if (!needs_all && whole.truth == Truth::yes)
-      break;
-  }
   return whole;
 }
 
@@ -95,19 +98,31 @@ Verdict Evaluator::judge(const Condition& condition, Gate gate, bool wanted) con
   if (parts.empty())
     return condition.kind == Kind::all ? verdict_of(Truth::yes, "the profile asks nothing more")
                                        : verdict_of(Truth::no, "the profile says `false`");
-  return combine_verdicts(parts, condition.kind != Kind::any);
+  return combine_verdicts(std::move(parts), condition.kind != Kind::any);
 }
 
 Verdict Evaluator::judge_question(const std::string& question, Gate gate, bool wanted) const {
   const std::string key = result_key(question);
   Verdict verdict =
       question.starts_with("runs(") ? judge_runs_here(key, report_.probes) : judge_usable(key, report_.probes);
+  verdict.weight = weight_of(key);
   if (verdict.truth != Truth::yes || !wanted)
     return verdict;
-  if (Verdict gated = judge_gate(key, gate); gated.truth != Truth::yes)
+  if (Verdict gated = judge_gate(key, gate); gated.truth != Truth::yes) {
+    gated.weight = verdict.weight;
     return gated;
+  }
   verdict.support = {key};
   return verdict;
+}
+
+Weight Evaluator::weight_of(const std::string& key) const {
+  const auto probe = catalog_.probes.find(key);
+  if (probe == catalog_.probes.end())
+    return Weight::question;
+  if (!applies_to(probe->second, report_.toolchain.target))
+    return Weight::circumstance;
+  return probe->second.kind == ProbeKind::payload ? Weight::payload : Weight::question;
 }
 
 Verdict Evaluator::judge_gate(const std::string& key, Gate gate) const {
@@ -129,7 +144,7 @@ Verdict Evaluator::judge_decision(const std::string& name) const {
   const Verdict& decided = decisions_.at(name);
   if (decided.truth == Truth::yes)
     return verdict_of(Truth::yes, name + " is on");
-  return {Truth::no, {name + " is off: " + decided.root}, decided.root};
+  return {Truth::no, {name + " is off: " + decided.root}, decided.root, {}, decided.weight};
 }
 
 Verdict Evaluator::judge_comparison(const Condition& comparison) const {
@@ -145,9 +160,12 @@ Verdict Evaluator::judge_comparison(const Condition& comparison) const {
   if (truth == Truth::unknown && left.text && right.text)
     reasons.emplace_back("only numbers and versions have an order");
   constexpr const char* outcomes[] = {" is false", " is unknown", " holds"};
-  return verdict_of(truth, shown_operand(comparison.left) + " " + comparison.text + " " +
+  Verdict verdict = verdict_of(truth, shown_operand(comparison.left) + " " + comparison.text + " " +
                                shown_operand(comparison.right) + outcomes[static_cast<std::size_t>(truth)] +
                                (reasons.empty() ? "" : ": " + join(reasons, ", and ")));
+  if (starts_with_any(comparison.text, {"<", ">"}))
+    verdict.weight = Weight::threshold;
+  return verdict;
 }
 
 Evaluator::Value Evaluator::value_of(const Operand& operand) const {

@@ -36,6 +36,7 @@ public:
 private:
   Verdict judge(const Condition& condition, Gate gate, bool wanted) const;
   Verdict judge_question(const std::string& question, Gate gate, bool wanted) const;
+  Weight weight_of(const std::string& key) const;
   Verdict judge_gate(const std::string& key, Gate gate) const;
   Verdict judge_decision(const std::string& name) const;
   Verdict judge_comparison(const Condition& comparison) const;

@@ -7,12 +7,16 @@ namespace buildprobe {
 /// Ordered so that `and` is the least and `or` the greatest.
 enum class Truth { no, unknown, yes };
 
+/// How much a reason tells. Where several decide together, the one that tells most is given first.
+enum class Weight { circumstance, threshold, question, payload };
+
 /// What a condition came to, and why.
 struct Verdict {
   Truth truth = Truth::yes;
   Words because;
   std::string root; ///< The first reason, followed through any options to its cause.
   Words support;    ///< The questions whose being true it relies on.
+  Weight weight = Weight::circumstance;
 };
 
 Verdict verdict_of(Truth truth, const std::string& reason);
