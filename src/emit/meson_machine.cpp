@@ -35,6 +35,15 @@ std::string meson_value(const BuildSetting& setting) {
   }
 }
 
+/// A value that the format cannot hold is left out, so that it stops only a build that reads it.
+std::string meson_property(const BuildSetting& setting) {
+  try {
+    return setting.name + " = " + meson_value(setting) + "\n";
+  } catch (const InputError&) {
+    return "# " + setting.name + " has a value that a machine file cannot hold.\n";
+  }
+}
+
 } // namespace
 
 std::string meson_machine_text(const Report& report) {
@@ -56,7 +65,7 @@ std::string meson_machine_text(const Report& report) {
   std::string properties;
   for (const BuildSetting& setting : profile_settings(report))
     if (!setting.is_seed && (setting.value || setting.type == BuildSetting::Type::list))
-      properties += setting.name + " = " + meson_value(setting) + "\n";
+      properties += meson_property(setting);
 
   return "# " + std::string(generated_mark) + ". Load it with `meson setup " +
          (is_cross ? "--cross-file" : "--native-file") + "`.\n[binaries]\n" + binaries + "\n[built-in options]\n" +

@@ -161,8 +161,8 @@ Verdict Evaluator::judge_comparison(const Condition& comparison) const {
     reasons.emplace_back("only numbers and versions have an order");
   constexpr const char* outcomes[] = {" is false", " is unknown", " holds"};
   Verdict verdict = verdict_of(truth, shown_operand(comparison.left) + " " + comparison.text + " " +
-                               shown_operand(comparison.right) + outcomes[static_cast<std::size_t>(truth)] +
-                               (reasons.empty() ? "" : ": " + join(reasons, ", and ")));
+                                          shown_operand(comparison.right) + outcomes[static_cast<std::size_t>(truth)] +
+                                          (reasons.empty() ? "" : ": " + join(reasons, ", and ")));
   if (starts_with_any(comparison.text, {"<", ">"}))
     verdict.weight = Weight::threshold;
   return verdict;

@@ -103,7 +103,7 @@ TEST_CASE("the man page has every command and option") {
   const Sandbox box;
   CHECK(box.sh(install_into_prefix() + R"sh(
     groff -man -ww -Tascii -P-cbou -rLL=999n prefix/share/man/man1/buildprobe.1 >page 2>warnings; test ! -s warnings
-    buildprobe --complete '' | cut -f1 >commands; grep -qx audit commands
+    buildprobe --complete '' | cut -f1 >commands; grep -qx check commands
     for command in $(cat commands); do
       grep -q "^ *$command\b" page
       for option in $(buildprobe --complete $command -- | cut -f1); do grep -q -e "$option\b" page || { echo "lacks $option" >&2; exit 1; }; done
@@ -122,8 +122,7 @@ zpty -w shell 'fpath=($PWD/prefix/share/zsh/site-functions $fpath); autoload com
 zpty -r shell seen '*READY*'
 zpty -w shell "$1"$'\t\C-aprint -r -- \C-e >line; echo DO""NE'
 zpty -r shell seen '*DONE*'; cat line)sh");
-  CHECK(box.sh("bash ask.bash 'buildprobe ex'; bash ask.bash 'buildprobe run --profile=xn'").out ==
-        "explain\nxnnpack\n");
+  CHECK(box.sh("bash ask.bash 'buildprobe ch'; bash ask.bash 'buildprobe run --profile=xn'").out == "check\nxnnpack\n");
   CHECK(box.sh("bash ask.bash 'buildprobe check --cc gcc x86.sse4'").out == "x86.sse4_1 x86.sse4_2\n");
   CHECK(box.sh("TERM=xterm zsh -c 'bindkey -e; . ./ask.zsh $1' zsh 'buildprobe run --require-v'").out ==
         "buildprobe run --require-verified\n");
