@@ -8,6 +8,10 @@ else()
                          $<$<BOOL:${BUILDPROBE_WERROR}>:-Werror>)
 endif()
 
+if(CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU") # It takes the sources of a unity build for headers.
+  target_compile_options(buildprobe_settings INTERFACE -Wno-subobject-linkage)
+endif()
+
 # One library for each folder; the arguments after its name are the folders that it may use.
 function(buildprobe_add_folder folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cpp")

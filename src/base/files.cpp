@@ -75,25 +75,32 @@ private:
   bool committed_ = false;
 };
 
-void remove_files_staged_by_killed_runs(const fs::path& folder) {
+std::vector<fs::path> folder_entries(const fs::path& folder) {
+  std::vector<fs::path> entries;
   std::error_code error;
-  for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
-       entry.increment(error)) {
-    if (path_text(entry->path().filename()).starts_with(staging_prefix))
-      native::remove_file(entry->path());
-  }
+  for (fs::directory_iterator next(folder, error); !error && next != fs::directory_iterator(); next.increment(error))
+    entries.push_back(next->path());
+  return entries;
 }
 
-/// A probe may leave behind folders that even their owner cannot list or empty.
-void unlock_tree(const fs::path& folder) {
+void remove_files_staged_by_killed_runs(const fs::path& folder) {
+  for (const auto& entry : folder_entries(folder))
+    if (path_text(entry.filename()).starts_with(staging_prefix))
+      native::remove_file(entry);
+}
+
+/// Unlike `remove_all`, this needs only one descriptor, and gets into folders that a probe has locked.
+void remove_tree(const fs::path& path) {
   std::error_code error;
-  fs::permissions(folder, fs::perms::owner_all, fs::perm_options::add, error);
-  for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
-       entry.increment(error)) {
-    std::error_code ignored;
-    if (fs::is_directory(entry->symlink_status(ignored)))
-      unlock_tree(entry->path());
-  }
+  if (fs::remove(path, error))
+    return;
+  const fs::file_status status = fs::symlink_status(path, error);
+  if (!fs::is_symlink(status))
+    fs::permissions(path, fs::perms::owner_all, fs::perm_options::add, error);
+  if (fs::is_directory(status))
+    for (const auto& entry : folder_entries(path))
+      remove_tree(entry);
+  fs::remove(path, error);
 }
 
 } // namespace
@@ -151,13 +158,6 @@ ScratchFolder::ScratchFolder() {
                       "; set TMPDIR to a folder that can be written");
 }
 
-ScratchFolder::~ScratchFolder() {
-  std::error_code error;
-  fs::remove_all(path_, error);
-  if (error) {
-    unlock_tree(path_);
-    fs::remove_all(path_, error);
-  }
-}
+ScratchFolder::~ScratchFolder() { remove_tree(path_); }
 
 } // namespace buildprobe

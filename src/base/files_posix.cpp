@@ -67,6 +67,9 @@ FileState file_state(const std::string& path) {
 
 std::optional<std::string> read_file(const fs::path& path) {
   const Descriptor file = open_descriptor(path, O_RDONLY | O_NONBLOCK);
+  // That says nothing about the file, and taking it for absent could make an answer wrong.
+  if (const std::error_code error = errno_code(); !file && (error.value() == EMFILE || error.value() == ENFILE))
+    throw SystemError("cannot read " + path_text(path) + ": " + error.message());
   struct stat info {};
   std::string bytes;
   if (!file || ::fstat(file.get(), &info) != 0 || !S_ISREG(info.st_mode) ||

@@ -143,19 +143,24 @@ int run_run(const Arguments& arguments) {
   }
   sort_findings(report.findings);
 
-  if (status == exit_status::done) {
+  if (status == exit_status::done)
     anchor_flags(report.toolchain);
-    auto files = output_files(report, kinds, path_text(fs::absolute(to_path(folder)).lexically_normal()));
-    files["probes.log"] = log_file_text(session.workbench.log());
-    throw_if_interrupted();
-    write_output_folder(to_path(folder), files);
-  }
   if (arguments.has("json"))
     print_raw(json_text(report_json(report)));
-  if (status != exit_status::done)
+  if (status != exit_status::done) {
     report_failure(session, report, complaints, folder);
-  else if (!arguments.has("json"))
+    return status;
+  }
+
+  // Whatever can still fail comes before the files are replaced.
+  auto files = output_files(report, kinds, path_text(fs::absolute(to_path(folder)).lexically_normal()));
+  files["probes.log"] = log_file_text(session.workbench.log());
+  flush_results();
+  throw_if_interrupted();
+  write_output_folder(to_path(folder), files);
+  if (!arguments.has("json"))
     print_run_summary(report, folder);
+  forgive_lost_results();
   return status;
 }
 
@@ -176,7 +181,7 @@ CommandSpec run_command() {
            {"baseline", "LEVEL", "What every user's CPU has, or `native` for this machine only"},
            {"require-verified", "", "Fail if an enabled backend was not run and found right"},
            {"expect", "FILE", "Fail if an option or backend that is on in this profile.toml was lost"},
-           {"emit", "KIND,...", "Also write: presets, meson, autoconf, html"}},
+           {"emit", "KIND,...", "Also write: presets, meson, autoconf, powershell, html"}},
           true,
           run_run};
 }

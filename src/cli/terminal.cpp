@@ -4,8 +4,11 @@
 #include "base/quote.hpp"
 #include "model/names.hpp"
 
+#include <atomic>
+#include <cerrno>
 #include <cstdio>
 #include <mutex>
+#include <system_error>
 
 #ifdef _WIN32
 #include <io.h>
@@ -26,11 +29,19 @@ bool wants_colour(Stream stream) {
   return is_terminal(stream) && environment_variable("NO_COLOR").value_or("").empty();
 }
 
+std::atomic<int> results_errno{0};
+
+void flush_stdout() {
+  if (std::fflush(stdout) != 0)
+    results_errno = errno;
+}
+
 /// A failure to write shows in `flush_results`.
 void put(Stream stream, std::string_view text) {
   if (stream == Stream::diagnostics)
-    static_cast<void>(std::fflush(stdout));
-  static_cast<void>(std::fwrite(text.data(), 1, text.size(), file_of(stream)));
+    flush_stdout();
+  if (std::fwrite(text.data(), 1, text.size(), file_of(stream)) != text.size() && stream == Stream::results)
+    results_errno = errno;
 }
 
 void print_indented(Stream stream, std::string_view text, std::size_t most_lines) {
@@ -79,8 +90,14 @@ void print(Stream stream, std::string_view text, Style style) {
 void print_raw(std::string_view text) { put(Stream::results, text); }
 
 void flush_results() {
-  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
-    throw SystemError("cannot write to standard output");
+  flush_stdout();
+  if (results_errno != 0 && results_errno != EPIPE)
+    throw SystemError("cannot write to standard output: " + std::generic_category().message(results_errno));
+}
+
+void forgive_lost_results() {
+  flush_stdout();
+  results_errno = 0;
 }
 
 std::string padded(const std::string& text, std::size_t width) {

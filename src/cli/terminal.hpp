@@ -12,8 +12,10 @@ enum class Style { plain, strong, good, bad, caution, faint };
 void print(Stream stream, std::string_view text, Style style = Style::plain);
 /// Writes to standard output as it is: for JSON.
 void print_raw(std::string_view text);
-/// Throws SystemError if results could not be written.
+/// Throws SystemError if results could not be written, unless their reader left, as `head` does.
 void flush_results();
+/// For a command whose real work is done and cannot be undone.
+void forgive_lost_results();
 
 /// With spaces up to `width`, and at least one.
 std::string padded(const std::string& text, std::size_t width);

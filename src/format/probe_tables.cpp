@@ -48,6 +48,8 @@ SourceFile read_source(const Document& document, const Fields& probe, const Toml
   source.path = document.locate(path);
   if (document.builtin() ? !builtin_content(source.path) : file_state(source.path).kind != FileState::Kind::file)
     throw InputError(where, "the source '" + path + "' is missing: there is no file " + source.path);
+  if (!document.builtin() && starts_with_any(read_file(to_path(source.path)).value_or(""), {"\xFF\xFE", "\xFE\xFF"}))
+    throw InputError(where, "the source '" + path + "' is UTF-16, which GCC and Clang cannot read; save it as UTF-8");
   const std::optional<Language> language = language_by_suffix(path);
   if (!language)
     throw InputError(where, "'" + path + "' is no source file: its suffix is not .c, .S, .cpp, .cc, .cxx or .cu");
