@@ -1,0 +1,26 @@
+#pragma once
+
+#include "cmake/recipe.hpp"
+
+namespace buildprobe::cmake {
+
+struct Answer {
+  enum class Source { compiler, batch, cache, cmake };
+  bool builds = false;
+  bool compiles = false;
+  /// For `OutputUse::always`, the first holds CMake's whole output.
+  std::string compile_messages, link_messages;
+  std::string program;
+  Source source = Source::compiler;
+};
+
+std::string encode_answer(const Answer& answer);
+std::optional<Answer> decode_answer(std::string_view bytes);
+
+/// A digest of the outside files and tools that the answer rests on, or nothing if they cannot be known.
+std::optional<std::string> dependencies_of(Workbench& workbench, const Build& build);
+
+/// Compiles and links one check. Nothing if a tool broke down.
+std::optional<Answer> answer_alone(Workbench& workbench, const Build& build);
+
+} // namespace buildprobe::cmake

@@ -1,0 +1,213 @@
+#include "cmake/answerer.hpp"
+
+#include "base/hash.hpp"
+#include "base/quote.hpp"
+#include "cmake/context.hpp"
+#include "cmake/foresight.hpp"
+#include "toolchain/messages.hpp"
+
+namespace buildprobe::cmake {
+namespace {
+
+std::string environment_field(const Request& request, const std::string& name) { return request["ENV{" + name + "}"]; }
+
+/// The workbench runs compilers in the C locale, and CMake in the user's.
+bool uses_c_locale(const Request& request) {
+  for (const auto& name : locale_environment())
+    if (const auto value = environment_field(request, name); name == "LC_ALL" && !value.empty())
+      return is_one_of(value, {"C", "POSIX"});
+    else if (!is_one_of(value, {"", "C", "POSIX"}))
+      return false;
+  return true;
+}
+
+std::string captured_text(const fs::path& file) {
+  return replace_all(read_file(file).value_or(""), std::string(1, '\0'), " ");
+}
+
+/// What CMake's own command does to the file system, besides its scratch files.
+void leave_files(const Call& call, const Answer& answer) {
+  if (answer.builds && call.has("COPY_FILE"))
+    replace_file(to_path(call.value("COPY_FILE")), answer.program, FileMode::program);
+  if (call.has("WORKING_DIRECTORY"))
+    fs::create_directories(to_path(call.value("WORKING_DIRECTORY")));
+}
+
+void empty_scratch_folder(const Call& call) {
+  if (call.binary_folder.empty())
+    return;
+  const auto folder = to_path(call.binary_folder) / "CMakeFiles" / "CMakeTmp";
+  std::error_code ignored;
+  fs::create_directories(folder, ignored);
+  for (const auto& entry : fs::directory_iterator(folder, ignored))
+    fs::remove_all(entry.path(), ignored);
+}
+
+} // namespace
+
+Answerer::Answerer(CommandRunner& runner, Settings settings, Venue venue, Memory& memory, Tally& tally, Errand errand)
+    : runner_(runner), settings_(std::move(settings)), venue_(std::move(venue)), memory_(memory), tally_(tally),
+      errand_(std::move(errand)) {}
+
+std::string Answerer::reply_to(const Request& request) {
+  try {
+    return answer_call(request);
+  } catch (const std::runtime_error& reason) {
+    // That includes a full disk or a vanished compiler, which CMake then reports in its own way.
+    tally_.add_passed_on(request[request["command"] == "try_run" ? "1" : "0"], reason.what());
+    return passing_on_code();
+  }
+}
+
+std::string Answerer::answer_call(const Request& request) {
+  follow_environment(request);
+  memory_.meet_compilers(request, shop_->solver);
+  const auto call = parse_call(request);
+  const auto check = make_check(call, request);
+  const auto& recipe = recipe_for(call, check, request);
+  auto build = make_build(recipe, check);
+  // The name of the object is in a static library.
+  if (!build.link && check.keeps_program)
+    build.output_use = OutputUse::always;
+
+  shop_->solver.refresh();
+  memory_.meet_recipe(request, check, recipe, shop_->solver);
+  memory_.note_asked(check);
+  std::optional<Answer> answer;
+  if (build.output_use != OutputUse::always) {
+    guess_ahead(call, check, recipe, build);
+    answer = shop_->solver.answer(build);
+    if (!answer)
+      throw NotUnderstood("a tool crashed or took too long");
+    if (build.output_use == OutputUse::on_success && answer->builds && !uses_c_locale(request) &&
+        !(answer->compile_messages + answer->link_messages).empty())
+      answer.reset();
+  }
+  if (!answer)
+    answer = answer_with_output(call, request, build, recipe.transcript);
+
+  std::string output;
+  if (build.output_use == OutputUse::always)
+    output = answer->compile_messages;
+  else if (!call.build_output_variable().empty())
+    output = answer->builds ? transcript_of_success(recipe, check, answer->compile_messages, answer->link_messages)
+                            : describe_build(build, *answer, check.name);
+  leave_files(call, *answer);
+  std::optional<RunResult> run;
+  if (call.runs() && answer->builds)
+    run = run_program(call, build, *answer);
+  empty_scratch_folder(call);
+  tally_.add_answer(call.result_variable, build, *answer);
+  return result_code(call, request, answer->builds, replace_all(output, build_folder_placeholder, venue_.build_folder),
+                     run);
+}
+
+void Answerer::follow_environment(const Request& request) {
+  Words values;
+  for (const auto& name : venue_.watched)
+    values.push_back(environment_field(request, name));
+  if (shop_ && values == watched_values_)
+    return;
+  shop_.reset();
+  const auto listing = venue_.session / "environment";
+  if (errand_(listing_environment_code(listing), {"_buildprobe_status"})["_buildprobe_status"] != "0")
+    throw NotUnderstood("CMake's environment could not be listed");
+  const auto environment = parse_environment(read_file(listing).value_or(""));
+  Hasher digest;
+  for (const auto& [name, value] : environment)
+    if (name.starts_with("CMAKE_") || has_word(venue_.watched, name))
+      digest.add(name).add(value);
+  recipe_environment_ = digest.digest();
+  watched_values_ = values;
+  if (!recipes_.empty())
+    memory_.start_over();
+  shop_ = std::make_unique<Shop>(environment, runner_, settings_);
+}
+
+const Recipe& Answerer::recipe_for(const Call& call, const Check& check, const Request& request) {
+  const auto key = recipe_key(call, check, request, recipe_environment_);
+  if (const auto known = recipes_.find(key.digest); known != recipes_.end() && key.life != RecipeKey::Life::one_call)
+    return known->second;
+  auto& cache = shop_->workbench.cache();
+  const bool lasting = key.life == RecipeKey::Life::lasting;
+  auto recipe = lasting ? decode_recipe(cache.load(key.digest, {}).value_or("")) : std::nullopt;
+  if (!recipe) {
+    recipe = learn_recipe(call, check, request);
+    if (lasting && !recipe->commands.empty())
+      cache.store(key.digest, {}, encode_recipe(*recipe));
+  }
+  return recipes_[key.digest] = std::move(*recipe);
+}
+
+Recipe Answerer::learn_recipe(const Call& call, const Check& check, const Request& request) {
+  const auto recorded = venue_.session / "record.sh.commands";
+  fs::remove(recorded);
+  const auto report = errand_(as_caller_code(learning_code(call, check, request, venue_.session / "record.cmake")),
+                              {"_buildprobe_output", "_buildprobe_built"});
+  return make_recipe(check, request, report.is_on("_buildprobe_built") ? read_file(recorded).value_or("") : "",
+                     report["_buildprobe_output"], recorder_command(venue_.session), venue_.build_folder);
+}
+
+void Answerer::guess_ahead(const Call& call, const Check& check, const Recipe& recipe, const Build& build) {
+  if (shop_->solver.knows(build))
+    return;
+  std::vector<Build> following;
+  for (const auto& guess : foresee(check, call.result_variable, venue_.scan)) {
+    try {
+      following.push_back(make_build(recipe, guess));
+    } catch (const NotUnderstood&) {
+      continue;
+    }
+  }
+  shop_->solver.guess(build, std::move(following));
+}
+
+/// Only CMake's own build prints exactly what CMake's own build prints. Its answer is kept like any other.
+Answer Answerer::answer_with_output(const Call& call, const Request& request, Build& build,
+                                    const std::string& transcript) {
+  const auto portable = [&](const std::string& text) {
+    return replace_all(text, venue_.build_folder + "/", std::string(build_folder_placeholder) + "/");
+  };
+  Hasher key;
+  key.add(transcript).add(call.source_name).add(portable(call.source_path)).add(portable(call.binary_folder + "/"));
+  key.add(call.runs() || call.has("COPY_FILE") ? "kept" : "");
+  for (const auto& name : locale_environment())
+    key.add(environment_field(request, name));
+  build.output_use = OutputUse::always;
+  build.output_key = key.digest();
+  if (auto known = shop_->solver.answer(build))
+    return *known;
+
+  const auto copy = call.runs() || call.has("COPY_FILE") ? std::optional(venue_.session / "program") : std::nullopt;
+  const auto report = errand_(as_caller_code(own_build_code(call, copy)), {"_buildprobe_built", "_buildprobe_output"});
+  const auto& output = report["_buildprobe_output"];
+  const bool builds = report.is_on("_buildprobe_built");
+  Answer answer{.builds = builds, .compiles = builds, .compile_messages = portable(output), .source = Answer::Source::cmake};
+  if (builds && copy)
+    answer.program = read_file(*copy).value_or("");
+  if (builds || (!shows_tool_fault(output) && !contains_any(output, {"Killed", "Terminated", "nterrupt"})))
+    shop_->solver.keep(build, answer);
+  return answer;
+}
+
+RunResult Answerer::run_program(const Call& call, const Build& build, const Answer& answer) {
+  // Where CMake puts its own, since the temporary folder may forbid running programs.
+  const auto folder = to_path(venue_.build_folder) / "CMakeFiles" / "CMakeScratch" / "TryCompile-000000";
+  const auto program = folder / ("cmTC_00000" + build.program_suffix);
+  const auto output = venue_.session / "output";
+  const bool split = call.has("RUN_OUTPUT_STDOUT_VARIABLE") || call.has("RUN_OUTPUT_STDERR_VARIABLE");
+  const auto errors = split ? venue_.session / "errors" : output;
+  replace_file(program, answer.program, FileMode::program);
+  auto status = errand_(running_code(call, program, output, errors), {"_buildprobe_status"})["_buildprobe_status"];
+  fs::remove_all(folder);
+  RunResult result{status, captured_text(output), split ? captured_text(errors) : ""};
+  if (!parse_integer(status)) {
+    // CMake adds its own words for the fault to the output.
+    if (call.has("OUTPUT_VARIABLE") || call.has("RUN_OUTPUT_VARIABLE") || split)
+      throw NotUnderstood("its program ended with: " + status);
+    result.status = "FAILED_TO_RUN";
+  }
+  return result;
+}
+
+} // namespace buildprobe::cmake

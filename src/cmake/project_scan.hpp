@@ -1,0 +1,27 @@
+#pragma once
+
+#include "base/files.hpp"
+
+// Reads a project's CMake files without running them.
+namespace buildprobe::cmake {
+
+/// A command as it is written, with no variable expanded.
+struct WrittenCall {
+  std::string command; ///< In lower case.
+  Words arguments;
+};
+
+struct ProjectScan {
+  /// The calls that may lead to a check, in the order of each file.
+  std::vector<std::vector<WrittenCall>> files;
+  Words environment;        ///< The variables that it sets or unsets.
+  std::string redefined_in; ///< A file that defines try_compile or try_run, if any.
+};
+
+/// Tolerates any text.
+std::vector<WrittenCall> written_calls(std::string_view text);
+
+/// Reads the CMake files nearest to the top of the source folder, up to a limit, and `extra_files`.
+ProjectScan scan_project(const fs::path& source_folder, const Words& extra_files);
+
+} // namespace buildprobe::cmake

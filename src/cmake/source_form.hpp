@@ -1,0 +1,24 @@
+#pragma once
+
+#include "base/text.hpp"
+
+// Reads just enough of a check's source to tell whether it can share a compile with others. Pure.
+namespace buildprobe::cmake {
+
+/// A source that is preprocessor lines and then one `main`, whose meaning does not depend on its name or its place.
+struct SourceForm {
+  std::string prelude;
+  std::string parameters; ///< As written between the brackets of `main`.
+  std::string main;       ///< The whole function.
+  bool takes_arguments = false;
+};
+
+std::optional<SourceForm> source_form(const std::string& code);
+
+/// The headers of the `#include <...>` lines that open the source, before any other line that could skip them.
+Words opening_headers(const std::string& code);
+
+/// Whether `name` occurs in `text` as a whole identifier.
+bool mentions(std::string_view text, std::string_view name);
+
+} // namespace buildprobe::cmake
