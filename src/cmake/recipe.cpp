@@ -87,6 +87,10 @@ std::string take_option(Words& words, std::string_view option, std::string_view 
   return argument;
 }
 
+bool is_compiler_cache(const std::string& program) {
+  return is_one_of(path_text(to_path(program).filename()), {"ccache", "sccache", "distcc", "icecc", "buildcache"});
+}
+
 /// Removes the words that start the compiler from the front of the command.
 Compiler take_compiler(Words& command, const Recipe& recipe, Language language) {
   auto program = std::find(command.begin(), command.end(), recipe.compiler);
@@ -96,8 +100,7 @@ Compiler take_compiler(Words& command, const Recipe& recipe, Language language) 
     return starts_with_any(word, {"-", "@"}) || contains(word, placeholder::target);
   });
   // CC="ccache gcc" makes the launcher CMake's compiler.
-  if (arguments - program > 1 && is_one_of(path_text(to_path(*program).filename()),
-                                           {"ccache", "sccache", "distcc", "icecc", "buildcache"}))
+  if (arguments - program > 1 && is_compiler_cache(*program))
     ++program;
   const auto path = find_program(*program);
   if (!path)
@@ -120,12 +123,16 @@ void require_no_relative_paths(const Words& flags) {
     if (contains_any(flag, {placeholder::source, build_folder_placeholder, "CMakeFiles/cmTC_", "buildprobe_library_",
                             "--buildprobe-"}))
       throw NotUnderstood("its commands hold '" + flag + "'");
-  if (anchor_paths(flags, "/elsewhere") != flags)
+  const auto is_relative_file = [](const std::string& flag) { return flag.starts_with('@') && !flag.starts_with("@/"); };
+  static const auto working_folder = path_text(fs::current_path());
+  if (anchor_paths(flags, working_folder) != flags || std::any_of(flags.begin(), flags.end(), is_relative_file))
     throw NotUnderstood("its flags hold a relative path");
 }
 
 void add_link(Build& build, Words command, const std::string& object, const Recipe& recipe) {
   build.linker = take_compiler(command, recipe, build.compiler.language);
+  if (!std::all_of(build.linker.launcher.begin(), build.linker.launcher.end(), is_compiler_cache))
+    throw NotUnderstood("its link has a launcher");
   const auto program = take_option(command, "-o", placeholder::target);
   build.program_suffix = path_text(to_path(program).extension());
   std::erase_if(command, [](const auto& word) { return word.starts_with("-Wl,--out-implib,"); });

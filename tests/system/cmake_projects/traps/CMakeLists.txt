@@ -1,0 +1,47 @@
+# Checks that share batches, among them those that a careless batch would answer wrongly.
+cmake_minimum_required(VERSION 3.20)
+project(traps C)
+include(CheckCSourceCompiles)
+include(CheckFunctionExists)
+include(CheckIncludeFile)
+include(CheckSymbolExists)
+set(CMAKE_REQUIRED_INCLUDES ${CMAKE_SOURCE_DIR})
+
+check_function_exists(abort F_ABORT)
+check_function_exists(no_such_function F_ABSENT)
+check_function_exists(malloc F_MALLOC)
+check_function_exists(j0 F_NEEDS_LIBM)
+
+check_symbol_exists(puts traps.h S_PUTS)
+check_symbol_exists(DEFINED_MACRO traps.h S_MACRO)
+check_symbol_exists(declared_only traps.h S_DECLARED_ONLY)
+check_symbol_exists(undeclared_name traps.h S_UNDECLARED)
+check_symbol_exists(an_enumerator traps.h S_ENUMERATOR)
+
+check_c_source_compiles("#include <traps.h>\nint main(void) { struct local { int a; } s; return sizeof s; }" C_DEFINES_TYPE)
+check_c_source_compiles("#include <traps.h>\nint main(void) { return sizeof(struct local); }" C_USES_TYPE)
+check_c_source_compiles("#include <traps.h>\nint main(void) { puts(\"no return\"); }" C_FALLS_OFF)
+check_c_source_compiles("#include <traps.h>\nint main(void) { this is no code }" C_NONSENSE)
+check_c_source_compiles("#include <traps.h>\nint main(void) { return DEFINED_MACRO; }" C_AFTER_NONSENSE)
+
+# The header looks at the result variable, which check_c_source_compiles defines.
+check_c_source_compiles("#include <watchful.h>\nint main(void) { return hidden; }" W_HIDES)
+check_c_source_compiles("#include <watchful.h>\nint main(void) { return hidden + 1; }" W_SECOND)
+check_c_source_compiles("#include <watchful.h>\nint main(void) { return hidden + 2; }" W_THIRD)
+
+check_include_file(stdio.h H_STDIO)
+check_include_file(needs_stdio.h H_NEEDS_STDIO)
+check_include_file(absent_1.h H_ABSENT_1)
+check_include_file(absent_2.h H_ABSENT_2)
+check_include_file(absent_3.h H_ABSENT_3)
+check_include_file(stddef.h H_STDDEF)
+
+get_cmake_property(names CACHE_VARIABLES)
+list(FILTER names INCLUDE REGEX "^[FSCWH]_")
+foreach(name IN LISTS names)
+  if(${name})
+    list(APPEND found ${name})
+  endif()
+endforeach()
+list(JOIN found " " found)
+file(WRITE ${CMAKE_BINARY_DIR}/answers.txt "${found}")

@@ -1,0 +1,1 @@
+extern FILE* stream;

@@ -1,0 +1,4 @@
+#include <stdio.h>
+#define DEFINED_MACRO 1
+int declared_only(void);
+enum { an_enumerator };

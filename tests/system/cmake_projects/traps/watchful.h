@@ -1,0 +1,3 @@
+#ifndef W_HIDES
+enum { hidden };
+#endif

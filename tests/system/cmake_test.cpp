@@ -1,0 +1,151 @@
+#include "support/sandbox.hpp"
+
+namespace buildprobe::test {
+namespace {
+
+constexpr const char* small_project = R"cmake(
+cmake_minimum_required(VERSION 3.20)
+project(small C)
+include(CheckIncludeFile)
+check_include_file(extra.h HAVE_EXTRA_H)
+file(WRITE ${CMAKE_BINARY_DIR}/answers.txt "[${HAVE_EXTRA_H}]${MARKS}")
+file(WRITE ${CMAKE_BINARY_DIR}/main.c "int main(void) { return 0; }")
+add_executable(main ${CMAKE_BINARY_DIR}/main.c)
+)cmake";
+
+constexpr const char* found_in_traps = "C_AFTER_NONSENSE C_DEFINES_TYPE C_FALLS_OFF F_ABORT F_MALLOC H_STDDEF H_STDIO "
+                                       "S_MACRO S_PUTS W_SECOND W_THIRD";
+
+void compare_calls_with_plain_cmake(const std::string& program, const std::string& generator) {
+  const Sandbox box;
+  const auto configure = "--cmake " + program + " -- -S $SOURCE_DIR/tests/system/cmake_projects/calls -G '" + generator;
+  const auto first = box.sh("buildprobe cmake --json --verify " + configure + "' -B first");
+  CHECK(first.satisfies(".differences == [] and .status == 0 and .answered >= 20"));
+  const auto answers = box.read("first/answers.txt");
+  for (const auto* expected : {"LOCAL=TRUE cache=\n", "LOCAL= cache=\n", "SHADOWED=TRUE", "AWKWARD=TRUE", "SHORT=2",
+                               "error the;reason", "IN_11=FALSE", "IN_17=TRUE", "OLD_POLICY=FALSE", "LEVEL_1=FALSE",
+                               "LEVEL_2=TRUE", "BESIDE=FALSE", "BESIDE=TRUE", "ON_CPATH=TRUE", "SAID=hello two"})
+    CHECK_THAT(answers, ContainsSubstring(expected));
+
+  const auto warm = box.sh("buildprobe cmake --json " + configure + "' -B warm");
+  CHECK(warm.satisfies(".from_cache >= 18"));
+  CHECK(box.read("warm/answers.txt") == answers);
+}
+
+} // namespace
+
+TEST_CASE("cmake: every form of call gives what CMake gives") { compare_calls_with_plain_cmake("cmake", "Ninja"); }
+
+TEST_CASE("cmake: the newest CMake with Make gives what it gives plainly") {
+  NEEDS_TOOLS(path_text(tools_dir() / "bin" / "cmake"), "make");
+  compare_calls_with_plain_cmake("$TOOLS_DIR/bin/cmake", "Unix Makefiles");
+}
+
+TEST_CASE("cmake: in a batch no check answers another") {
+  NEEDS_TOOLS("clang-14");
+  const Sandbox box;
+  const std::string project = " -- -G Ninja -S $SOURCE_DIR/tests/system/cmake_projects/traps";
+  const auto foreseen = box.sh("CC=gcc buildprobe cmake --json --verify --save-questions list" + project + " -B gcc");
+  CHECK(foreseen.satisfies(".differences == [] and .batched >= 10"));
+  CHECK(box.read("gcc/answers.txt") == found_in_traps);
+
+  const auto listed = box.sh("CC=clang-14 CFLAGS='-O2 -ffunction-sections' LDFLAGS=-Wl,--gc-sections "
+                             "buildprobe cmake --json --no-cache --questions list" +
+                             project + " -B clang");
+  CHECK(listed.satisfies(".batched >= 10 and .from_cache == 0"));
+  CHECK(box.read("clang/answers.txt") == found_in_traps);
+}
+
+TEST_CASE("cmake: a header that appears changes the answer, and the folder works without buildprobe", "[quick]") {
+  const Sandbox box;
+  box.write("the source/CMakeLists.txt", small_project);
+  const auto result = box.sh(R"sh(
+    mkdir inc; export CFLAGS=-I$PWD/inc
+    buildprobe cmake -- -S 'the source' -B b1 -G Ninja >/dev/null
+    buildprobe cmake -- -S 'the source' -B b2 -G Ninja
+    touch inc/extra.h
+    buildprobe cmake -- -S 'the source' -B 'b 3' -G Ninja >/dev/null
+    rm -r "$BUILDPROBE_CACHE_DIR"
+    fails grep -i -e buildprobe/ -e INCLUDE_BEFORE 'b 3/CMakeCache.txt'
+    cmake --build 'b 3' >built; fails grep Re-running built
+    cmake 'b 3' -UHAVE_EXTRA_H >/dev/null)sh");
+  REQUIRE(result.exited(0));
+  CHECK_THAT(result.out, ContainsSubstring("buildprobe: 1 check answered (1 from the cache), 1 passed on to CMake, "));
+  CHECK(box.read("b2/answers.txt") == "[]");
+  CHECK(box.read("b 3/answers.txt") == "[1]");
+}
+
+TEST_CASE("cmake: presets, includes and the exit status pass through") {
+  const Sandbox box;
+  box.write("CMakeLists.txt", small_project);
+  box.write("inc/extra.h", "");
+  box.write("top.cmake", "string(APPEND MARKS ' top')");
+  box.write("before.cmake", "string(APPEND MARKS ' before')");
+  box.write("CMakePresets.json", R"({"version": 3, "configurePresets": [{"name": "p", "binaryDir": "out",
+    "environment": {"C_INCLUDE_PATH": "${sourceDir}/inc"},
+    "cacheVariables": {"CMAKE_PROJECT_TOP_LEVEL_INCLUDES": "${sourceDir}/top.cmake"}}]})");
+  const auto result = box.sh("buildprobe cmake --json --verify -- --preset p -DCMAKE_PROJECT_INCLUDE_BEFORE=before.cmake");
+  CHECK(result.satisfies(".differences == [] and .answered == 1"));
+  CHECK(box.read("out/answers.txt") == "[1]'before''top'");
+
+  box.write("bad/CMakeLists.txt", "project(bad C)\ntry_compile(R SOURCE_FROM_CONTENT a.c x C_STANDARD 1234)\n");
+  const auto bad = box.sh("buildprobe cmake -- -S bad -B bad/out");
+  CHECK(bad.exited(1));
+  CHECK_THAT(bad.err, ContainsSubstring("1234"));
+  CHECK(box.sh("test \"$(buildprobe cmake -- --version)\" = \"$(cmake --version)\"").exited(0));
+}
+
+TEST_CASE("cmake: a cross build runs its programs through the emulator") {
+  NEEDS_TOOLS("aarch64-linux-gnu-gcc", "qemu-aarch64");
+  const Sandbox box;
+  box.write("arm.cmake", "set(CMAKE_SYSTEM_NAME Linux)\nset(CMAKE_C_COMPILER aarch64-linux-gnu-gcc)\n"
+                         "set(CMAKE_CROSSCOMPILING_EMULATOR qemu-aarch64 -L /usr/aarch64-linux-gnu)\n"
+                         "add_compile_definitions(FROM_TOOLCHAIN=7)\n");
+  box.write("CMakeLists.txt", R"cmake(cmake_minimum_required(VERSION 3.20)
+    project(cross C)
+    try_run(STATUS BUILT SOURCE_FROM_CONTENT a.c "int main(void) { return FROM_TOOLCHAIN + __aarch64__; }")
+    set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
+    try_compile(UNLINKED SOURCE_FROM_CONTENT a.c "int absent(void); int f(void) { return absent(); }")
+    file(WRITE ${CMAKE_BINARY_DIR}/answers.txt "${STATUS} ${UNLINKED}"))cmake");
+  CHECK(box.sh("buildprobe cmake --json -- -B out --toolchain arm.cmake").satisfies(".answered == 2"));
+  CHECK(box.read("out/answers.txt") == "8 TRUE");
+}
+
+TEST_CASE("cmake: a project that redefines try_compile is configured plainly") {
+  const Sandbox box;
+  const std::string definition = "macro(try_compile)\n_try_compile(${ARGV})\nset(MARKS own)\nendmacro()\n";
+  // The second file is not one that buildprobe reads beforehand.
+  const std::string file = GENERATE("own.cmake", "own.txt");
+  box.write(file, definition);
+  box.write("CMakeLists.txt", replace_all(small_project, "include(", "include(" + file + ")\ninclude("));
+  const auto result = box.sh("buildprobe cmake -- -B out");
+  CHECK(result.exited(0));
+  CHECK_THAT(result.err, ContainsSubstring("redefines try_compile"));
+  CHECK(box.read("out/answers.txt") == "[]own");
+}
+
+TEST_CASE("cmake: CMake finishes by itself when buildprobe is killed") {
+  const Sandbox box;
+  box.write("CMakeLists.txt", replace_all(small_project, "include(",
+                                          "execute_process(COMMAND sh -c \"kill -9 $(cat pid)\")\ninclude("));
+  const auto result = box.sh(R"sh(
+    { sh -c 'echo $$ >pid; exec buildprobe cmake -- -B out' || true; } | cat)sh");
+  CHECK_THAT(result.out, ContainsSubstring("Build files have been written"));
+  CHECK(box.read("out/answers.txt") == "[]");
+}
+
+TEST_CASE("cmake: --verify reports each difference") {
+  const Sandbox box;
+  box.write("CMakeLists.txt", R"cmake(cmake_minimum_required(VERSION 3.20)
+    project(unsteady NONE)
+    file(APPEND ${CMAKE_SOURCE_DIR}/visits x)
+    file(READ ${CMAKE_SOURCE_DIR}/visits visits)
+    set(VISITS ${visits} CACHE STRING "")
+    file(WRITE ${CMAKE_BINARY_DIR}/config.h "\n#define VISITS ${visits}\n"))cmake");
+  const auto result = box.sh("buildprobe cmake --json --verify -- -B out");
+  CHECK(result.exited(1));
+  CHECK(result.satisfies(R"([.differences[].what] == ["VISITS:STRING", "config.h:2"])"));
+  CHECK(box.read("visits") == "xx");
+}
+
+} // namespace buildprobe::test

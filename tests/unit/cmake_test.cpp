@@ -1,0 +1,63 @@
+#include "cmake/check_list.hpp"
+#include "cmake/foresight.hpp"
+#include "cmake/source_form.hpp"
+#include "support/test.hpp"
+
+namespace buildprobe::cmake {
+
+TEST_CASE("cmake: only a prelude and one plain main can join a batch") {
+  const auto form = source_form("/* { */\n#include <a.h>\nint main(int argc, char** argv) { return \"}\"[0]; }\n");
+  REQUIRE(form);
+  CHECK(form->prelude == "/* { */\n#include <a.h>\n");
+  CHECK(form->takes_arguments);
+
+  const std::string unfit = GENERATE("int x; int main(void) { return x; }", "int main(void) { return 0; } int x;",
+                                     "int main(void) {\n#define X\n}", "int main(void) { return __LINE__; }",
+                                     "int main(void) { extern int x; }", "int main(void) {\n#if A\n}\n#endif\n",
+                                     "#if A\nint main(void) {}\n#endif\n", "int main(void) { ( }", "void main(void) {}");
+  CHECK_FALSE(source_form(unfit));
+}
+
+TEST_CASE("cmake: a header counts as opening only while nothing could skip it") {
+  CHECK(opening_headers("#define A\n# include <a.h>\n#include <b/c.h>\n#if 0\n#include <d.h>\n#endif\n") ==
+        Words{"a.h", "b/c.h"});
+  CHECK(opening_headers("/*\n#include <a.h>\n*/\n#include HEADER(<b.h>)\n").empty());
+}
+
+TEST_CASE("cmake: flags that a shell would do more with than split are left to CMake") {
+  CHECK(split_flags(R"( -O2  -DA="x (y)" -DB=\"z\")") == Words{"-O2", "-DA=x (y)", "-DB=\"z\""});
+  const std::string text = GENERATE("-a;-b", "$(id)", "`id`", "-I*", "-DA=\"", "-DA=(1)", "-a # b");
+  CHECK_THROWS_AS(split_flags(text), NotUnderstood);
+}
+
+TEST_CASE("cmake: a listed check takes on the flags and the folder of the next configure") {
+  const Check asked{.language = Language::cxx,
+                    .name = "a b.cxx",
+                    .code = "#include <a>\r\nchar c = '\\n';\n",
+                    .setting = "s",
+                    .flags = {"-O1", "-g", "-I/old/include"},
+                    .definitions = {"-DA=\"x y\""},
+                    .keeps_program = true};
+  const auto listed = parse_check_list(format_check_list({generalised(asked, {"/old", {"-O1", "-g"}})}), "list");
+  REQUIRE(listed.size() == 1);
+  auto expected = asked;
+  expected.flags = {"-O3", "-I/new/include"};
+  expected.link_flags = {"-s"};
+  CHECK(localised(listed[0], {"/new", {"-O3"}, {"-s"}}) == expected);
+}
+
+TEST_CASE("cmake: a damaged list is reported with its line") {
+  CHECK_THROWS_WITH(parse_check_list("", "list"), StartsWith("list:1: not a list of checks"));
+  CHECK_THROWS_WITH(parse_check_list("buildprobe checks 1\n\ncheck a.c\nflgs -g\n", "list"),
+                    "list:4: unknown field 'flgs'");
+}
+
+TEST_CASE("cmake: later checks are foreseen through a project's own wrapper") {
+  const ProjectScan scan{{written_calls("#[[ my_check(no NO) ]]\nMY_CHECK(read HAVE_READ) # (\nother(a b)\n"
+                                        "my_check (\"write\" HAVE_WRITE)\nmy_check(${name} HAVE_IT)")}};
+  const auto guesses = foresee({.code = "#if __stub_read || thread"}, "is_stub", scan);
+  REQUIRE(guesses.size() == 1);
+  CHECK(guesses[0].code == "#if __stub_write || thread");
+}
+
+} // namespace buildprobe::cmake
