@@ -94,7 +94,9 @@ IncludeScan scan_includes(std::string_view source) {
     const std::string_view directive = trim(text);
     const std::string_view keyword = directive.substr(0, end_of_word(directive, 0));
     if (is_one_of(keyword, {"include", "include_next", "import", "embed"})) {
-      add_operand(directive.substr(keyword.size()), scan);
+      // Prose in a comment, such as the "#include's" of glibc's limits.h.
+      if (!directive.substr(keyword.size()).starts_with('\''))
+        add_operand(directive.substr(keyword.size()), scan);
     } else if (is_one_of(keyword, {"if", "elif", "define"})) {
       add_tests(directive, "__has_include", scan);
       add_tests(directive, "__has_embed", scan);
