@@ -6,6 +6,9 @@
 #include "cmake/foresight.hpp"
 #include "toolchain/messages.hpp"
 
+#include <algorithm>
+#include <utility>
+
 namespace buildprobe::cmake {
 namespace {
 
@@ -19,6 +22,22 @@ bool uses_c_locale(const Request& request) {
     else if (!is_one_of(value, {"", "C", "POSIX"}))
       return false;
   return true;
+}
+
+bool sees_only_the_system(const Build& build, const Request& request) {
+  auto words = concat(concat(build.compiler.launcher, build.compiler.program), build.compile.flags);
+  if (build.link)
+    append(words, concat(build.link->flags, build.link->link_flags));
+  for (const auto* name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "COMPILER_PATH"})
+    for (const auto value = environment_field(request, name); const auto folder : split(value, ':'))
+      words.emplace_back(folder);
+  const auto is_elsewhere = [](const std::string& word) {
+    const auto slash = word.find('/');
+    return slash != std::string::npos &&
+           !starts_with_any(word.substr(slash), {"/usr/bin/", "/usr/include", "/usr/lib", "/bin/", "/lib/"});
+  };
+  return build.compile.path.empty() && !contains_any(build.compile.code, {"\"/", "</", ".."}) &&
+         std::none_of(words.begin(), words.end(), is_elsewhere);
 }
 
 std::string captured_text(const fs::path& file) {
@@ -50,8 +69,12 @@ Answerer::Answerer(CommandRunner& runner, Settings settings, Venue venue, Memory
       errand_(std::move(errand)) {}
 
 std::string Answerer::reply_to(const Request& request) {
+  // Far less than any installer takes, and far more than the script between two checks.
+  files_may_have_changed_ |= std::chrono::steady_clock::now() - last_reply_ > std::chrono::milliseconds(5);
   try {
-    return answer_call(request);
+    auto code = answer_call(request);
+    last_reply_ = std::chrono::steady_clock::now();
+    return code;
   } catch (const std::runtime_error& reason) {
     // That includes a full disk or a vanished compiler, which CMake then reports in its own way.
     tally_.add_passed_on(request[request["command"] == "try_run" ? "1" : "0"], reason.what());
@@ -70,7 +93,7 @@ std::string Answerer::answer_call(const Request& request) {
   if (!build.link && check.keeps_program)
     build.output_use = OutputUse::always;
 
-  shop_->solver.refresh();
+  notice_changed_files(build, request);
   memory_.meet_recipe(request, check, recipe, shop_->solver);
   memory_.note_asked(check);
   std::optional<Answer> answer;
@@ -100,6 +123,13 @@ std::string Answerer::answer_call(const Request& request) {
   tally_.add_answer(call.result_variable, build, *answer);
   return result_code(call, request, answer->builds, replace_all(output, build_folder_placeholder, venue_.build_folder),
                      run);
+}
+
+/// Looking at every known file takes longer than all else in a warm check. It is left out only for a check that sees
+/// nothing but the system's folders and comes straight after another.
+void Answerer::notice_changed_files(const Build& build, const Request& request) {
+  if (std::exchange(files_may_have_changed_, false) || !sees_only_the_system(build, request))
+    shop_->solver.refresh();
 }
 
 void Answerer::follow_environment(const Request& request) {

@@ -37,6 +37,7 @@ private:
 
   std::string answer_call(const Request& request);
   void follow_environment(const Request& request);
+  void notice_changed_files(const Build& build, const Request& request);
   const Recipe& recipe_for(const Call& call, const Check& check, const Request& request);
   Recipe learn_recipe(const Call& call, const Check& check, const Request& request);
   void guess_ahead(const Call& call, const Check& check, const Recipe& recipe, const Build& build);
@@ -50,6 +51,8 @@ private:
   Tally& tally_;
   Errand errand_;
 
+  std::chrono::steady_clock::time_point last_reply_;
+  bool files_may_have_changed_ = false;
   Words watched_values_;
   std::string recipe_environment_;
   std::unique_ptr<Shop> shop_;

@@ -1,6 +1,7 @@
 #include "cmake/batch.hpp"
 
 #include "base/hash.hpp"
+#include "cmake/flag_batch.hpp"
 #include "cmake/source_form.hpp"
 #include "toolchain/flags.hpp"
 #include "toolchain/messages.hpp"
@@ -211,6 +212,8 @@ Words search_flags(const Build& build) {
 } // namespace
 
 std::string batch_key(const Build& build) {
+  if (auto key = flag_batch_key(build); !key.empty())
+    return key;
   const auto member = as_member(build);
   if (!member)
     return "";
@@ -223,6 +226,8 @@ std::string batch_key(const Build& build) {
 }
 
 std::vector<std::optional<Answer>> answer_together(Workbench& workbench, const std::vector<const Build*>& builds) {
+  if (!flag_batch_key(*builds.front()).empty())
+    return answer_flags_together(workbench, builds);
   return Batch(workbench, builds).solve();
 }
 

@@ -59,6 +59,12 @@ public:
     queued_.notify_all();
     for (auto& worker : workers_)
       worker.join();
+    try {
+      if (!unstored_.empty())
+        refresh();
+    } catch (const std::exception&) {
+      // Answers that were not stored are found again.
+    }
   }
   State(const State&) = delete;
   State& operator=(const State&) = delete;
@@ -84,8 +90,12 @@ public:
   }
 
   void refresh() {
-    if (workbench_.refresh())
-      ++generation_;
+    const bool changed = workbench_.refresh();
+    generation_ += changed ? 1 : 0;
+    // Only now is it known that no file changed between our look at it and the compiler's.
+    for (const auto& entry : std::exchange(unstored_, {}))
+      if (!changed || dependencies_of(workbench_, entry->build) == entry->dependencies)
+        workbench_.cache().store(entry->key, fingerprint_of(*entry), encode_answer(*entry->answer));
   }
 
   std::optional<Answer> answer(const Build& build) {
@@ -116,7 +126,7 @@ public:
     if (found == entries_.end() || !found->second->dependencies)
       return;
     auto& entry = *found->second;
-    workbench_.cache().store(entry.key, fingerprint_of(entry), encode_answer(answer));
+    unstored_.push_back(found->second);
     entry.answer = answer;
     entry.answer->source = Answer::Source::cache;
   }
@@ -266,6 +276,7 @@ private:
 
   Workbench& workbench_;
   std::map<std::string, std::shared_ptr<Entry>> entries_; ///< Only the asking thread uses the map.
+  Entries unstored_;
   int guess_rounds_ = 0, guess_hits_ = 0;
   std::atomic<unsigned> generation_{0};
   std::atomic<bool> guesses_are_right_{false};

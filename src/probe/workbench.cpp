@@ -197,8 +197,10 @@ struct Workbench::State {
       entries.swap(pending);
     }
     const bool changed = dependencies.refresh();
+    // A job that was running during an earlier refresh may have missed the change that it found.
+    ever_changed = ever_changed || changed;
     for (const PendingEntry& entry : entries)
-      if (!changed || entry.dependence().fingerprint == entry.fingerprint)
+      if (!ever_changed || entry.dependence().fingerprint == entry.fingerprint)
         cache.store(entry.slot, entry.fingerprint, entry.value);
     // Without a fingerprint nobody knows what a result rests on.
     done.clear();
@@ -212,6 +214,7 @@ struct Workbench::State {
   Cache cache{settings.cache_folder};
   Dependencies dependencies{runner, scratch, cache, settings.timeout};
   Memo<Built> done;
+  std::atomic<bool> ever_changed{false};
   std::mutex mutex; ///< Guards the two below.
   std::vector<PendingEntry> pending;
   std::set<std::string> log; ///< Sorted, so that it does not depend on which thread came first.

@@ -14,7 +14,7 @@ add_executable(main ${CMAKE_BINARY_DIR}/main.c)
 )cmake";
 
 constexpr const char* found_in_traps = "C_AFTER_NONSENSE C_DEFINES_TYPE C_FALLS_OFF F_ABORT F_MALLOC H_STDDEF H_STDIO "
-                                       "S_MACRO S_PUTS W_SECOND W_THIRD";
+                                       "O_SHADOW O_UNDEF O_VLA S_MACRO S_PUTS W_SECOND W_THIRD";
 
 void compare_calls_with_plain_cmake(const std::string& program, const std::string& generator) {
   const Sandbox box;

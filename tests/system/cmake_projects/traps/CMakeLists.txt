@@ -1,6 +1,7 @@
 # Checks that share batches, among them those that a careless batch would answer wrongly.
 cmake_minimum_required(VERSION 3.20)
 project(traps C)
+include(CheckCCompilerFlag)
 include(CheckCSourceCompiles)
 include(CheckFunctionExists)
 include(CheckIncludeFile)
@@ -36,8 +37,13 @@ check_include_file(absent_2.h H_ABSENT_2)
 check_include_file(absent_3.h H_ABSENT_3)
 check_include_file(stddef.h H_STDDEF)
 
+check_c_compiler_flag(-Wshadow O_SHADOW)
+check_c_compiler_flag(-Wbogus O_BOGUS)
+check_c_compiler_flag(-Wundef O_UNDEF)
+check_c_compiler_flag(-Wvla O_VLA)
+
 get_cmake_property(names CACHE_VARIABLES)
-list(FILTER names INCLUDE REGEX "^[FSCWH]_")
+list(FILTER names INCLUDE REGEX "^[FSCWHO]_")
 foreach(name IN LISTS names)
   if(${name})
     list(APPEND found ${name})
