@@ -43,7 +43,31 @@ HeaderClosure::Headers HeaderClosure::resolve(const IncludeScan& scan, const std
   return found;
 }
 
-bool HeaderClosure::add(const IncludeScan& source, const Words& search_folders, Fingerprint& fingerprint,
+/// Every file that these macros could name, by any definition in the closure.
+std::optional<IncludeScan> HeaderClosure::computed_mentions(const Words& macros, std::string_view code, std::string_view command, const Headers& closure) {
+  IncludeScan scan;
+  for (const std::string& macro : macros) {
+    std::optional<Words> names = defined_file_names(code, macro);
+    if (!names || contains(command, macro))
+      return std::nullopt;
+    for (const Header* header : closure) {
+      const auto [entry, is_new] = header->file_names.try_emplace(macro);
+      if (is_new)
+        entry->second = defined_file_names(read_file(to_path(header->path)).value_or(""), macro);
+      if (!entry->second)
+        return std::nullopt;
+      append(*names, *entry->second);
+    }
+    // Without a definition in sight, one may come from where we cannot look, such as a wrapper's flags.
+    if (names->empty())
+      return std::nullopt;
+    for (const std::string& name : *names)
+      scan.mentions.push_back({name, true});
+  }
+  return scan;
+}
+
+bool HeaderClosure::add(const IncludeScan& source, std::string_view code, std::string_view command, const Words& search_folders, Fingerprint& fingerprint,
                         std::string& obstacle) {
   const auto [entry, is_new] = searches_.try_emplace(search_folders);
   Search& search = entry->second;
@@ -56,6 +80,9 @@ bool HeaderClosure::add(const IncludeScan& source, const Words& search_folders, 
     return false;
   Headers pending = resolve(source, "", search);
   std::unordered_set<const Header*> visited;
+  const Header top{"the source", "", source};
+  Headers closure, computing = {&top};
+  const auto follow_pending = [&] {
   while (!pending.empty()) {
     const Header* header = pending.back();
     pending.pop_back();
@@ -66,11 +93,30 @@ bool HeaderClosure::add(const IncludeScan& source, const Words& search_folders, 
       return false;
     }
     fingerprint.emplace_back(header->path, header->digest);
+    closure.push_back(header);
+    if (!header->scan.computed.empty())
+      computing.push_back(header);
     if (!search.included_by.contains(header))
       search.included_by[header] = resolve(header->scan, folder_of(header->path), search);
     const Headers& included = search.included_by[header];
     pending.insert(pending.end(), included.begin(), included.end());
   }
+    return true;
+  };
+  // A header that is found through a macro may define such macros in turn.
+  do {
+    if (!follow_pending())
+      return false;
+    for (const Header* header : computing) {
+      obstacle = header->path;
+      const auto mentions = computed_mentions(header->scan.computed, code, command, closure);
+      if (!mentions)
+        return false;
+      for (const Header* found : resolve(*mentions, header == &top ? "" : folder_of(header->path), search))
+        if (!visited.contains(found))
+          pending.push_back(found);
+    }
+  } while (!pending.empty());
   return true;
 }
 

@@ -16,7 +16,8 @@ public:
   explicit HeaderClosure(FileObserver& files) : files_(files) {}
 
   /// Adds each file, labelled by its path. Returns false, with the file in `obstacle`, if one hides what it reads.
-  bool add(const IncludeScan& source, const Words& search_folders, Fingerprint& fingerprint, std::string& obstacle);
+  /// `code` and `command` are searched for the macros of computed includes.
+  bool add(const IncludeScan& source, std::string_view code, std::string_view command, const Words& search_folders, Fingerprint& fingerprint, std::string& obstacle);
   /// After `FileObserver::refresh`.
   void forget(const Words& changed);
 
@@ -24,6 +25,7 @@ private:
   struct Header {
     std::string path, digest;
     IncludeScan scan;
+    mutable std::map<std::string, std::optional<Words>> file_names; ///< By macro, as far as asked.
   };
   using Headers = std::vector<const Header*>;
   /// Look-ups under one list of folders.
@@ -35,6 +37,7 @@ private:
 
   void add_if_there(const std::string& path, Headers& found);
   Headers resolve(const IncludeScan& scan, const std::string& own_folder, Search& search);
+  static std::optional<IncludeScan> computed_mentions(const Words& macros, std::string_view code, std::string_view command, const Headers& closure);
 
   FileObserver& files_;
   std::unordered_map<std::string, Header> headers_;

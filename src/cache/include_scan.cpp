@@ -79,6 +79,26 @@ void add_tests(std::string_view directive, std::string_view test, IncludeScan& s
 
 } // namespace
 
+std::optional<Words> defined_file_names(std::string_view source, const std::string& macro) {
+  Words names;
+  if (!contains(source, macro))
+    return names;
+  for (std::size_t hash = source.find('#'); hash != nowhere; hash = source.find('#', hash + 1)) {
+    const std::string text = starts_directive(source, hash) ? directive_at(source, hash + 1) : "";
+    if (!trim(text).starts_with("define"))
+      continue;
+    const std::string_view definition = trim(trim(text).substr(6));
+    if (!definition.starts_with(macro) ||
+        (definition.size() > macro.size() && is_identifier(definition.substr(0, macro.size() + 1))))
+      continue;
+    const std::string_view value = trim(definition.substr(macro.size()));
+    if (!value.starts_with('"') || value.find('"', 1) != value.size() - 1)
+      return std::nullopt;
+    names.emplace_back(value.substr(1, value.size() - 2));
+  }
+  return names;
+}
+
 IncludeScan scan_includes(std::string_view source) {
   IncludeScan scan;
   scan.opaque = contains_any(source, {".incbin", ".include \\\"", "%:include"});
@@ -95,8 +115,10 @@ IncludeScan scan_includes(std::string_view source) {
     const std::string_view keyword = directive.substr(0, end_of_word(directive, 0));
     if (is_one_of(keyword, {"include", "include_next", "import", "embed"})) {
       // Prose in a comment, such as the "#include's" of glibc's limits.h.
-      if (!directive.substr(keyword.size()).starts_with('\''))
-        add_operand(directive.substr(keyword.size()), scan);
+      if (const std::string_view operand = trim(directive.substr(keyword.size())); is_identifier(operand))
+        scan.computed.emplace_back(operand);
+      else if (!operand.starts_with('\''))
+        add_operand(operand, scan);
     } else if (is_one_of(keyword, {"if", "elif", "define"})) {
       add_tests(directive, "__has_include", scan);
       add_tests(directive, "__has_embed", scan);

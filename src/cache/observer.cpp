@@ -3,6 +3,7 @@
 #include "base/hash.hpp"
 #include "base/limits.hpp"
 
+#include <chrono>
 #include <fstream>
 
 namespace buildprobe {
@@ -14,12 +15,21 @@ FileState relevant_state(const std::string& path) {
   return state.kind == FileState::Kind::file ? state : FileState{state.kind, false, 0, state.inode};
 }
 
+/// File times advance in ticks, of up to two seconds on some file systems.
+bool is_recent(const FileState& state) {
+  const auto age = std::chrono::system_clock::now().time_since_epoch() - std::chrono::nanoseconds(state.changed_ns);
+  return state.kind == FileState::Kind::file && state.size <= mebibyte && age < std::chrono::seconds(3);
+}
+
 } // namespace
 
 FileObserver::Seen& FileObserver::seen(const std::string& path) {
   const auto [entry, is_new] = files_.try_emplace(path);
-  if (is_new)
+  if (is_new) {
     entry->second.state = relevant_state(path);
+    if (is_recent(entry->second.state))
+      entry->second.recent_content = digest_of(read_file(to_path(path)).value_or(""));
+  }
   return entry->second;
 }
 
@@ -56,9 +66,14 @@ const std::string& FileObserver::real_folder(const std::string& path) {
 
 Words FileObserver::refresh() {
   Words changed;
-  for (const auto& [path, file] : files_)
-    if (relevant_state(path) != file.state)
+  for (auto& [path, file] : files_) {
+    const bool settled = file.recent_content.empty() || !is_recent(file.state);
+    if (relevant_state(path) != file.state ||
+        (!file.recent_content.empty() && file.recent_content != digest_of(read_file(to_path(path)).value_or(""))))
       changed.push_back(path);
+    if (settled)
+      file.recent_content.clear();
+  }
   for (const std::string& path : changed) {
     files_.erase(path);
     real_folders_.erase(path);

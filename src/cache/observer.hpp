@@ -24,6 +24,7 @@ private:
   struct Seen {
     FileState state;
     std::string digest;
+    std::string recent_content; ///< A digest, while the file is so new that a write may leave its times alone.
   };
   Seen& seen(const std::string& path);
 

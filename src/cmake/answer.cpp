@@ -45,7 +45,7 @@ std::optional<Answer> decode_answer(std::string_view bytes) {
 }
 
 std::optional<std::string> dependencies_of(Workbench& workbench, const Build& build) {
-  auto compile = workbench.dependencies(build.compiler, build.compile);
+  auto compile = workbench.dependencies(build.compiler, build.compile, build.movable_folder);
   if (!compile || !build.link)
     return compile;
   const auto link = workbench.dependencies(build.linker, without_compiler_flags(*build.link));

@@ -93,6 +93,12 @@ std::string Answerer::answer_call(const Request& request) {
   if (!build.link && check.keeps_program)
     build.output_use = OutputUse::always;
 
+  // A program can hold paths, and so can the messages that a FAIL_REGEX reads. Other checks must keep their key, under
+  // which they may have been prepared.
+  if (build.output_use != OutputUse::on_success && !check.keeps_program &&
+      contains(join(concat(build.compile.flags, {build.compile.path, ""}), "/"), venue_.build_folder + "/") && !venue_.in_source)
+    build.movable_folder = venue_.build_folder;
+
   notice_changed_files(build, request);
   memory_.meet_recipe(request, check, recipe, shop_->solver);
   memory_.note_asked(check);
@@ -196,10 +202,11 @@ void Answerer::guess_ahead(const Call& call, const Check& check, const Recipe& r
 Answer Answerer::answer_with_output(const Call& call, const Request& request, Build& build,
                                     const std::string& transcript) {
   const auto portable = [&](const std::string& text) {
-    return replace_all(text, venue_.build_folder + "/", std::string(build_folder_placeholder) + "/");
+    const std::string placeholder(build_folder_placeholder);
+    return replace_all(replace_all(text, venue_.build_folder + "/", placeholder + "/"), venue_.build_folder + " ", placeholder + " ");
   };
   Hasher key;
-  key.add(transcript).add(call.source_name).add(portable(call.source_path)).add(portable(call.binary_folder + "/"));
+  key.add(portable(transcript)).add(call.source_name).add(portable(call.source_path)).add(portable(call.binary_folder + "/"));
   key.add(call.runs() || call.has("COPY_FILE") ? "kept" : "");
   for (const auto& name : locale_environment())
     key.add(environment_field(request, name));

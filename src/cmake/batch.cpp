@@ -1,6 +1,7 @@
 #include "cmake/batch.hpp"
 
 #include "base/hash.hpp"
+#include "cmake/chain_batch.hpp"
 #include "cmake/flag_batch.hpp"
 #include "cmake/source_form.hpp"
 #include "toolchain/flags.hpp"
@@ -46,7 +47,8 @@ bool links_only_the_system(const LinkJob& link) {
 }
 
 std::optional<Member> as_member(const Build& build) {
-  if (!build.compile.path.empty() || build.output_use == OutputUse::always || (build.link && build.link->keeps_output))
+  if (!build.compile.path.empty() || build.output_use == OutputUse::always ||
+ (build.link && build.link->keeps_output && build.form != CheckForm::type_size))
     return std::nullopt;
   Member member;
   std::string previous;
@@ -54,7 +56,7 @@ std::optional<Member> as_member(const Build& build) {
     if (flag == "-w" || starts_with_any(flag, {"@", "-include", "--include", "-imacros", "-Wp,", "-Dmain"}) ||
         contains_any(flag, {"unused-macros", "-Weverything"}))
       return std::nullopt;
-    if (build.calls_function && flag.starts_with(function_definition) && member.function.empty())
+    if (build.form == CheckForm::function && flag.starts_with(function_definition) && member.function.empty())
       member.function = flag.substr(function_definition.size());
     else if (!previous.starts_with("-X") && is_result_macro(flag, build))
       member.unused_macros.push_back(flag.substr(2));
@@ -64,18 +66,18 @@ std::optional<Member> as_member(const Build& build) {
   }
   if (build.link)
     member.link_flags = filter_flags(build.link->flags, [](const Words& group) { return !group[0].starts_with("-D"); });
-  if (build.calls_function) {
+  if (build.form == CheckForm::function) {
     member.form = {"", "int, char**", build.compile.code, true};
     return is_identifier(member.function) && member.function != "main" ? std::optional(member) : std::nullopt;
   }
-  const auto form = source_form(build.compile.code);
+  const auto form = build.form == CheckForm::type_size ? type_size_form(build.compile.code) : source_form(build.compile.code);
   if (!form)
     return std::nullopt;
   member.form = *form;
   return member;
 }
 
-std::string batch_source(const std::vector<Member>& members) {
+std::string batch_source(const std::vector<Member>& members, bool measures_sizes) {
   std::string code;
   // A header that looks at one of these macros makes the whole batch fail.
   for (const auto& member : members)
@@ -88,9 +90,9 @@ std::string batch_source(const std::vector<Member>& members) {
     code += "#line 1 \"" + member.name() + "\"\n#define main " + member.name() + "\n";
     if (!member.function.empty())
       code += "#define CHECK_FUNCTION_EXISTS " + member.function + "\n";
-    code += "int main(" + member.form.parameters + ");\n" + member.form.main + "\n#undef main\n";
-    if (!member.function.empty())
-      code += "#undef CHECK_FUNCTION_EXISTS\n";
+    code += "int main(" + member.form.parameters + ");\n";
+    code += measures_sizes ? labelled_size(member.form.main, member.name()) : member.form.main;
+    code += member.function.empty() ? "\n#undef main\n" : "\n#undef main\n#undef CHECK_FUNCTION_EXISTS\n";
     cases += "  case " + std::to_string(member.index) + ": return " + member.name() +
              (member.form.takes_arguments ? "(argc, argv);\n" : "();\n");
   }
@@ -141,7 +143,7 @@ private:
   void try_members() {
     const auto& first = *builds_.front();
     const auto object = workbench_.compile(
-        first.compiler, {.flags = batch_flags(first.compiler, members_.front().flags), .code = batch_source(members_)});
+        first.compiler, {.flags = batch_flags(first.compiler, members_.front().flags), .code = batch_source(members_, measures_sizes())});
     if (object.broke())
       return;
     if (!object.ok())
@@ -152,8 +154,10 @@ private:
       return;
     const auto program = workbench_.link(
         first.linker,
-        {.flags = members_.front().link_flags, .link_flags = first.link->link_flags, .inputs = {object.artifact}});
-    if (program.ok())
+        {.flags = members_.front().link_flags, .link_flags = first.link->link_flags, .inputs = {object.artifact}, .keeps_output = measures_sizes()});
+    if (program.ok() && measures_sizes())
+      accept_sizes(*program.artifact.bytes);
+    else if (program.ok())
       accept(object.step.output + program.step.output);
     else if (!program.broke())
       remove_unlinkable(program.step.output);
@@ -163,6 +167,16 @@ private:
     for (const auto& member : members_)
       if (messages.empty() || builds_[member.index]->output_use == OutputUse::never)
         answers_[member.index] = Answer{.builds = true, .compiles = true, .source = Answer::Source::batch};
+    members_.clear();
+  }
+
+  bool measures_sizes() const { return builds_.front()->form == CheckForm::type_size; }
+
+  /// check_type_size reads nothing of its program but these strings, so they stand for it.
+  void accept_sizes(const std::string& program) {
+    for (const auto& member : members_)
+      if (auto strings = labelled_strings(program, member.name()); !strings.empty())
+        answers_[member.index] = Answer{.builds = true, .compiles = true, .program = std::move(strings), .source = Answer::Source::batch};
     members_.clear();
   }
 
@@ -214,12 +228,14 @@ Words search_flags(const Build& build) {
 std::string batch_key(const Build& build) {
   if (auto key = flag_batch_key(build); !key.empty())
     return key;
+  if (auto key = chain_batch_key(build); !key.empty())
+    return key;
   const auto member = as_member(build);
   if (!member)
     return "";
   Hasher key;
   key.add(language_name(build.compiler.language)).add_all(build.compiler.launcher).add_all(build.compiler.program);
-  key.add_all(member->flags).add(member->form.prelude).add(member->function.empty() ? "source" : "function");
+  key.add_all(member->flags).add(member->form.prelude).add(std::to_string(static_cast<int>(build.form)));
   if (build.link)
     key.add_all(build.linker.launcher).add_all(member->link_flags).add_all(build.link->link_flags);
   return key.digest();
@@ -228,6 +244,8 @@ std::string batch_key(const Build& build) {
 std::vector<std::optional<Answer>> answer_together(Workbench& workbench, const std::vector<const Build*>& builds) {
   if (!flag_batch_key(*builds.front()).empty())
     return answer_flags_together(workbench, builds);
+  if (!chain_batch_key(*builds.front()).empty())
+    return answer_chain(workbench, builds);
   return Batch(workbench, builds).solve();
 }
 

@@ -148,7 +148,10 @@ Check make_check(const Call& call, const Request& request) {
   check.libraries = plain_libraries(call, request);
 
   const bool stock_source = call.source_origin.starts_with(request["CMAKE_ROOT"] + "/Modules/Check");
-  check.calls_function = stock_source && call.source_origin.ends_with("/CheckFunctionExists.c");
+  if (stock_source && call.source_origin.ends_with("/CheckFunctionExists.c"))
+    check.form = CheckForm::function;
+  if (call.source_variable == "src_content" && contains(call.value("COPY_FILE"), "/CheckTypeSize/"))
+    check.form = CheckForm::type_size;
   check.output_use = output_use_of(call, request, stock_source);
   check.keeps_program = call.runs() || call.has("COPY_FILE");
 

@@ -8,6 +8,9 @@ namespace buildprobe::cmake {
 /// When the project can see what the build printed, beyond copying it to a log.
 enum class OutputUse { never, on_success, always };
 
+/// The sources of CMake's own modules that batches know: CheckFunctionExists.c and CheckTypeSize.c.in.
+enum class CheckForm { other, function, type_size };
+
 /// What a call asks, without its toolchain and without the variables that receive the answer. A recipe turns it into
 /// command lines.
 struct Check {
@@ -26,7 +29,7 @@ struct Check {
 
   OutputUse output_use = OutputUse::never;
   bool keeps_program = false;
-  bool calls_function = false; ///< The code is CMake's CheckFunctionExists.c.
+  CheckForm form = CheckForm::other;
 
   bool operator==(const Check&) const = default;
 };

@@ -68,7 +68,9 @@ void read_traits(Check& check, const Words& traits, const Location& where) {
     else if (trait == "keeps-program")
       check.keeps_program = true;
     else if (trait == "calls-function")
-      check.calls_function = true;
+      check.form = CheckForm::function;
+    else if (trait == "measures-size")
+      check.form = CheckForm::type_size;
     else
       throw InputError(where, "unknown trait '" + trait + "'");
 }
@@ -116,7 +118,7 @@ std::string format_check_list(const std::vector<Check>& checks) {
     for (const auto& [applies, trait] : {std::pair(check.language == Language::cxx, "c++"),
                                          std::pair(check.output_use == OutputUse::on_success, "reads-messages"),
                                          std::pair(check.keeps_program, "keeps-program"),
-                                         std::pair(check.calls_function, "calls-function")})
+                                         std::pair(check.form == CheckForm::function, "calls-function"), std::pair(check.form == CheckForm::type_size, "measures-size")})
       if (applies)
         traits.emplace_back(trait);
     text += "\n" + field_line("check", check.name) + field_line("traits", join(traits, " "));

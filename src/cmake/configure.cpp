@@ -63,7 +63,7 @@ Venue make_venue(const fs::path& session, const Request& greeting) {
   const auto named = greeting["CMAKE_TOOLCHAIN_FILE"] + ";" + greeting["CMAKE_PROJECT_TOP_LEVEL_INCLUDES"];
   for (const auto file : split(named, ';'))
     extra_files.push_back(path_text(source / to_path(file)));
-  Venue venue{session, greeting["CMAKE_BINARY_DIR"], scan_project(source, extra_files), watched_environment()};
+  Venue venue{session, greeting["CMAKE_BINARY_DIR"], (path_text(source) + "/").starts_with(greeting["CMAKE_BINARY_DIR"] + "/"), scan_project(source, extra_files), watched_environment()};
   append_new(venue.watched, venue.scan.environment);
   std::erase_if(venue.watched, [](const std::string& name) {
     return has_word(locale_environment(), name) || name.starts_with("PKG_CONFIG");

@@ -64,7 +64,7 @@ Check by_analogy(Check check, const Words& from, const Words& to) {
     if (contains(from[index], "\n"))
       replacements.back() = {from[index], to[index]};
   }
-  if (!check.calls_function)
+  if (check.form != CheckForm::function)
     check.code = replaced(check.code, replacements);
   for (auto* words : {&check.required_flags, &check.definitions, &check.options, &check.libraries})
     for (auto& word : *words)
@@ -80,7 +80,7 @@ std::size_t likeness(const Words& arguments, const std::string& text, const std:
       score += 1000;
     else if (argument.size() > 2 && shows(text, argument))
       score += std::min<std::size_t>(argument.size(), 100) + (contains(text, "_" + argument) ? 100 : 0) +
-               (contains(text, "&" + argument + ")") || contains(text, "=" + argument) ? 200 : 0);
+               (contains(text, "&" + argument + ")") || contains(text, "=" + argument) || contains(text, "sizeof(" + argument + ")") ? 200 : 0);
   return score;
 }
 
@@ -127,7 +127,7 @@ std::vector<Check> foresee(const Check& check, const std::string& result_variabl
   if (!check.path.empty() || check.output_use == OutputUse::always)
     return {};
   auto telltale = check;
-  if (check.calls_function)
+  if (check.form == CheckForm::function)
     telltale.code.clear();
   const auto series = likeliest_series(telltale_text(telltale), result_variable, scan);
   if (series.score == 0)

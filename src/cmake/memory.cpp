@@ -102,7 +102,7 @@ void Memory::note_asked(const Check& check) {
   // A file in the build folder is not there yet when checks are prepared.
   const auto words = concat(concat(check.flags, check.required_flags), check.options);
   if (check.output_use != OutputUse::always && surroundings_.contains(check.language) &&
-      (build_folder_ == source_folder_ || !contains(join(words, " ") + check.path, build_folder_ + "/")))
+      ((source_folder_ + "/").starts_with(build_folder_ + "/") || !contains(join(words, "/") + "/" + check.path, build_folder_ + "/")))
     add_missing(asked_, {generalised(check, surroundings_.at(check.language))});
 }
 

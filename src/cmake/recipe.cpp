@@ -148,8 +148,11 @@ void add_link(Build& build, Words command, const std::string& object, const Reci
 std::string Build::key() const {
   Hasher hasher;
   hasher.add("cmake check").add(BUILDPROBE_VERSION).add(language_name(compiler.language));
-  hasher.add_all(compiler.launcher).add_all(compiler.program).add_all(compile.flags);
-  hasher.add(compile.code).add(compile.path).add(std::to_string(static_cast<int>(output_use))).add(output_key);
+  hasher.add_all(compiler.launcher).add_all(compiler.program);
+  for (const auto& word : concat(compile.flags, {compile.path}))
+    hasher.add(movable_folder.empty() ? word : replace_all(word + "/", movable_folder + "/", build_folder_placeholder));
+  hasher.add(compile.path.empty() ? compile.code : source).add(std::to_string(static_cast<int>(form)));
+  hasher.add(std::to_string(static_cast<int>(output_use))).add(output_key);
   if (link)
     hasher.add_all(linker.launcher).add_all(link->flags).add_all(link->link_flags).add(link->keeps_output ? "kept" : "");
   return hasher.digest();
@@ -228,7 +231,8 @@ Build make_build(const Recipe& recipe, const Check& check) {
       throw NotUnderstood("of the flag " + flag);
   build.compile = {.flags = flags, .code = check.path.empty() ? check.code : "", .path = check.path};
   build.output_use = check.output_use;
-  build.calls_function = check.calls_function;
+  build.form = check.form;
+  build.source = check.path.empty() ? "" : check.code;
   if (!archives) {
     add_link(build, commands[1], object, recipe);
     build.link->keeps_output = check.keeps_program;

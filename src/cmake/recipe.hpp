@@ -22,7 +22,10 @@ struct Build {
   std::optional<LinkJob> link; ///< None for a static library.
   std::string program_suffix;
   OutputUse output_use = OutputUse::never;
-  bool calls_function = false;
+  CheckForm form = CheckForm::other;
+  std::string source; ///< The content of `compile.path`.
+  /// The build folder, if the answer is the same in any other whose files are the same.
+  std::string movable_folder;
   std::string output_key; ///< All else that the output depends on, where the project reads it.
 
   /// Equal for builds that give the same answer while no outside file changes.

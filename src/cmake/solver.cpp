@@ -18,7 +18,7 @@ constexpr std::size_t smallest_survey = 6;
 /// One look at all the headers that a group of checks opens with, made when the first of them needs it.
 struct HeaderSurvey {
   Words headers, absent;
-  std::size_t checks = 0;
+  std::size_t checks = 0; ///< Those that brought a new header.
   std::mutex mutex;
   bool made = false;
 };
@@ -152,14 +152,13 @@ private:
       entries_.emplace(std::move(key), entry);
       if (const auto search = batching ? header_search_key(entry->build) : ""; !search.empty()) {
         entry->survey = surveys.try_emplace(search, std::make_shared<HeaderSurvey>()).first->second;
+        const auto known = entry->survey->headers.size();
         append_new(entry->survey->headers, opening_headers(entry->build.compile.code));
+        entry->survey->checks += entry->survey->headers.size() > known ? 1 : 0;
       }
       const auto batch = batching ? batch_key(entry->build) : "";
-      if (batch.empty() || !batches.contains(batch)) {
+      if (batch.empty() || !batches.contains(batch))
         batches[batch] = &tasks.emplace_back(Task{{}, guessed});
-        if (entry->survey)
-          ++entry->survey->checks;
-      }
       batches[batch]->entries.push_back(entry);
     }
     return tasks;

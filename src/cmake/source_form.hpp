@@ -15,6 +15,13 @@ struct SourceForm {
 
 std::optional<SourceForm> source_form(const std::string& code);
 
+/// For the source of check_type_size, whose `main` is then all from the definition of SIZE on.
+std::optional<SourceForm> type_size_form(const std::string& code);
+/// Makes that part put `label` in front of the string that holds the size, and leave no name behind.
+std::string labelled_size(const std::string& main, const std::string& label);
+/// The strings of a program that start with the label, without it, a line each.
+std::string labelled_strings(std::string_view program, const std::string& label);
+
 /// The headers of the `#include <...>` lines that open the source, before any other line that could skip them.
 Words opening_headers(const std::string& code);
 

@@ -5,6 +5,8 @@
 #include "cache/binary_closure.hpp"
 #include "toolchain/flags.hpp"
 
+#include <algorithm>
+
 namespace buildprobe {
 namespace {
 
@@ -175,7 +177,7 @@ Dependence Dependencies::of(const Compiler& compiler, const CompileJob& job) {
   Dependence dependence{tools_of(*view, false), ""};
   const std::lock_guard lock(files_mutex_);
   add_named_files(places.paths, dependence.fingerprint);
-  if (std::string file; !headers_.add(source, folders, dependence.fingerprint, file))
+  if (std::string file; !headers_.add(source, job.code, join(job.flags, " ") + view->plan->text, folders, dependence.fingerprint, file))
     return {{}, file + " names a file through a macro"};
   for (auto& field : dependence.fingerprint)
     if (field.first.starts_with(scratch_.root()))
@@ -223,6 +225,11 @@ bool Dependencies::refresh() {
   if (changed.empty())
     return false;
   headers_.forget(changed);
+  // A configure rewrites its test sources all the time, and they cannot change what the driver does.
+  if (std::all_of(changed.begin(), changed.end(), [](const std::string& path) {
+        return is_one_of(path_text(to_path(path).extension()), {".c", ".h", ".cpp", ".cxx", ".hpp"});
+      }))
+    return true;
   views_.clear();
   tools_.clear();
   folders_.clear();

@@ -303,8 +303,12 @@ Outcome Workbench::execute(const Command& command) {
   return outcome;
 }
 
-std::optional<std::string> Workbench::dependencies(const Compiler& compiler, const CompileJob& job) {
-  return digest_if_known(state_->dependencies.of(compiler, state_->usable(job)));
+std::optional<std::string> Workbench::dependencies(const Compiler& compiler, const CompileJob& job, const std::string& movable_folder) {
+  Dependence dependence = state_->dependencies.of(compiler, state_->usable(job));
+  for (auto& field : dependence.fingerprint)
+    if (!movable_folder.empty() && field.first.starts_with(movable_folder + "/"))
+      field.first.replace(0, movable_folder.size(), "<moved>");
+  return digest_if_known(dependence);
 }
 
 std::optional<std::string> Workbench::dependencies(const Compiler& compiler, const LinkJob& job) {
