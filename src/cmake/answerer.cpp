@@ -70,7 +70,7 @@ Answerer::Answerer(CommandRunner& runner, Settings settings, Venue venue, Memory
 
 std::string Answerer::reply_to(const Request& request) {
   // Far less than any installer takes, and far more than the script between two checks.
-  files_may_have_changed_ |= std::chrono::steady_clock::now() - last_reply_ > std::chrono::milliseconds(5);
+  files_may_have_changed_ |= std::chrono::steady_clock::now() - last_reply_ > std::chrono::milliseconds(20);
   try {
     auto code = answer_call(request);
     last_reply_ = std::chrono::steady_clock::now();
@@ -125,6 +125,9 @@ std::string Answerer::answer_call(const Request& request) {
   std::optional<RunResult> run;
   if (call.runs() && answer->builds)
     run = run_program(call, build, *answer);
+  // Stores the answer while its source is still there.
+  if (!check.path.empty() && answer->source == Answer::Source::compiler)
+    shop_->solver.refresh();
   empty_scratch_folder(call);
   tally_.add_answer(call.result_variable, build, *answer);
   return result_code(call, request, answer->builds, replace_all(output, build_folder_placeholder, venue_.build_folder),

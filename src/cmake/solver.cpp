@@ -114,7 +114,7 @@ public:
     }
     auto result = entry->answer;
     if (result && result->source != Answer::Source::cache)
-      keep(build, *result);
+      keep_later(entry);
     // Without known dependencies, nothing tells whether the answer still holds when it is asked again.
     if (!entry->dependencies)
       entries_.erase(key);
@@ -126,12 +126,20 @@ public:
     if (found == entries_.end() || !found->second->dependencies)
       return;
     auto& entry = *found->second;
-    unstored_.push_back(found->second);
+    // Now, because CMake has already removed its sources.
+    workbench_.cache().store(entry.key, fingerprint_of(entry), encode_answer(answer));
     entry.answer = answer;
     entry.answer->source = Answer::Source::cache;
   }
 
 private:
+  void keep_later(const std::shared_ptr<Entry>& entry) {
+    if (!entry->dependencies)
+      return;
+    entry->answer->source = Answer::Source::cache;
+    unstored_.push_back(entry);
+  }
+
   /// After files changed. A survey may be older than the dependencies that were taken with it.
   bool still_holds(Entry& entry) {
     const bool surveyed = entry.survey && entry.answer && entry.answer->source == Answer::Source::batch;
