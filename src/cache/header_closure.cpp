@@ -44,7 +44,8 @@ HeaderClosure::Headers HeaderClosure::resolve(const IncludeScan& scan, const std
 }
 
 /// Every file that these macros could name, by any definition in the closure.
-std::optional<IncludeScan> HeaderClosure::computed_mentions(const Words& macros, std::string_view code, std::string_view command, const Headers& closure) {
+std::optional<IncludeScan> HeaderClosure::computed_mentions(const Words& macros, std::string_view code,
+                                                            std::string_view command, const Headers& closure) {
   IncludeScan scan;
   for (const std::string& macro : macros) {
     std::optional<Words> names = defined_file_names(code, macro);
@@ -67,8 +68,8 @@ std::optional<IncludeScan> HeaderClosure::computed_mentions(const Words& macros,
   return scan;
 }
 
-bool HeaderClosure::add(const IncludeScan& source, std::string_view code, std::string_view command, const Words& search_folders, Fingerprint& fingerprint,
-                        std::string& obstacle) {
+bool HeaderClosure::add(const IncludeScan& source, std::string_view code, std::string_view command,
+                        const Words& search_folders, Fingerprint& fingerprint, std::string& obstacle) {
   const auto [entry, is_new] = searches_.try_emplace(search_folders);
   Search& search = entry->second;
   for (std::size_t index = 0; is_new && index < search_folders.size(); ++index)
@@ -83,24 +84,24 @@ bool HeaderClosure::add(const IncludeScan& source, std::string_view code, std::s
   const Header top{"the source", "", source};
   Headers closure, computing = {&top};
   const auto follow_pending = [&] {
-  while (!pending.empty()) {
-    const Header* header = pending.back();
-    pending.pop_back();
-    if (!visited.insert(header).second)
-      continue;
-    if (header->scan.opaque) {
-      obstacle = header->path;
-      return false;
+    while (!pending.empty()) {
+      const Header* header = pending.back();
+      pending.pop_back();
+      if (!visited.insert(header).second)
+        continue;
+      if (header->scan.opaque) {
+        obstacle = header->path;
+        return false;
+      }
+      fingerprint.emplace_back(header->path, header->digest);
+      closure.push_back(header);
+      if (!header->scan.computed.empty())
+        computing.push_back(header);
+      if (!search.included_by.contains(header))
+        search.included_by[header] = resolve(header->scan, folder_of(header->path), search);
+      const Headers& included = search.included_by[header];
+      pending.insert(pending.end(), included.begin(), included.end());
     }
-    fingerprint.emplace_back(header->path, header->digest);
-    closure.push_back(header);
-    if (!header->scan.computed.empty())
-      computing.push_back(header);
-    if (!search.included_by.contains(header))
-      search.included_by[header] = resolve(header->scan, folder_of(header->path), search);
-    const Headers& included = search.included_by[header];
-    pending.insert(pending.end(), included.begin(), included.end());
-  }
     return true;
   };
   // A header that is found through a macro may define such macros in turn.

@@ -17,7 +17,8 @@ public:
 
   /// Adds each file, labelled by its path. Returns false, with the file in `obstacle`, if one hides what it reads.
   /// `code` and `command` are searched for the macros of computed includes.
-  bool add(const IncludeScan& source, std::string_view code, std::string_view command, const Words& search_folders, Fingerprint& fingerprint, std::string& obstacle);
+  bool add(const IncludeScan& source, std::string_view code, std::string_view command, const Words& search_folders,
+           Fingerprint& fingerprint, std::string& obstacle);
   /// After `FileObserver::refresh`.
   void forget(const Words& changed);
 
@@ -37,7 +38,8 @@ private:
 
   void add_if_there(const std::string& path, Headers& found);
   Headers resolve(const IncludeScan& scan, const std::string& own_folder, Search& search);
-  static std::optional<IncludeScan> computed_mentions(const Words& macros, std::string_view code, std::string_view command, const Headers& closure);
+  static std::optional<IncludeScan> computed_mentions(const Words& macros, std::string_view code,
+                                                      std::string_view command, const Headers& closure);
 
   FileObserver& files_;
   std::unordered_map<std::string, Header> headers_;

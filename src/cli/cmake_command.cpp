@@ -89,9 +89,10 @@ CommandSpec cmake_command() {
   return {.name = "cmake",
           .operands = "-- CMAKE_ARGS...",
           .summary = "Configure an unmodified CMake project, faster",
-          .details = "Runs CMake once with your arguments, and answers its try_compile and try_run calls from the cache\n"
-                     "or in batches. The answers are CMake's own, also where they mislead: 'buildprobe doctor\n"
-                     "--build-dir' looks for those. The exit status is CMake's, or 1 if --verify finds a difference.",
+          .details =
+              "Runs CMake once with your arguments, and answers its try_compile and try_run calls from the cache\n"
+              "or in batches. The answers are CMake's own, also where they mislead: 'buildprobe doctor\n"
+              "--build-dir' looks for those. The exit status is CMake's, or 1 if --verify finds a difference.",
           .examples = {"buildprobe cmake -- -S . -B build -G Ninja", "buildprobe cmake --verify -- --preset release",
                        "buildprobe cmake --questions ci/checks.txt -- -S . -B build"},
           .options = {{"verify", "", "Also configure plainly in a scratch folder, and report each difference"},

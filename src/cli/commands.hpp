@@ -11,6 +11,7 @@ CommandSpec explain_command();
 CommandSpec diff_command();
 CommandSpec doctor_command();
 CommandSpec audit_command();
+CommandSpec cmake_command();
 CommandSpec cache_command();
 
 /// In the order of --help.

@@ -16,7 +16,8 @@ LinkJob without_compiler_flags(LinkJob job) {
   job.flags = filter_flags(job.flags, [](const Words& group) {
     const auto& flag = group.front();
     const bool warning = flag.starts_with("-W") && flag.find(',') == std::string::npos && flag != "-Werror" &&
-                         flag != "-Wno-error" && !contains_any(flag, {"command-line", "everything", "option", "ld-path"});
+                         flag != "-Wno-error" &&
+                         !contains_any(flag, {"command-line", "everything", "option", "ld-path"});
     return !warning && !flag.starts_with("-D");
   });
   return job;
@@ -40,8 +41,8 @@ std::optional<Answer> decode_answer(std::string_view bytes) {
     fields.emplace_back(bytes.substr(0, end));
     bytes.remove_prefix(end + 1);
   }
-  return Answer{fields[0] == "builds", fields[0] != "fails", fields[1], fields[2], std::string(bytes),
-                Answer::Source::cache};
+  return Answer{fields[0] == "builds", fields[0] != "fails", fields[1], fields[2],
+                std::string(bytes),    Answer::Source::cache};
 }
 
 std::optional<std::string> dependencies_of(Workbench& workbench, const Build& build) {

@@ -24,17 +24,19 @@ bool uses_c_locale(const Request& request) {
   return true;
 }
 
-bool sees_only_the_system(const Build& build, const Request& request) {
+bool sees_only_the_system(const Build& build, const Request& request, const Venue& venue) {
   auto words = concat(concat(build.compiler.launcher, build.compiler.program), build.compile.flags);
   if (build.link)
     append(words, concat(build.link->flags, build.link->link_flags));
   for (const auto* name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "COMPILER_PATH"})
     for (const auto value = environment_field(request, name); const auto folder : split(value, ':'))
       words.emplace_back(folder);
-  const auto is_elsewhere = [](const std::string& word) {
+  const auto is_elsewhere = [&](const std::string& word) {
     const auto slash = word.find('/');
     return slash != std::string::npos &&
-           !starts_with_any(word.substr(slash), {"/usr/bin/", "/usr/include", "/usr/lib", "/bin/", "/lib/"});
+           (contains_any(word, {venue.source_folder, venue.build_folder}) ||
+            !starts_with_any(word.substr(slash),
+                             {"/usr/", "/bin/", "/lib/", "/opt/", "/nix/store/", "/Library/", "/Applications/"}));
   };
   return build.compile.path.empty() && !contains_any(build.compile.code, {"\"/", "</", ".."}) &&
          std::none_of(words.begin(), words.end(), is_elsewhere);
@@ -96,7 +98,8 @@ std::string Answerer::answer_call(const Request& request) {
   // A program can hold paths, and so can the messages that a FAIL_REGEX reads. Other checks must keep their key, under
   // which they may have been prepared.
   if (build.output_use != OutputUse::on_success && !check.keeps_program &&
-      contains(join(concat(build.compile.flags, {build.compile.path, ""}), "/"), venue_.build_folder + "/") && !venue_.in_source)
+      contains(join(concat(build.compile.flags, {build.compile.path, ""}), "/"), venue_.build_folder + "/") &&
+      !(venue_.source_folder + "/").starts_with(venue_.build_folder + "/"))
     build.movable_folder = venue_.build_folder;
 
   notice_changed_files(build, request);
@@ -137,7 +140,7 @@ std::string Answerer::answer_call(const Request& request) {
 /// Looking at every known file takes longer than all else in a warm check. It is left out only for a check that sees
 /// nothing but the system's folders and comes straight after another.
 void Answerer::notice_changed_files(const Build& build, const Request& request) {
-  if (std::exchange(files_may_have_changed_, false) || !sees_only_the_system(build, request))
+  if (std::exchange(files_may_have_changed_, false) || !sees_only_the_system(build, request, venue_))
     shop_->solver.refresh();
 }
 
@@ -206,10 +209,14 @@ Answer Answerer::answer_with_output(const Call& call, const Request& request, Bu
                                     const std::string& transcript) {
   const auto portable = [&](const std::string& text) {
     const std::string placeholder(build_folder_placeholder);
-    return replace_all(replace_all(text, venue_.build_folder + "/", placeholder + "/"), venue_.build_folder + " ", placeholder + " ");
+    return replace_all(replace_all(text, venue_.build_folder + "/", placeholder + "/"), venue_.build_folder + " ",
+                       placeholder + " ");
   };
   Hasher key;
-  key.add(portable(transcript)).add(call.source_name).add(portable(call.source_path)).add(portable(call.binary_folder + "/"));
+  key.add(portable(transcript))
+      .add(call.source_name)
+      .add(portable(call.source_path))
+      .add(portable(call.binary_folder + "/"));
   key.add(call.runs() || call.has("COPY_FILE") ? "kept" : "");
   for (const auto& name : locale_environment())
     key.add(environment_field(request, name));
@@ -222,7 +229,8 @@ Answer Answerer::answer_with_output(const Call& call, const Request& request, Bu
   const auto report = errand_(as_caller_code(own_build_code(call, copy)), {"_buildprobe_built", "_buildprobe_output"});
   const auto& output = report["_buildprobe_output"];
   const bool builds = report.is_on("_buildprobe_built");
-  Answer answer{.builds = builds, .compiles = builds, .compile_messages = portable(output), .source = Answer::Source::cmake};
+  Answer answer{
+      .builds = builds, .compiles = builds, .compile_messages = portable(output), .source = Answer::Source::cmake};
   if (builds && copy)
     answer.program = read_file(*copy).value_or("");
   if (builds || (!shows_tool_fault(output) && !contains_any(output, {"Killed", "Terminated", "nterrupt"})))

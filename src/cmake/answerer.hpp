@@ -13,8 +13,7 @@ using Errand = std::function<Request(const std::string& code, const Words& varia
 
 struct Venue {
   fs::path session; ///< Holds the files that CMake and buildprobe exchange.
-  std::string build_folder;
-  bool in_source = false; ///< The build folder holds the source folder.
+  std::string source_folder, build_folder;
   ProjectScan scan;
   Words watched; ///< The environment variables that come with each call, but for the locale's.
 };

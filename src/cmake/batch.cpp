@@ -48,7 +48,7 @@ bool links_only_the_system(const LinkJob& link) {
 
 std::optional<Member> as_member(const Build& build) {
   if (!build.compile.path.empty() || build.output_use == OutputUse::always ||
- (build.link && build.link->keeps_output && build.form != CheckForm::type_size))
+      (build.link && build.link->keeps_output && build.form != CheckForm::type_size))
     return std::nullopt;
   Member member;
   std::string previous;
@@ -70,7 +70,8 @@ std::optional<Member> as_member(const Build& build) {
     member.form = {"", "int, char**", build.compile.code, true};
     return is_identifier(member.function) && member.function != "main" ? std::optional(member) : std::nullopt;
   }
-  const auto form = build.form == CheckForm::type_size ? type_size_form(build.compile.code) : source_form(build.compile.code);
+  const auto form =
+      build.form == CheckForm::type_size ? type_size_form(build.compile.code) : source_form(build.compile.code);
   if (!form)
     return std::nullopt;
   member.form = *form;
@@ -142,8 +143,9 @@ public:
 private:
   void try_members() {
     const auto& first = *builds_.front();
-    const auto object = workbench_.compile(
-        first.compiler, {.flags = batch_flags(first.compiler, members_.front().flags), .code = batch_source(members_, measures_sizes())});
+    const auto object =
+        workbench_.compile(first.compiler, {.flags = batch_flags(first.compiler, members_.front().flags),
+                                            .code = batch_source(members_, measures_sizes())});
     if (object.broke())
       return;
     if (!object.ok())
@@ -152,9 +154,10 @@ private:
       return accept(object.step.output);
     if (!links_only_the_system(*first.link))
       return;
-    const auto program = workbench_.link(
-        first.linker,
-        {.flags = members_.front().link_flags, .link_flags = first.link->link_flags, .inputs = {object.artifact}, .keeps_output = measures_sizes()});
+    const auto program = workbench_.link(first.linker, {.flags = members_.front().link_flags,
+                                                        .link_flags = first.link->link_flags,
+                                                        .inputs = {object.artifact},
+                                                        .keeps_output = measures_sizes()});
     if (program.ok() && measures_sizes())
       accept_sizes(*program.artifact.bytes);
     else if (program.ok())
@@ -176,7 +179,8 @@ private:
   void accept_sizes(const std::string& program) {
     for (const auto& member : members_)
       if (auto strings = labelled_strings(program, member.name()); !strings.empty())
-        answers_[member.index] = Answer{.builds = true, .compiles = true, .program = std::move(strings), .source = Answer::Source::batch};
+        answers_[member.index] =
+            Answer{.builds = true, .compiles = true, .program = std::move(strings), .source = Answer::Source::batch};
     members_.clear();
   }
 

@@ -57,11 +57,11 @@ OutputUse output_use_of(const Call& call, const Request& request, bool stock_sou
       return OutputUse::always;
     return request["_FAIL_REGEX"].empty() ? OutputUse::never : OutputUse::on_success;
   }
-  const bool logged = output == "OUTPUT"
-                          ? stock_source || is_one_of(call.source_variable,
-                                                      {"_CIF_SOURCE_CONTENT", "_src_content", "_CSE_SOURCE"})
-                          : output == "output" && call.source_variable == "src_content" &&
-                                contains(call.value("COPY_FILE"), "/CheckTypeSize/");
+  const bool logged =
+      output == "OUTPUT"
+          ? stock_source || is_one_of(call.source_variable, {"_CIF_SOURCE_CONTENT", "_src_content", "_CSE_SOURCE"})
+          : output == "output" && call.source_variable == "src_content" &&
+                contains(call.value("COPY_FILE"), "/CheckTypeSize/");
   return logged && compare_versions(request["CMAKE_VERSION"], "3.26") < 0 ? OutputUse::never : OutputUse::always;
 }
 
@@ -157,7 +157,8 @@ Check make_check(const Call& call, const Request& request) {
 
   Hasher setting;
   setting.add(prefix).add_all(fixed_arguments(call, check.libraries.size())).add_all(fixed_cache_entries(call));
-  for (const auto& name : {prefix + "_STANDARD", prefix + "_EXTENSIONS", std::string("CMAKE_POSITION_INDEPENDENT_CODE")})
+  for (const auto& name :
+       {prefix + "_STANDARD", prefix + "_EXTENSIONS", std::string("CMAKE_POSITION_INDEPENDENT_CODE")})
     setting.add(request[name]);
   check.setting = setting.digest().substr(0, 12);
   return check;

@@ -118,7 +118,8 @@ std::string format_check_list(const std::vector<Check>& checks) {
     for (const auto& [applies, trait] : {std::pair(check.language == Language::cxx, "c++"),
                                          std::pair(check.output_use == OutputUse::on_success, "reads-messages"),
                                          std::pair(check.keeps_program, "keeps-program"),
-                                         std::pair(check.form == CheckForm::function, "calls-function"), std::pair(check.form == CheckForm::type_size, "measures-size")})
+                                         std::pair(check.form == CheckForm::function, "calls-function"),
+                                         std::pair(check.form == CheckForm::type_size, "measures-size")})
       if (applies)
         traits.emplace_back(trait);
     text += "\n" + field_line("check", check.name) + field_line("traits", join(traits, " "));

@@ -34,10 +34,9 @@ std::string reason_to_decline(const Words& arguments) {
 
 void lay_out_session(const fs::path& session) {
   const std::map<std::string, std::string> settings = {
-      {"intercept.cmake",
-       "set(_buildprobe_session " + quote_cmake(path_text(session)) + ")\nset(_buildprobe_variables " +
-           quote_cmake_list(reported_variables()) + ")\nset(_buildprobe_policies " +
-           quote_cmake_list(reported_policies()) + ")\n"},
+      {"intercept.cmake", "set(_buildprobe_session " + quote_cmake(path_text(session)) +
+                              ")\nset(_buildprobe_variables " + quote_cmake_list(reported_variables()) +
+                              ")\nset(_buildprobe_policies " + quote_cmake_list(reported_policies()) + ")\n"},
       {"record.cmake", "set(_buildprobe_recorder " + quote_cmake(recorder_command(session)) + ")\n"}};
   for (const auto& file : builtin_files())
     if (file.path.starts_with("data/cmake/")) {
@@ -63,7 +62,8 @@ Venue make_venue(const fs::path& session, const Request& greeting) {
   const auto named = greeting["CMAKE_TOOLCHAIN_FILE"] + ";" + greeting["CMAKE_PROJECT_TOP_LEVEL_INCLUDES"];
   for (const auto file : split(named, ';'))
     extra_files.push_back(path_text(source / to_path(file)));
-  Venue venue{session, greeting["CMAKE_BINARY_DIR"], (path_text(source) + "/").starts_with(greeting["CMAKE_BINARY_DIR"] + "/"), scan_project(source, extra_files), watched_environment()};
+  Venue venue{session, path_text(source), greeting["CMAKE_BINARY_DIR"], scan_project(source, extra_files),
+              watched_environment()};
   append_new(venue.watched, venue.scan.environment);
   std::erase_if(venue.watched, [](const std::string& name) {
     return has_word(locale_environment(), name) || name.starts_with("PKG_CONFIG");
@@ -147,7 +147,8 @@ void configure_with_interception(const ConfigureOptions& options, const fs::path
     throw SystemError("cannot run " + options.program + ": " + result.declined);
   result.status = status.get();
   if (result.declined.empty() && result.build_folder.empty() && result.status == 0)
-    result.declined = read_file(session / "declined").value_or("CMAKE_PROJECT_INCLUDE_BEFORE is set by a preset or a script");
+    result.declined =
+        read_file(session / "declined").value_or("CMAKE_PROJECT_INCLUDE_BEFORE is set by a preset or a script");
   try {
     conversation.conclude();
   } catch (const SystemError&) {

@@ -102,7 +102,8 @@ RecipeKey recipe_key(const Call& call, const Check& check, const Request& reques
     key.add(request["configuration_flags"]);
   if (foreign)
     key.add(request["CMAKE_MODULE_PATH"]);
-  for (const auto& name : {"CMake" + language_name(check.language) + "Compiler.cmake", std::string("CMakeSystem.cmake")})
+  for (const auto& name :
+       {"CMake" + language_name(check.language) + "Compiler.cmake", std::string("CMakeSystem.cmake")})
     key.add(read_file(to_path(request["CMAKE_PLATFORM_INFO_DIR"]) / name).value_or(""));
   add_named_files(key, request["CMAKE_COMMAND"] + ";" + join(arguments, ";") + ";" + targets);
 

@@ -22,7 +22,8 @@ bool only_enables_warning(const Words& group) {
 /// The empty program cannot see the macro that names the check's result.
 bool names_a_result(const Words& group) {
   const auto name = group.front().substr(std::min<std::size_t>(2, group.front().size()));
-  return group.size() == 1 && group.front().starts_with("-D") && is_identifier(name) && name[0] >= 'A' && name[0] <= 'Z';
+  return group.size() == 1 && group.front().starts_with("-D") && is_identifier(name) && name[0] >= 'A' &&
+         name[0] <= 'Z';
 }
 
 Build common_part(Build build) {
@@ -39,7 +40,9 @@ Build common_part(Build build) {
 
 std::string flag_batch_key(const Build& build) {
   const auto& flags = build.compile.flags;
-  const auto adds_code = [](const std::string& flag) { return contains_any(flag, {"-include", "-imacros", "@", "-Wp,"}); };
+  const auto adds_code = [](const std::string& flag) {
+    return contains_any(flag, {"-include", "-imacros", "@", "-Wp,"});
+  };
   if (!is_one_of(trim(build.compile.code), {"int main(void) { return 0; }", "int main() { return 0; }"}) ||
       build.output_use == OutputUse::always || (build.link && build.link->keeps_output) ||
       std::any_of(flags.begin(), flags.end(), adds_code))
@@ -47,7 +50,8 @@ std::string flag_batch_key(const Build& build) {
   return Hasher().add("flags").add(common_part(build).key()).digest();
 }
 
-std::vector<std::optional<Answer>> answer_flags_together(Workbench& workbench, const std::vector<const Build*>& builds) {
+std::vector<std::optional<Answer>> answer_flags_together(Workbench& workbench,
+                                                         const std::vector<const Build*>& builds) {
   std::vector<std::optional<Answer>> answers(builds.size());
   std::vector<std::size_t> members(builds.size());
   std::iota(members.begin(), members.end(), 0);

@@ -60,7 +60,8 @@ Check by_analogy(Check check, const Words& from, const Words& to) {
     replacements.emplace_back(from[index], to[index]);
     // A list of headers has become a line for each.
     if (contains(from[index] + to[index], ".h"))
-      replacements.back() = {replace_all(from[index], ";", ">\n#include <"), replace_all(to[index], ";", ">\n#include <")};
+      replacements.back() = {replace_all(from[index], ";", ">\n#include <"),
+                             replace_all(to[index], ";", ">\n#include <")};
     if (contains(from[index], "\n"))
       replacements.back() = {from[index], to[index]};
   }
@@ -80,7 +81,10 @@ std::size_t likeness(const Words& arguments, const std::string& text, const std:
       score += 1000;
     else if (argument.size() > 2 && shows(text, argument))
       score += std::min<std::size_t>(argument.size(), 100) + (contains(text, "_" + argument) ? 100 : 0) +
-               (contains(text, "&" + argument + ")") || contains(text, "=" + argument) || contains(text, "sizeof(" + argument + ")") ? 200 : 0);
+               (contains(text, "&" + argument + ")") || contains(text, "=" + argument) ||
+                        contains(text, "sizeof(" + argument + ")")
+                    ? 200
+                    : 0);
   return score;
 }
 

@@ -77,7 +77,8 @@ void Memory::meet_compilers(const Request& request, Solver& solver) {
     std::map<std::string, Recipe> recipes;
     for (const auto& check : earlier_)
       if (check.language == language && started_.try_emplace(check.setting).second)
-        if (auto recipe = decode_recipe(cache_.load(last_recipe_slot(request, language, check.setting), {}).value_or(""))) {
+        if (auto recipe =
+                decode_recipe(cache_.load(last_recipe_slot(request, language, check.setting), {}).value_or(""))) {
           started_[check.setting].push_back(recipe->commands);
           recipes.emplace(check.setting, std::move(*recipe));
         }
@@ -102,7 +103,8 @@ void Memory::note_asked(const Check& check) {
   // A file in the build folder is not there yet when checks are prepared.
   const auto words = concat(concat(check.flags, check.required_flags), check.options);
   if (check.output_use != OutputUse::always && surroundings_.contains(check.language) &&
-      ((source_folder_ + "/").starts_with(build_folder_ + "/") || !contains(join(words, "/") + "/" + check.path, build_folder_ + "/")))
+      ((source_folder_ + "/").starts_with(build_folder_ + "/") ||
+       !contains(join(words, "/") + "/" + check.path, build_folder_ + "/")))
     add_missing(asked_, {generalised(check, surroundings_.at(check.language))});
 }
 

@@ -123,7 +123,9 @@ void require_no_relative_paths(const Words& flags) {
     if (contains_any(flag, {placeholder::source, build_folder_placeholder, "CMakeFiles/cmTC_", "buildprobe_library_",
                             "--buildprobe-"}))
       throw NotUnderstood("its commands hold '" + flag + "'");
-  const auto is_relative_file = [](const std::string& flag) { return flag.starts_with('@') && !flag.starts_with("@/"); };
+  const auto is_relative_file = [](const std::string& flag) {
+    return flag.starts_with('@') && !flag.starts_with("@/");
+  };
   static const auto working_folder = path_text(fs::current_path());
   if (anchor_paths(flags, working_folder) != flags || std::any_of(flags.begin(), flags.end(), is_relative_file))
     throw NotUnderstood("its flags hold a relative path");
@@ -154,13 +156,16 @@ std::string Build::key() const {
   hasher.add(compile.path.empty() ? compile.code : source).add(std::to_string(static_cast<int>(form)));
   hasher.add(std::to_string(static_cast<int>(output_use))).add(output_key);
   if (link)
-    hasher.add_all(linker.launcher).add_all(link->flags).add_all(link->link_flags).add(link->keeps_output ? "kept" : "");
+    hasher.add_all(linker.launcher)
+        .add_all(link->flags)
+        .add_all(link->link_flags)
+        .add(link->keeps_output ? "kept" : "");
   return hasher.digest();
 }
 
 std::string learning_code(const Call& call, const Check& check, const Request& request, const fs::path& include) {
-  Words arguments = {"SOURCE_FROM_CONTENT", placeholder_source(check), "\n", "NO_CACHE", "OUTPUT_VARIABLE",
-                     "_buildprobe_output"};
+  Words arguments = {"SOURCE_FROM_CONTENT", placeholder_source(check), "\n", "NO_CACHE",
+                     "OUTPUT_VARIABLE",     "_buildprobe_output"};
   if (compare_versions(request["CMAKE_VERSION"], "3.26") >= 0)
     arguments.emplace_back("NO_LOG");
   append(arguments, fixed_arguments(call, check.libraries.size()));
@@ -211,9 +216,9 @@ std::optional<Recipe> decode_recipe(std::string_view bytes) {
 
 Build make_build(const Recipe& recipe, const Check& check) {
   auto commands = filled_commands(recipe, check);
-  const bool archives = commands.size() > 1 && std::any_of(commands.back().begin(), commands.back().end(), [](auto& word) {
-    return word == "lib" + std::string(placeholder::target) + ".a";
-  });
+  const bool archives = commands.size() > 1 &&
+                        std::any_of(commands.back().begin(), commands.back().end(),
+                                    [](auto& word) { return word == "lib" + std::string(placeholder::target) + ".a"; });
   if ((commands.size() != 2 && !archives) || !has_word(recipe.commands, placeholder::flags))
     throw NotUnderstood("its build is not one compile and one link");
 

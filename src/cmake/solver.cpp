@@ -261,7 +261,8 @@ private:
   bool look_up(Entry& entry) {
     if (!entry.dependencies) {
       entry.dependencies = dependencies_of(workbench_, entry.build);
-      if (const auto bytes = entry.dependencies ? workbench_.cache().load(entry.key, fingerprint_of(entry)) : std::nullopt)
+      if (const auto bytes =
+              entry.dependencies ? workbench_.cache().load(entry.key, fingerprint_of(entry)) : std::nullopt)
         entry.answer = decode_answer(*bytes);
     }
     return entry.answer || entry.build.output_use == OutputUse::always;

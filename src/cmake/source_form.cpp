@@ -44,7 +44,8 @@ std::optional<std::string_view> directive_of(std::string_view line) {
   if (!line.starts_with('#'))
     return std::nullopt;
   line = trim(line.substr(1));
-  return line.substr(0, static_cast<std::size_t>(std::find_if_not(line.begin(), line.end(), in_identifier) - line.begin()));
+  return line.substr(
+      0, static_cast<std::size_t>(std::find_if_not(line.begin(), line.end(), in_identifier) - line.begin()));
 }
 
 std::optional<std::size_t> prelude_length(std::string_view code) {
@@ -141,7 +142,8 @@ std::optional<SourceForm> type_size_form(const std::string& code) {
     return std::nullopt;
   // A type that is more than a name could define something.
   const auto type = code.substr(start + size.size(), code.find("))\n", start) - start - size.size());
-  if (!std::all_of(type.begin(), type.end(), [](char c) { return in_identifier(c) || c == ' ' || c == '*' || c == ':'; }) ||
+  if (!std::all_of(type.begin(), type.end(),
+                   [](char c) { return in_identifier(c) || c == ' ' || c == '*' || c == ':'; }) ||
       contains(type, "SIZE"))
     return std::nullopt;
   return SourceForm{code.substr(0, start), "int, char**", code.substr(start), true};

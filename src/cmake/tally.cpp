@@ -6,8 +6,9 @@ namespace buildprobe::cmake {
 
 std::string describe_build(const Build& build, const Answer& answer, const std::string& source_name) {
   const auto object = source_name + ".o";
-  auto text = quote_command(concat(concat(build.compiler.program, build.compile.flags), {"-o", object, "-c", source_name})) +
-              "\n" + answer.compile_messages;
+  auto text =
+      quote_command(concat(concat(build.compiler.program, build.compile.flags), {"-o", object, "-c", source_name})) +
+      "\n" + answer.compile_messages;
   if (answer.compiles && build.link)
     text += quote_command(concat(concat(build.linker.program, build.link->flags),
                                  concat({object, "-o", "check"}, build.link->link_flags))) +
@@ -23,8 +24,9 @@ void Tally::add_answer(const std::string& variable, const Build& build, const An
   case Answer::Source::compiler: ++compiled, how = "compiled alone"; break;
   case Answer::Source::cmake: ++passed_on, how = "passed on, because the project reads the build's output"; break;
   }
-  const auto source = build.compile.path.empty() ? "check" + std::string(build.compiler.language == Language::c ? ".c" : ".cpp")
-                                                 : build.compile.path;
+  const auto source = build.compile.path.empty()
+                          ? "check" + std::string(build.compiler.language == Language::c ? ".c" : ".cpp")
+                          : build.compile.path;
   log += "== " + variable + ": " + (answer.builds ? "builds" : "does not build") + " (" + how + ")\n";
   log += build.output_use == OutputUse::always ? answer.compile_messages : describe_build(build, answer, source);
   log += answer.builds || build.compile.code.empty() ? "\n" : "-- " + source + ":\n" + build.compile.code + "\n\n";

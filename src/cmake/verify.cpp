@@ -84,9 +84,10 @@ std::vector<Difference> verify(const ConfigureOptions& options, const Configured
                replace_all(configured.earlier_cache, "CMAKE_CACHEFILE_DIR:INTERNAL=" + configured.build_folder,
                            "CMAKE_CACHEFILE_DIR:INTERNAL=" + path_text(folder)));
   fs::create_directories(folder);
-  const auto outcome = make_process_runner(1)->run(
-      {.words = concat(concat({options.program}, options.arguments), {"-S", configured.source_folder, "-B", path_text(folder)}),
-       .timeout = std::chrono::hours(24 * 7)});
+  const auto outcome =
+      make_process_runner(1)->run({.words = concat(concat({options.program}, options.arguments),
+                                                   {"-S", configured.source_folder, "-B", path_text(folder)}),
+                                   .timeout = std::chrono::hours(24 * 7)});
 
   std::vector<Difference> differences;
   if (outcome.end != Outcome::End::exited || outcome.code != configured.status)

@@ -303,7 +303,8 @@ Outcome Workbench::execute(const Command& command) {
   return outcome;
 }
 
-std::optional<std::string> Workbench::dependencies(const Compiler& compiler, const CompileJob& job, const std::string& movable_folder) {
+std::optional<std::string> Workbench::dependencies(const Compiler& compiler, const CompileJob& job,
+                                                   const std::string& movable_folder) {
   Dependence dependence = state_->dependencies.of(compiler, state_->usable(job));
   for (auto& field : dependence.fingerprint)
     if (!movable_folder.empty() && field.first.starts_with(movable_folder + "/"))

@@ -73,7 +73,8 @@ public:
   /// A digest of all outside files, tools and variables that the job depends on, or nothing if they cannot be known.
   /// For callers that keep answers of their own. For a link, `inputs` are not read.
   /// Files below `movable_folder` count by their place within it, wherever it is.
-  std::optional<std::string> dependencies(const Compiler& compiler, const CompileJob& job, const std::string& movable_folder = "");
+  std::optional<std::string> dependencies(const Compiler& compiler, const CompileJob& job,
+                                          const std::string& movable_folder = "");
   std::optional<std::string> dependencies(const Compiler& compiler, const LinkJob& job);
   /// The target triple that the driver names under these flags; empty if it names none.
   std::string triple(const Compiler& compiler, const Words& flags);

@@ -13,8 +13,9 @@ file(WRITE ${CMAKE_BINARY_DIR}/main.c "int main(void) { return 0; }")
 add_executable(main ${CMAKE_BINARY_DIR}/main.c)
 )cmake";
 
-constexpr const char* found_in_traps = "C_AFTER_NONSENSE C_DEFINES_TYPE C_FALLS_OFF F_ABORT F_MALLOC H_STDDEF H_STDIO "
-                                       "O_SHADOW O_UNDEF O_VLA S_MACRO S_PUTS W_SECOND W_THIRD";
+constexpr const char* found_in_traps =
+    "C_AFTER_NONSENSE C_DEFINES_TYPE C_FALLS_OFF F_ABORT F_MALLOC H_STDDEF H_STDIO "
+    "L_closes L_ctype L_errno L_limits L_stdio O_SHADOW O_UNDEF O_VLA S_MACRO S_PUTS W_SECOND W_THIRD 1,,2,8";
 
 void compare_calls_with_plain_cmake(const std::string& program, const std::string& generator) {
   const Sandbox box;
@@ -52,7 +53,7 @@ TEST_CASE("cmake: in a batch no check answers another") {
   const auto listed = box.sh("CC=clang-14 CFLAGS='-O2 -ffunction-sections' LDFLAGS=-Wl,--gc-sections "
                              "buildprobe cmake --json --no-cache --questions list" +
                              project + " -B clang");
-  CHECK(listed.satisfies(".batched >= 10 and .from_cache == 0"));
+  CHECK(listed.satisfies(".batched >= 18 and .from_cache == 0"));
   CHECK(box.read("clang/answers.txt") == found_in_traps);
 }
 
@@ -75,6 +76,24 @@ TEST_CASE("cmake: a header that appears changes the answer, and the folder works
   CHECK(box.read("b 3/answers.txt") == "[1]");
 }
 
+TEST_CASE("cmake: an answer moves to another build folder only with the files that it rests on") {
+  const Sandbox box;
+  box.write("CMakeLists.txt", R"cmake(cmake_minimum_required(VERSION 3.20)
+    project(moving C)
+    set(folder ${CMAKE_BINARY_DIR}/CMakeFiles/CMakeTmp)
+    file(WRITE ${folder}/named.h "#if ${FAIL}\n#error\n#endif\n")
+    file(WRITE ${folder}/a.c "#define NAME \"named.h\"\n#include NAME\nint main(void) { return 0; }")
+    try_compile(BUILT ${CMAKE_BINARY_DIR} ${folder}/a.c OUTPUT_VARIABLE text)
+    string(FIND "${text}" ${folder} position)
+    file(WRITE ${CMAKE_BINARY_DIR}/answers.txt "${BUILT} ${position}"))cmake");
+  CHECK(box.sh("buildprobe cmake --json -- -B one -DFAIL=0").satisfies(".from_cache == 0"));
+  CHECK(box.sh("buildprobe cmake --json -- -B two -DFAIL=0").satisfies(".from_cache == 1"));
+  CHECK(box.sh("buildprobe cmake --json -- -B six -DFAIL=1").satisfies(".from_cache == 0"));
+  CHECK(box.read("two/answers.txt") == box.read("one/answers.txt"));
+  CHECK_THAT(box.read("two/answers.txt"), StartsWith("TRUE"));
+  CHECK_THAT(box.read("six/answers.txt"), StartsWith("FALSE"));
+}
+
 TEST_CASE("cmake: presets, includes and the exit status pass through") {
   const Sandbox box;
   box.write("CMakeLists.txt", small_project);
@@ -84,7 +103,8 @@ TEST_CASE("cmake: presets, includes and the exit status pass through") {
   box.write("CMakePresets.json", R"({"version": 3, "configurePresets": [{"name": "p", "binaryDir": "out",
     "environment": {"C_INCLUDE_PATH": "${sourceDir}/inc"},
     "cacheVariables": {"CMAKE_PROJECT_TOP_LEVEL_INCLUDES": "${sourceDir}/top.cmake"}}]})");
-  const auto result = box.sh("buildprobe cmake --json --verify -- --preset p -DCMAKE_PROJECT_INCLUDE_BEFORE=before.cmake");
+  const auto result =
+      box.sh("buildprobe cmake --json --verify -- --preset p -DCMAKE_PROJECT_INCLUDE_BEFORE=before.cmake");
   CHECK(result.satisfies(".differences == [] and .answered == 1"));
   CHECK(box.read("out/answers.txt") == "[1]'before''top'");
 
@@ -126,8 +146,8 @@ TEST_CASE("cmake: a project that redefines try_compile is configured plainly") {
 
 TEST_CASE("cmake: CMake finishes by itself when buildprobe is killed") {
   const Sandbox box;
-  box.write("CMakeLists.txt", replace_all(small_project, "include(",
-                                          "execute_process(COMMAND sh -c \"kill -9 $(cat pid)\")\ninclude("));
+  box.write("CMakeLists.txt",
+            replace_all(small_project, "include(", "execute_process(COMMAND sh -c \"kill -9 $(cat pid)\")\ninclude("));
   const auto result = box.sh(R"sh(
     { sh -c 'echo $$ >pid; exec buildprobe cmake -- -B out' || true; } | cat)sh");
   CHECK_THAT(result.out, ContainsSubstring("Build files have been written"));

@@ -11,10 +11,10 @@ TEST_CASE("cmake: only a prelude and one plain main can join a batch") {
   CHECK(form->prelude == "/* { */\n#include <a.h>\n");
   CHECK(form->takes_arguments);
 
-  const std::string unfit = GENERATE("int x; int main(void) { return x; }", "int main(void) { return 0; } int x;",
-                                     "int main(void) {\n#define X\n}", "int main(void) { return __LINE__; }",
-                                     "int main(void) { extern int x; }", "int main(void) {\n#if A\n}\n#endif\n",
-                                     "#if A\nint main(void) {}\n#endif\n", "int main(void) { ( }", "void main(void) {}");
+  const std::string unfit = GENERATE(
+      "int x; int main(void) { return x; }", "int main(void) { return 0; } int x;", "int main(void) {\n#define X\n}",
+      "int main(void) { return __LINE__; }", "int main(void) { extern int x; }", "int main(void) {\n#if A\n}\n#endif\n",
+      "#if A\nint main(void) {}\n#endif\n", "int main(void) { ( }", "void main(void) {}");
   CHECK_FALSE(source_form(unfit));
 }
 
@@ -25,7 +25,7 @@ TEST_CASE("cmake: a header counts as opening only while nothing could skip it") 
 }
 
 TEST_CASE("cmake: flags that a shell would do more with than split are left to CMake") {
-  CHECK(split_flags(R"( -O2  -DA="x (y)" -DB=\"z\")") == Words{"-O2", "-DA=x (y)", "-DB=\"z\""});
+  CHECK(split_flags(R"sh( -O2  -DA="x (y)" -DB=\"z\")sh") == Words{"-O2", "-DA=x (y)", "-DB=\"z\""});
   const std::string text = GENERATE("-a;-b", "$(id)", "`id`", "-I*", "-DA=\"", "-DA=(1)", "-a # b");
   CHECK_THROWS_AS(split_flags(text), NotUnderstood);
 }

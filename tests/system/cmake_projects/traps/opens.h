@@ -1,0 +1,2 @@
+struct halves {
+  int first;
