@@ -49,7 +49,7 @@ std::optional<IncludeScan> HeaderClosure::computed_mentions(const Words& macros,
   IncludeScan scan;
   for (const std::string& macro : macros) {
     std::optional<Words> names = defined_file_names(code, macro);
-    if (!names || contains(command, macro))
+    if (!names || contains(command, macro + "="))
       return std::nullopt;
     for (const Header* header : closure) {
       const auto [entry, is_new] = header->file_names.try_emplace(macro);

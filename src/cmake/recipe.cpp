@@ -228,6 +228,9 @@ Build make_build(const Recipe& recipe, const Check& check) {
   const auto object = take_option(flags, "-o", placeholder::source);
   if (object.empty() || take_option(flags, "-c", placeholder::source).empty())
     throw NotUnderstood("its compile command has an unknown form");
+  if (!take_option(flags, "-MF", placeholder::source).empty() &&
+      !take_option(flags, "-MT", placeholder::source).empty())
+    std::erase(flags, "-MD");
   require_no_relative_paths(flags);
   // With these the compiler makes no object, or makes it otherwise than for the name that CMake chose.
   for (const auto& flag : flags)

@@ -22,6 +22,7 @@ void compare_calls_with_plain_cmake(const std::string& program, const std::strin
   const auto configure = "--cmake " + program + " -- -S $SOURCE_DIR/tests/system/cmake_projects/calls -G '" + generator;
   const auto first = box.sh("buildprobe cmake --json --verify " + configure + "' -B first");
   CHECK(first.satisfies(".differences == [] and .status == 0 and .answered >= 20"));
+  CHECK_THAT(first.err, !ContainsSubstring("intercept.cmake"));
   const auto answers = box.read("first/answers.txt");
   for (const auto* expected : {"LOCAL=TRUE cache=\n", "LOCAL= cache=\n", "SHADOWED=TRUE", "AWKWARD=TRUE", "SHORT=2",
                                "error the;reason", "IN_11=FALSE", "IN_17=TRUE", "OLD_POLICY=FALSE", "LEVEL_1=FALSE",
