@@ -1,5 +1,6 @@
 #include "format/json.hpp"
 #include "model/names.hpp"
+#include "model/ranking.hpp"
 
 namespace buildprobe {
 namespace {
@@ -113,6 +114,8 @@ Json report_json(const Report& report) {
     add("baseline", text_or_null(report.baseline));
     add("inputs", json_array(report.inputs));
   }
+  if (const auto rankings = rank_by_speed(report.probes); !rankings.empty())
+    add("ranking", keyed_json(rankings, json_array));
   if (!report.slices.empty()) {
     Json::Object slices;
     for (const Report& slice : report.slices)

@@ -1,5 +1,6 @@
 #include "resolve/resolve.hpp"
 
+#include "resolve/speed_gate.hpp"
 #include "resolve/variables.hpp"
 
 #include <algorithm>
@@ -95,8 +96,10 @@ private:
       return verdict_of(Truth::no, waiver(entry).root + " (" + usual.root + ")");
     if (!entry.is_backend)
       return evaluator_.judge(entry.condition);
-    if (baseline_.is_native())
-      return evaluator_.judge(entry.condition, Gate::runs_here);
+    if (baseline_.is_native()) {
+      const Verdict verdict = evaluator_.judge(entry.condition, Gate::runs_here);
+      return entry.setting ? verdict : unless_slower(verdict, report_.probes);
+    }
     return evaluator_.judge(entry.condition, entry.rule->dispatch ? Gate::none : Gate::baseline);
   }
 
