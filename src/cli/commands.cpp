@@ -12,6 +12,7 @@ std::vector<CommandSpec> all_commands() {
   commands.push_back(doctor_command());
   commands.push_back(audit_command());
   commands.push_back(cmake_command());
+  commands.push_back(init_command());
   commands.push_back(cache_command());
   return commands;
 }

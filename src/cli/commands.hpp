@@ -12,6 +12,7 @@ CommandSpec diff_command();
 CommandSpec doctor_command();
 CommandSpec audit_command();
 CommandSpec cmake_command();
+CommandSpec init_command();
 CommandSpec cache_command();
 
 /// In the order of --help.

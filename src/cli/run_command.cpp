@@ -11,6 +11,7 @@
 #include "format/resolved_profile.hpp"
 #include "probe/identify.hpp"
 #include "probe/sanity.hpp"
+#include "probe/speed.hpp"
 #include "resolve/losses.hpp"
 #include "resolve/resolve.hpp"
 #include "toolchain/flags.hpp"
@@ -79,7 +80,8 @@ void anchor_flags(Toolchain& toolchain) {
 }
 
 /// Probes and resolves. Returns the exit status; `complaints` says why it is not 0, unless a finding does.
-int examine(Session& session, const Profile& profile, const Policy& policy, Report& report, Words& complaints) {
+int examine(Session& session, const Profile& profile, const Policy& policy, bool bench, Report& report,
+            Words& complaints) {
   const Words questions = required_questions(profile, policy, session.catalog);
   const std::unique_ptr<Progress> progress = make_progress_line();
   progress->show(0, 0, "checking the toolchain");
@@ -92,6 +94,9 @@ int examine(Session& session, const Profile& profile, const Policy& policy, Repo
   Engine engine(session.workbench, report.toolchain, session.catalog, *executor, progress.get());
   report.probes = engine.answer(questions);
   report.probes.merge(engine.results());
+  if (bench)
+    for (const Finding& note : measure_speeds(engine, *executor, session.catalog, report.probes))
+      report.findings.push_back(note);
   for (const Finding& finding : engine.findings())
     report.findings.push_back(finding);
   if (std::any_of(report.probes.begin(), report.probes.end(),
@@ -136,7 +141,7 @@ int run_run(const Arguments& arguments) {
   report.profiles = profile.names;
   report.environment = toolchain_environment();
   Words complaints;
-  int status = examine(session, profile, policy, report, complaints);
+  int status = examine(session, profile, policy, arguments.has("bench"), report, complaints);
   if (status == exit_status::done) {
     complaints = lost_decisions(expected, report);
     status = complaints.empty() ? exit_status::done : exit_status::negative;
@@ -181,6 +186,7 @@ CommandSpec run_command() {
            {"baseline", "LEVEL", "What every user's CPU has, or `native` for this machine only"},
            {"require-verified", "", "Fail if an enabled backend was not run and found right"},
            {"expect", "FILE", "Fail if an option or backend that is on in this profile.toml was lost"},
+           {"bench", "", "Rank the kernels by speed; changes decisions only under --baseline native"},
            {"emit", "KIND,...", "Also write: presets, meson, autoconf, powershell, html"}},
           true,
           run_run};

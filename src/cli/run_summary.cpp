@@ -3,6 +3,7 @@
 #include "base/quote.hpp"
 #include "cli/terminal.hpp"
 #include "emit/outputs.hpp"
+#include "model/ranking.hpp"
 
 #include <algorithm>
 
@@ -40,6 +41,21 @@ void print_decisions(const std::map<std::string, Decision>& decisions, const Rep
   }
 }
 
+void print_rankings(const Results& results) {
+  const auto rankings = rank_by_speed(results);
+  std::size_t width = 0;
+  for (const auto& entry : rankings)
+    width = std::max(width, entry.first.size() + 2);
+  if (!rankings.empty())
+    print(Stream::results, "\nSpeed on this machine, fastest first:\n");
+  for (const auto& [family, ids] : rankings) {
+    Words entries;
+    for (const std::string& id : ids)
+      entries.push_back((id == family ? "" : id.substr(family.size() + 1) + " ") + speed_text(results.at(id)));
+    print(Stream::results, padded(family, width) + join(entries, ", ") + "\n");
+  }
+}
+
 } // namespace
 
 void print_run_summary(const Report& report, const std::string& folder) {
@@ -54,6 +70,7 @@ void print_run_summary(const Report& report, const std::string& folder) {
   print_decisions(report.options, report, width, foreign);
   if (!foreign.empty())
     print(Stream::results, "off, for other targets: " + join(foreign, " ") + "\n", Style::faint);
+  print_rankings(report.probes);
   if (!report.findings.empty())
     print(Stream::results, "\n");
   print_findings(Stream::results, report.findings, true);

@@ -2,6 +2,8 @@
 
 #include "base/host.hpp"
 
+#include <algorithm>
+
 namespace buildprobe {
 namespace {
 
@@ -38,7 +40,7 @@ public:
     return "this machine cannot run " + target_.arch + " " + target_.os + " programs, and no --runner was given";
   }
 
-  bool is_real_hardware() const override { return runner_.empty() && runs_natively(target_); }
+  bool is_real_hardware() const override { return only_launches(runner_) && runs_natively(target_); }
 
   Words command_for(const RunJob& job) const override {
     return concat(concat(runner_, {"./" + job.program.name}), job.arguments);
@@ -65,6 +67,15 @@ private:
 };
 
 } // namespace
+
+bool only_launches(const Words& runner) {
+  return std::all_of(runner.begin(), runner.end(), [](const std::string& word) {
+    const bool is_setting =
+        word.starts_with('-') || contains(word, "=") || word.find_first_not_of("0123456789,-.x") == std::string::npos;
+    return is_setting ||
+           is_one_of(path_text(to_path(word).filename()), {"env", "nice", "numactl", "taskset", "timeout"});
+  });
+}
 
 std::unique_ptr<Executor> make_local_executor(Workbench& workbench, const Toolchain& toolchain) {
   return std::make_unique<LocalExecutor>(workbench, toolchain);

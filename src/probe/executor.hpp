@@ -25,6 +25,9 @@ public:
   virtual Outcome run(const RunJob& job) = 0;
 };
 
+/// Whether these words before a program are known to leave it on the real CPU, as `taskset -c 0` does.
+bool only_launches(const Words& runner);
+
 /// Runs programs through the toolchain's runner if it has one, else directly where this machine can.
 std::unique_ptr<Executor> make_local_executor(Workbench& workbench, const Toolchain& toolchain);
 

@@ -54,7 +54,7 @@ Findings measure_speeds(Engine& engine, Executor& executor, const Catalog& catal
   if (const std::string obstacle = executor.obstacle(); !obstacle.empty())
     return {not_measured("No speed was measured: " + obstacle)};
   if (!executor.is_real_hardware())
-    return {not_measured("No speed was measured: programs run under an emulator, whose speed says nothing about a CPU")};
+    return {not_measured("No speed was measured: programs run under an emulator, or a runner that may be one")};
   results.merge(engine.answer(yardsticks_for(measurable_probes(catalog, results), catalog)));
   const Words ids = measurable_probes(catalog, results);
   if (ids.empty())

@@ -79,7 +79,7 @@ public:
   ~SshExecutor() override { disconnect(); }
 
   std::string obstacle() const override { return ""; }
-  bool is_real_hardware() const override { return !contains(join(ssh_.prefix, " "), "qemu"); }
+  bool is_real_hardware() const override { return only_launches(ssh_.prefix); }
   Words command_for(const RunJob& job) const override {
     return concat(concat(runner_, {"./" + job.program.name}), job.arguments);
   }
