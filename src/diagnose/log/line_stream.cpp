@@ -34,9 +34,9 @@ LogEncoding log_encoding(std::string_view sample) {
   for (std::size_t index = 0; index < sample.size(); ++index)
     if (sample[index] == '\0')
       ++(index % 2 == 0 ? even_zeros : odd_zeros);
-  if (even_zeros == 0 && odd_zeros * 3 > sample.size())
+  if (odd_zeros * 3 > sample.size() + even_zeros * 8)
     return LogEncoding::utf16_little;
-  return odd_zeros == 0 && even_zeros * 3 > sample.size() ? LogEncoding::utf16_big : LogEncoding::bytes;
+  return even_zeros * 3 > sample.size() + odd_zeros * 8 ? LogEncoding::utf16_big : LogEncoding::bytes;
 }
 
 /// Keeps the first half of a surrogate pair from one block to the next.
