@@ -37,7 +37,10 @@ void print_decisions(const std::map<std::string, Decision>& decisions, const Rep
     }
     print(Stream::results, padded(name, width));
     print(Stream::results, decision.value ? "on   " : "off  ", decision.value ? Style::good : Style::caution);
-    print(Stream::results, shortened(decision.because.empty() ? "" : decision.because[0], line_width - width) + "\n");
+    const bool is_enabled_backend = decision.value && report.backends.contains(name);
+    const std::string proof = !is_enabled_backend ? "" : decision.verified ? "verified: " : "not verified: ";
+    const std::string reason = proof + (decision.because.empty() ? "" : decision.because[0]);
+    print(Stream::results, shortened(reason, line_width - width) + "\n");
   }
 }
 
