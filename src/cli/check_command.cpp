@@ -1,4 +1,5 @@
 #include "cli/commands.hpp"
+#include "cli/each_slice.hpp"
 #include "cli/session.hpp"
 #include "cli/terminal.hpp"
 #include "format/json.hpp"
@@ -96,7 +97,7 @@ void ask(Session& session, const Words& questions, Report& report) {
   report.findings = sanity.findings;
   if (sanity.health == Sanity::Health::broken)
     return answer_with_errors(questions, sanity.cause, report);
-  const std::unique_ptr<Executor> executor = session.executor(report.toolchain);
+  const std::unique_ptr<Executor> executor = session.executor(report.toolchain, questions);
   Engine engine(session.workbench, report.toolchain, session.catalog, *executor, progress.get());
   report.probes = engine.answer(questions);
   for (const Finding& finding : engine.findings())
@@ -109,12 +110,20 @@ int run_check(const Arguments& arguments) {
     throw InputError("`check` needs a question, such as header:stdio.h or openmp (see `buildprobe check --help`)");
   Session session(arguments);
   Report report;
-  ask(session, arguments.operands, report);
+  for_each_slice(session, report, [&](Report& slice) {
+    ask(session, arguments.operands, slice);
+    return exit_status::done;
+  });
   const int status = status_of_answers(report.probes);
   if (arguments.has("json"))
     print_raw(json_text(report_json(report)));
-  else
+  else if (report.slices.empty())
     print_answers(arguments.operands, report.probes);
+  else
+    for (const Report& slice : report.slices) {
+      print(Stream::results, "-arch " + slice.slice + "\n", Style::strong);
+      print_answers(arguments.operands, slice.probes);
+    }
   if (!arguments.has("json") || status == exit_status::broken)
     print_findings(Stream::diagnostics, report.findings, true);
   return status;
@@ -139,7 +148,7 @@ Exits 0 if all are yes, 1 if one is no or runs wrong, 3 on an error, and 4 if on
           {"buildprobe check x86.avx512f openmp 'sizeof:void*'",
            "buildprobe check --cc clang --json flag:-Wcomma 'x86.*'",
            "buildprobe check --runner 'qemu-x86_64 -cpu Nehalem' 'runs(x86.avx2)'"},
-          {},
+          {{"results", "FILE", "Take the runs from what the script of a `bundle` printed"}},
           true,
           run_check};
 }

@@ -13,6 +13,8 @@ CommandSpec doctor_command();
 CommandSpec audit_command();
 CommandSpec cmake_command();
 CommandSpec init_command();
+CommandSpec bundle_command();
+CommandSpec try_run_command();
 CommandSpec cache_command();
 
 /// In the order of --help.

@@ -1,4 +1,5 @@
 #include "cli/commands.hpp"
+#include "cli/each_slice.hpp"
 #include "cli/output_folder.hpp"
 #include "cli/run_summary.hpp"
 #include "cli/session.hpp"
@@ -49,12 +50,6 @@ Words emit_kinds_from(const Arguments& arguments) {
   return kinds;
 }
 
-Words profile_names_from(const Arguments& arguments) {
-  if (arguments.has("profile"))
-    return arguments.all("profile");
-  return {file_state("buildprobe.toml").kind == FileState::Kind::absent ? "default" : "buildprobe.toml"};
-}
-
 /// The build gets the compilers that we probed, so both are identified; but one that nothing needs and nobody named is
 /// left out if it does not work.
 Sanity prepare_toolchain(Session& session, const Words& questions, Toolchain& toolchain) {
@@ -90,7 +85,7 @@ int examine(Session& session, const Profile& profile, const Policy& policy, bool
   if (sanity.health != Sanity::Health::sound)
     return exit_status::broken;
 
-  const std::unique_ptr<Executor> executor = session.executor(report.toolchain);
+  const std::unique_ptr<Executor> executor = session.executor(report.toolchain, questions);
   Engine engine(session.workbench, report.toolchain, session.catalog, *executor, progress.get());
   report.probes = engine.answer(questions);
   report.probes.merge(engine.results());
@@ -141,7 +136,13 @@ int run_run(const Arguments& arguments) {
   report.profiles = profile.names;
   report.environment = toolchain_environment();
   Words complaints;
-  int status = examine(session, profile, policy, arguments.has("bench"), report, complaints);
+  int status = for_each_slice(session, report, [&](Report& slice) {
+    Words unmet;
+    const int own = examine(session, profile, policy, arguments.has("bench"), slice, unmet);
+    for (const std::string& complaint : unmet)
+      complaints.push_back(slice.slice.empty() ? complaint : "for " + slice.slice + ": " + complaint);
+    return own;
+  });
   if (status == exit_status::done) {
     complaints = lost_decisions(expected, report);
     status = complaints.empty() ? exit_status::done : exit_status::negative;
@@ -186,6 +187,7 @@ CommandSpec run_command() {
            {"baseline", "LEVEL", "What every user's CPU has, or `native` for this machine only"},
            {"require-verified", "", "Fail if an enabled backend was not run and found right"},
            {"expect", "FILE", "Fail if an option or backend that is on in this profile.toml was lost"},
+           {"results", "FILE", "Take the runs from what the script of a `bundle` printed"},
            {"bench", "", "Rank the kernels by speed; changes decisions only under --baseline native"},
            {"emit", "KIND,...", "Also write: presets, meson, autoconf, powershell, html"}},
           true,

@@ -2,7 +2,10 @@
 
 #include "base/host.hpp"
 #include "cli/terminal.hpp"
+#include "emit/settings.hpp"
 #include "format/catalog_files.hpp"
+#include "probe/remote/bundle.hpp"
+#include "probe/remote/ssh.hpp"
 #include "toolchain/request.hpp"
 
 #include <cstdlib>
@@ -45,11 +48,20 @@ std::optional<fs::path> cache_folder_from(const Arguments& arguments) {
 Settings settings_from(const Arguments& arguments) {
   Settings settings{jobs_from(arguments), timeout_from(arguments), cache_folder_from(arguments),
                     !arguments.has("no-batch")};
+  // A bundle holds fixed programs, while what a batch holds depends on how its members fare.
+  settings.reproducible = arguments.has("results");
+  settings.batch = settings.batch && !settings.reproducible;
   if (arguments.has("explain-misses"))
     settings.on_cache_miss = [](const std::string& reason) {
       print(Stream::diagnostics, "cache miss: " + reason + "\n");
     };
   return settings;
+}
+
+Words profile_names_from(const Arguments& arguments) {
+  if (arguments.has("profile"))
+    return arguments.all("profile");
+  return {file_state("buildprobe.toml").kind == FileState::Kind::absent ? "default" : "buildprobe.toml"};
 }
 
 Session::Session(const Arguments& arguments)
@@ -58,13 +70,19 @@ Session::Session(const Arguments& arguments)
 
 ToolchainRequest Session::request() {
   const Arguments& given = arguments_;
-  return make_request({given.value("cc"), given.value("cxx"), given.value("cflags"), given.value("cxxflags"),
-                       given.value("ldflags"), given.value("runner"), given.value("build-type"), given.all("toolchain"),
-                       given.value("preset"), given.has("compile-only")},
-                      *runner);
+  if (!request_)
+    request_ = make_request({given.value("cc"), given.value("cxx"), given.value("cflags"), given.value("cxxflags"),
+                             given.value("ldflags"), given.value("runner"), given.value("build-type"),
+                             given.all("toolchain"), given.value("preset"), given.has("compile-only")},
+                            *runner);
+  return *request_;
 }
 
-std::unique_ptr<Executor> Session::executor(const Toolchain& toolchain) {
+std::unique_ptr<Executor> Session::executor(const Toolchain& toolchain, const Words& questions) {
+  if (const std::optional<std::string> results = arguments_.value("results"))
+    return make_results_executor(*results, jobs_to_answer(workbench, toolchain, catalog, questions));
+  if (is_ssh_runner(toolchain.request.runner))
+    return make_ssh_executor(workbench, toolchain.request.runner);
   return make_local_executor(workbench, toolchain);
 }
 

@@ -9,6 +9,9 @@ namespace buildprobe {
 /// What the common options ask for.
 Settings settings_from(const Arguments& arguments);
 
+/// Those of --profile; else ./buildprobe.toml, or `default`.
+Words profile_names_from(const Arguments& arguments);
+
 /// What every command that drives a toolchain starts from.
 class Session {
 public:
@@ -16,8 +19,10 @@ public:
 
   /// From the toolchain options, toolchain files and the environment.
   ToolchainRequest request();
-  /// Where this toolchain's programs run, as the options ask.
-  std::unique_ptr<Executor> executor(const Toolchain& toolchain);
+  /// What `request` gives from now on.
+  void use_request(ToolchainRequest request) { request_ = std::move(request); }
+  /// Where this toolchain's programs run, as the options ask. A --results file must hold all that `questions` run.
+  std::unique_ptr<Executor> executor(const Toolchain& toolchain, const Words& questions = {});
 
   Catalog catalog; ///< With `--probes`.
   std::unique_ptr<CommandRunner> runner;
@@ -25,6 +30,7 @@ public:
 
 private:
   Arguments arguments_;
+  std::optional<ToolchainRequest> request_;
 };
 
 } // namespace buildprobe

@@ -3,6 +3,8 @@
 #include "emit/settings.hpp"
 #include "emit/writers.hpp"
 
+#include <algorithm>
+
 namespace buildprobe {
 namespace {
 
@@ -21,12 +23,24 @@ std::string definitions(const Report& report) {
   return lines;
 }
 
+/// The driver defines a macro named after each `-arch`. But arm64e also gets that of arm64, so longer names go first.
+std::string definitions_by_slice(std::vector<Report> slices) {
+  std::stable_sort(slices.begin(), slices.end(),
+                   [](const Report& left, const Report& right) { return left.slice.size() > right.slice.size(); });
+  std::string lines;
+  for (const Report& slice : slices) {
+    const std::string name = slice.slice.starts_with("armv") ? "arm" : slice.slice;
+    lines += (lines.empty() ? "#if defined(__" : "#elif defined(__") + name + "__)\n" + definitions(slice);
+  }
+  return lines + "#else\n#error buildprobe did not probe this architecture\n#endif\n";
+}
+
 } // namespace
 
 // It needs no include guard, and one would hide a second project's config.h.
 std::string config_header_text(const Report& report) {
   return "/* " + std::string(generated_mark) + ". `buildprobe explain NAME` gives the reasons. */\n" +
-         definitions(report);
+         (report.slices.empty() ? definitions(report) : definitions_by_slice(report.slices));
 }
 
 } // namespace buildprobe

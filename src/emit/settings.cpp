@@ -164,10 +164,13 @@ bool is_cross_build(const Toolchain& toolchain) {
   return target.arch != "unknown" && (target.os != host_os() || !runs_as_native);
 }
 
+bool is_ssh_runner(const Words& runner) {
+  return !runner.empty() && (runner.front().starts_with("ssh://") || to_path(runner.front()).stem() == "ssh");
+}
+
 bool has_emulator(const Toolchain& toolchain) {
   const Words& runner = toolchain.request.runner;
-  return is_cross_build(toolchain) && !runner.empty() && !runner.front().starts_with("ssh://") &&
-         to_path(runner.front()).stem() != "ssh";
+  return is_cross_build(toolchain) && !runner.empty() && !is_ssh_runner(runner);
 }
 
 Words full_command(const Compiler& compiler) {

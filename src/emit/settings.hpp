@@ -31,6 +31,8 @@ BuildSettings cmake_toolchain_settings(const Toolchain& toolchain);
 
 /// Whether build tools should be told that the target is not this machine.
 bool is_cross_build(const Toolchain& toolchain);
+/// Whether it is `ssh ... HOST` or `ssh://HOST`.
+bool is_ssh_runner(const Words& runner);
 /// Whether they can put the runner before a program. ssh will not do, since it is we who copy the program.
 bool has_emulator(const Toolchain& toolchain);
 /// The launcher, the program and its arguments.

@@ -1,6 +1,7 @@
 #include "format/probe_tables.hpp"
 
 #include "base/files.hpp"
+#include "model/macro_tests.hpp"
 
 #include <algorithm>
 #include <set>
@@ -118,10 +119,11 @@ void read_run_keys(const Fields& fields, Probe& probe) {
 
 Probe read_probe(const Document& document, const TomlValue& table, const std::string& id) {
   const Fields fields(table, document.path());
-  fields.allow_only({"summary", "kind",       "language",     "stage",       "code",         "sources",
-                     "needs",   "arch",       "os",           "flags",       "link_flags",   "libraries",
-                     "macro",   "candidates", "include_dirs", "definitions", "standard",     "repeat",
-                     "timeout", "bench",      "symptoms",     "query",       "value_prefix", "value_is_triple"},
+  fields.allow_only({"summary",        "kind",       "language",     "stage",       "code",         "sources",
+                     "needs",          "arch",       "os",           "flags",       "link_flags",   "libraries",
+                     "macro",          "candidates", "include_dirs", "definitions", "standard",     "repeat",
+                     "timeout",        "bench",      "symptoms",     "query",       "value_prefix", "value_is_triple",
+                     "unset_variables"},
                     "a probe");
   if (!is_probe_id(id))
     throw InputError(fields.where(), "'" + id + "' is no probe id: an id holds letters, digits, '_', '-' and '.'");
@@ -143,10 +145,15 @@ Probe read_probe(const Document& document, const TomlValue& table, const std::st
     probe.candidates.push_back(read_candidate(fields, entry));
   probe.standard = fields.integer("standard", 0, 0, 99);
   probe.macro = fields.text("macro");
-  if (fields.has("macro") && !is_identifier(probe.macro))
-    throw InputError(fields.where("macro"), "'" + probe.macro + "' is no macro name");
+  if (fields.has("macro") && parse_macro_tests(probe.macro).empty())
+    throw InputError(fields.where("macro"),
+                     "'" + probe.macro + "' is no macro name; write NAME or NAME >= NUMBER, joined by 'or'");
   for (const Fields& symptom : fields.listed_tables("symptoms"))
     probe.symptoms.push_back(read_symptom(symptom));
+  probe.unset_variables = fields.words("unset_variables");
+  for (const std::string& name : probe.unset_variables)
+    if (!is_identifier(name))
+      throw InputError(fields.where("unset_variables"), "'" + name + "' is no name of an environment variable");
   probe.value_prefix = fields.text("value_prefix");
   probe.value_is_triple = fields.boolean("value_is_triple");
   return probe;

@@ -1,5 +1,7 @@
 #include "model/probe.hpp"
 
+#include "model/macro_tests.hpp"
+
 namespace buildprobe {
 namespace {
 
@@ -46,7 +48,7 @@ Words targeted_features(const Catalog& catalog, const Compiler& compiler) {
   Words features;
   for (const auto& [id, probe] : catalog.probes)
     if (probe.kind == ProbeKind::instruction_set && applies_to(probe, compiler.target) &&
-        compiler.macros.contains(probe.macro))
+        passes_macro_tests(compiler, probe.macro))
       features.push_back(id);
   return features;
 }

@@ -55,6 +55,7 @@ struct Probe {
   Words query;
   std::string value_prefix;
   bool value_is_triple = false;
+  Words unset_variables;
 };
 
 struct Baseline {

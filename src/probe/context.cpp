@@ -1,5 +1,6 @@
 #include "probe/context.hpp"
 
+#include "model/macro_tests.hpp"
 #include "probe/sanity.hpp"
 #include "toolchain/messages.hpp"
 
@@ -62,7 +63,7 @@ Result unknown_without_link(std::vector<Step> evidence) {
 std::string require_any_macro(const Words& macros) {
   if (macros.empty())
     return {};
-  return "\n#if !defined " + join(macros, " && !defined ") + "\n#error " + std::string(macro_is_missing) +
+  return "\n#if !(" + macro_condition(join(macros, " or ")) + ")\n#error " + std::string(macro_is_missing) +
          macros.front() + "\n#endif\n";
 }
 

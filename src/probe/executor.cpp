@@ -52,8 +52,11 @@ public:
     write_file(program, *job.program.bytes, FileMode::program);
     for (const Artifact& library : job.libraries)
       write_file(folder / to_path(library.name), *library.bytes, FileMode::program);
-    Outcome outcome = workbench_.execute(
-        {concat(concat(runner_, {path_text(program)}), job.arguments), folder, {{"LC_ALL", "C"}}, job.timeout});
+    Command command{
+        concat(concat(runner_, {path_text(program)}), job.arguments), folder, {{"LC_ALL", "C"}}, job.timeout};
+    for (const std::string& name : job.unset_variables)
+      command.environment[name] = std::nullopt;
+    Outcome outcome = workbench_.execute(command);
     outcome.errors = replace_all(outcome.errors, path_text(folder), ".");
     std::error_code ignored;
     fs::remove_all(folder, ignored);

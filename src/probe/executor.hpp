@@ -9,6 +9,7 @@ struct RunJob {
   std::vector<Artifact> libraries; ///< Shared libraries to lie beside it.
   Words arguments;
   std::chrono::milliseconds timeout{60'000};
+  Words unset_variables;
 };
 
 /// Where built programs run. Safe for threads.

@@ -3,6 +3,7 @@
 #include "base/host.hpp"
 #include "base/quote.hpp"
 #include "exec/parallel.hpp"
+#include "model/macro_tests.hpp"
 #include "model/names.hpp"
 #include "model/question.hpp"
 #include "toolchain/flags.hpp"
@@ -52,8 +53,8 @@ Built preprocess_identity(Workbench& workbench, Compiler& compiler, const Words&
     return built;
   Words names;
   for (const auto& entry : catalog.probes)
-    if (!entry.second.macro.empty())
-      append_new(names, {entry.second.macro});
+    for (const MacroTest& test : parse_macro_tests(entry.second.macro))
+      append_new(names, {test.name});
   built = workbench.compile(compiler, {Depth::preprocess, flags, identity_source(&names)});
   compiler.macros = read_macros(built.printed);
   return built;

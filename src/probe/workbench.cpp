@@ -234,7 +234,9 @@ Workbench::~Workbench() {
 
 Built Workbench::compile(const Compiler& compiler, const CompileJob& job) {
   const Dialect& dialect = dialect_of(compiler);
-  const CompileJob ready = state_->usable(job);
+  CompileJob ready = state_->usable(job);
+  if (state_->settings.reproducible && is_one_of(compiler.id, {"gcc", "clang", "apple-clang"}))
+    ready.flags.emplace_back("-g0");
   const std::string source = job.path.empty() ? source_name(compiler.language) : job.path;
   const std::string object = "probe" + dialect.object_suffix();
   ToolCall call;
@@ -253,7 +255,9 @@ Built Workbench::compile(const Compiler& compiler, const CompileJob& job) {
 }
 
 Built Workbench::link(const Compiler& compiler, const LinkJob& job) {
-  const LinkJob ready = state_->usable(job);
+  LinkJob ready = state_->usable(job);
+  if (state_->settings.reproducible && compiler.target.libc == "mingw")
+    ready.link_flags.emplace_back("-Wl,--no-insert-timestamp");
   LinkLine line{ready.flags,
                 {},
                 ready.link_flags,

@@ -15,6 +15,8 @@ struct Settings {
   bool batch = true;
   /// Told of each cache miss and its reason, if set. Called from any thread.
   std::function<void(const std::string&)> on_cache_miss;
+  /// Keeps scratch folders and the time out of programs, so that building one again gives the same bytes.
+  bool reproducible = false;
 };
 
 /// A file that a step made, held in memory.

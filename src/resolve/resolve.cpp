@@ -216,8 +216,11 @@ Words required_questions(const Profile& profile, const Policy& policy, const Cat
 
 Words resolve(const Profile& profile, const Policy& policy, const Catalog& catalog, const FlagMerger& merge,
               Report& report) {
-  const HeldBaseline baseline =
-      hold_baseline(requested_baseline(profile, policy), catalog, report.toolchain, report.findings);
+  Sourced requested = requested_baseline(profile, policy);
+  // One --baseline cannot suit every slice, so it counts as a profile's would: where it applies.
+  if (!report.slice.empty() && requested.where.file.empty())
+    requested.where.file = "--baseline";
+  const HeldBaseline baseline = hold_baseline(requested, catalog, report.toolchain, report.findings);
   report.baseline = baseline.name;
   report.profiles = profile.names;
   report.inputs = input_files(profile, catalog, report.probes);

@@ -1,5 +1,6 @@
 #include "probe/programs/evaluate.hpp"
 
+#include "model/macro_tests.hpp"
 #include "probe/culprits.hpp"
 #include "toolchain/flags.hpp"
 
@@ -89,7 +90,7 @@ public:
       return;
     const bool is_feature = probe_.kind == ProbeKind::instruction_set;
     const Words cpu_flags = filter_flags(all_flags_.flags, names_cpu);
-    if (cpu_flags.empty() || (is_feature && !context_.compiler(probe_.language).macros.contains(probe_.macro)))
+    if (cpu_flags.empty() || (is_feature && !passes_macro_tests(context_.compiler(probe_.language), probe_.macro)))
       return;
     const Result plain = retry(without_flags(all_flags_, cpu_flags), true);
     if (is_feature && plain.runs == Runs::yes) {

@@ -2,6 +2,7 @@
 
 #include "base/quote.hpp"
 #include "probe/programs/evaluate.hpp"
+#include "probe/runner_advice.hpp"
 #include "toolchain/identity.hpp"
 
 #include <algorithm>
@@ -59,6 +60,12 @@ std::optional<Finding> finding_about(const ProbeContext& context, const Probe& p
   if (result.cause == Cause::user_flags)
     return Finding{"user-flags", Severity::warning, probe.id + " fails only because of your flags: " + result.reason,
                    result.culprits};
+  if (result.cause == Cause::no_runner && context.can_link())
+    return Finding{"no-runner",
+                   Severity::note,
+                   "Programs are not verified: " + result.reason,
+                   {},
+                   "Pass --runner 'ssh HOST', or carry them to the target with `buildprobe bundle`"};
   if (result.cause == Cause::cannot_execute || result.cause == Cause::loader_fails) {
     const bool has_runner = !context.toolchain.request.runner.empty();
     return Finding{
@@ -107,6 +114,9 @@ Findings findings_from(const ProbeContext& context, const Results& results, cons
     findings.push_back(*finding);
   }
   sort_findings(findings);
+  for (Finding& finding : findings)
+    if (is_one_of(finding.code, {"no-runner", "cannot-run"}))
+      advise_runner(context, finding);
   return findings;
 }
 

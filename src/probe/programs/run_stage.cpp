@@ -26,17 +26,6 @@ std::string with_complaint(const std::string& reason, const Outcome& outcome) {
   return reason;
 }
 
-bool loader_failed(const Outcome& outcome, const Target& target) {
-  // A missing DLL is 0xC0000135, of which Wine passes on the low byte; 0xC0000139 is a missing entry point.
-  const bool lacks_dll =
-      target.os == "windows" && is_one_of(describe_end(outcome), {"exit 53", "exit 3221225781", "exit 3221225785"});
-  return !outcome.succeeded() &&
-         (lacks_dll ||
-          contains_any(outcome.errors, {"error while loading shared libraries", "symbol lookup error",
-                                        "' not found (required by", "Library not loaded", "Symbol not found",
-                                        "Error loading shared library", "Error relocating", "Could not open '/lib"}));
-}
-
 bool ended_by_signal(const Step& step, int signal) {
   return step.end == "signal " + std::to_string(signal) || step.end == "exit " + std::to_string(128 + signal);
 }
@@ -75,6 +64,17 @@ void judge_failure(const Probe& probe, const Target& target, const Outcome& outc
 
 } // namespace
 
+bool loader_failed(const Outcome& outcome, const Target& target) {
+  // A missing DLL is 0xC0000135, of which Wine passes on the low byte; 0xC0000139 is a missing entry point.
+  const bool lacks_dll =
+      target.os == "windows" && is_one_of(describe_end(outcome), {"exit 53", "exit 3221225781", "exit 3221225785"});
+  return !outcome.succeeded() &&
+         (lacks_dll ||
+          contains_any(outcome.errors, {"error while loading shared libraries", "symbol lookup error",
+                                        "' not found (required by", "Library not loaded", "Symbol not found",
+                                        "Error loading shared library", "Error relocating", "Could not open '/lib"}));
+}
+
 bool hit_illegal_instruction(const Step& step, const Target& target) {
   constexpr int illegal_instruction = 4, arithmetic_fault = 8;
   // Windows ends it with 0xC000001D, of which Wine passes on the low byte.
@@ -101,7 +101,7 @@ std::optional<Result> RunStage::control_fault(const ProbeContext& context, Langu
     Result result = yes_because({step_of(executor_, job, outcome)});
     const Words& runner = context.toolchain.request.runner;
     const std::string where = runner.empty() ? "" : " through " + runner[0];
-    if (!runner.empty() && !find_program(runner[0]))
+    if (!runner.empty() && outcome.end == Outcome::End::not_started && !find_program(runner[0]))
       conclude(result, Runs::error, Cause::cannot_execute, "cannot find the runner '" + runner[0] + "'");
     else if (outcome.end == Outcome::End::timed_out)
       conclude(result, Runs::error, Cause::timeout, "not even a trivial program finishes in time" + where);
@@ -126,6 +126,7 @@ void RunStage::run(const ProbeContext& context, const Probe& probe, RunJob job, 
   };
   if (control_fails(Purpose::feature))
     return;
+  job.unset_variables = probe.unset_variables;
   job.timeout = probe.timeout_seconds ? std::chrono::milliseconds(static_cast<long long>(*probe.timeout_seconds * 1000))
                                       : context.workbench.settings().timeout;
   for (int round = 0; round < std::max(probe.repeat, 1); ++round) {

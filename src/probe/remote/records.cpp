@@ -48,8 +48,9 @@ std::string_view recording_functions() {
 
 std::string record_command(const std::string& name, const RunJob& job, const std::string& prefix) {
   const auto seconds = std::chrono::ceil<std::chrono::seconds>(job.timeout).count();
-  return "record " + quote_shell(name) + " " + std::to_string(seconds) + " " + prefix + (prefix.empty() ? "" : " ") +
-         quote_command(concat({"./" + job.program.name}, job.arguments));
+  const std::string unset = job.unset_variables.empty() ? "" : "unset " + quote_command(job.unset_variables) + "\n";
+  return unset + "record " + quote_shell(name) + " " + std::to_string(seconds) + " " + prefix +
+         (prefix.empty() ? "" : " ") + quote_command(concat({"./" + job.program.name}, job.arguments));
 }
 
 RunRecords parse_records(std::string_view text, const std::string& file) {

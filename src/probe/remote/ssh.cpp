@@ -9,6 +9,7 @@
 #include "probe/remote/records.hpp"
 
 #include <future>
+#include <mutex>
 #include <semaphore>
 #include <thread>
 

@@ -1,0 +1,49 @@
+#include "cli/each_slice.hpp"
+
+#include "probe/sanity.hpp"
+#include "resolve/join_slices.hpp"
+#include "toolchain/messages.hpp"
+#include "toolchain/slices.hpp"
+
+#include <algorithm>
+
+namespace buildprobe {
+namespace {
+
+/// Each slice was built alone, which takes no lipo.
+void check_that_slices_join(Workbench& workbench, Report& report) {
+  const Compiler& compiler = report.toolchain.compilers.begin()->second;
+  const Built control = build_control(workbench, compiler, report.toolchain.request.compile_only);
+  if (!control.ok())
+    report.findings.push_back({.code = "slices-do-not-join",
+                               .message = "Each -arch builds alone, but not all in one command, which needs lipo: " +
+                                          decisive_line(control.step.output),
+                               .fix = "Put a lipo on PATH; LLVM's llvm-lipo will do under that name",
+                               .evidence = control.step.output});
+  sort_findings(report.findings);
+}
+
+} // namespace
+
+int for_each_slice(Session& session, Report& report, const std::function<int(Report&)>& examine) {
+  const ToolchainRequest whole = session.request();
+  const Words names = slice_names(whole);
+  if (names.size() < 2)
+    return examine(report);
+  std::vector<Report> slices(names.size(), report);
+  int status = exit_status::done;
+  for (std::size_t index = 0; index < names.size(); ++index) {
+    slices[index].slice = names[index];
+    session.use_request(request_for_slice(whole, names[index]));
+    status = std::max(status, examine(slices[index]));
+  }
+  session.use_request(whole);
+  report = join_slices(std::move(slices));
+  report.toolchain = with_all_slices(report.toolchain, whole);
+  const bool is_sound = report.findings.empty() || report.findings.front().severity != Severity::error;
+  if (is_sound && !report.toolchain.compilers.empty())
+    check_that_slices_join(session.workbench, report);
+  return status;
+}
+
+} // namespace buildprobe

@@ -1,0 +1,149 @@
+#include "probe/remote/bundle.hpp"
+
+#include "base/hash.hpp"
+#include "base/quote.hpp"
+#include "probe/engine.hpp"
+#include "probe/flag_policy.hpp"
+#include "probe/remote/records.hpp"
+#include "probe/sanity.hpp"
+
+#include <algorithm>
+#include <mutex>
+
+namespace buildprobe {
+namespace {
+
+constexpr std::string_view results_heading = "buildprobe results 1";
+constexpr std::string_view results_ending = "end of results";
+
+std::vector<Artifact> files_of_job(RunJob job) {
+  job.libraries.push_back(job.program);
+  return job.libraries;
+}
+
+std::string key_of_job(const RunJob& job) {
+  Hasher hasher;
+  for (const Artifact& file : files_of_job(job))
+    hasher.add(digest_of(*file.bytes));
+  return hasher.add_all(job.arguments).digest();
+}
+
+/// Pretends that all goes well, so that the engine goes on to ask for every run.
+class JobCollector final : public Executor {
+public:
+  std::string obstacle() const override { return ""; }
+  bool is_real_hardware() const override { return false; }
+  Words command_for(const RunJob& /*job*/) const override { return {}; }
+  Outcome run(const RunJob& job) override {
+    const std::scoped_lock lock(mutex_);
+    jobs.push_back(job);
+    return {.end = Outcome::End::exited, .output = std::string(control_greeting)};
+  }
+
+  std::vector<RunJob> jobs;
+
+private:
+  std::mutex mutex_;
+};
+
+class ResultsExecutor final : public Executor {
+public:
+  explicit ResultsExecutor(RunRecords records) : records_(std::move(records)) {}
+
+  std::string obstacle() const override { return ""; }
+  bool is_real_hardware() const override { return false; }
+  Words command_for(const RunJob& job) const override { return concat({"./" + job.program.name}, job.arguments); }
+  Outcome run(const RunJob& job) override {
+    const auto found = records_.find(key_of_job(job));
+    if (found == records_.end())
+      return {.errors = "it was not in the bundle"};
+    const std::scoped_lock lock(mutex_);
+    return found->second[times_asked_[found->first]++ % found->second.size()];
+  }
+
+private:
+  RunRecords records_;
+  std::mutex mutex_;
+  std::map<std::string, std::size_t> times_asked_;
+};
+
+} // namespace
+
+std::vector<RunJob> jobs_to_answer(Workbench& workbench, const Toolchain& toolchain, const Catalog& catalog,
+                                   const Words& questions) {
+  JobCollector collector;
+  for (const auto& [question, result] : Engine(workbench, toolchain, catalog, collector).answer(questions))
+    if (result.has_error())
+      throw SystemError(question + " has no answer: " + result.reason);
+  if (collector.jobs.empty())
+    return {};
+  // The engine asks for these only once a payload has failed, to learn whether the user's flags let anything run.
+  for (const auto& [language, compiler] : toolchain.compilers) {
+    if (language == Language::cuda)
+      continue;
+    const Compiler as_payload = with_base_flags(compiler, base_flags(Purpose::payload, compiler, toolchain));
+    if (const Built control = build_control(workbench, as_payload, false); control.ok())
+      collector.run({control.artifact, {}, {}, workbench.settings().timeout});
+  }
+  return collector.jobs;
+}
+
+std::map<std::string, std::string> bundle_files(const std::vector<RunJob>& jobs, std::string_view mark) {
+  std::map<std::string, std::string> files;
+  Words steps;
+  for (const RunJob& job : jobs) {
+    std::string step;
+    for (const Artifact& file : files_of_job(job)) {
+      const std::string name = digest_of(*file.bytes) + ".bin";
+      files[name] = *file.bytes;
+      step += "take " + name + " " + std::to_string(file.bytes->size()) + " " + quote_shell(file.name) + "\n";
+    }
+    steps.push_back(step + record_command(key_of_job(job), job, "\"$@\"") + "\nrm -rf ./*\n");
+  }
+  std::sort(steps.begin(), steps.end());
+  files["run.sh"] = "#!/bin/sh\n# " + std::string(mark) + R"(.
+# On the target machine: sh run.sh [COMMAND...] >results.txt
+# Each program is started through COMMAND, if there is one. They run in TMPDIR, so this folder may be read-only.
+)" + std::string(recording_functions()) +
+                    R"sh(
+take() {
+  if ! cp "$bundle/$1" "$3" || [ $(($(wc -c <"$3"))) -ne "$2" ] || ! chmod +x "$3"; then
+    echo "run.sh: $1 is missing or damaged; copy the whole bundle again" >&2
+    exit 1
+  fi
+}
+
+bundle=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd) || exit 1
+make_scratch bundle
+cd "$scratch" || exit 1
+echo ')sh" + std::string(results_heading) +
+                    "'\n" + join(steps, "") + "echo '" + std::string(results_ending) + "'\n";
+  return files;
+}
+
+std::unique_ptr<Executor> make_results_executor(const std::string& file, const std::vector<RunJob>& expected) {
+  const std::string text = read_text_file(to_path(file));
+  const auto lines = split_lines(text);
+  const auto has_line = [&](std::string_view wanted) {
+    return std::any_of(lines.begin(), lines.end(), [&](std::string_view line) { return trim(line) == wanted; });
+  };
+  if (!has_line(results_heading))
+    throw InputError({file, 1}, "this is not what a bundle's run.sh prints: the line '" + std::string(results_heading) +
+                                    "' is missing");
+  RunRecords records = parse_records(text, file);
+  if (!has_line(results_ending))
+    throw InputError({file, static_cast<int>(lines.size())}, "the results are cut short; run the bundle again");
+
+  std::map<std::string, std::size_t> times;
+  for (const RunJob& job : expected)
+    ++times[key_of_job(job)];
+  const auto lacking =
+      std::count_if(times.begin(), times.end(), [&](const auto& entry) { return !records.contains(entry.first); });
+  if (lacking > 0)
+    throw InputError(Location{file}, "these results are from another bundle: they lack " + std::to_string(lacking) +
+                                         " of the " + std::to_string(times.size()) +
+                                         " programs that this toolchain, flags and probes give; make the bundle again");
+  return std::make_unique<ResultsExecutor>(std::move(records));
+}
+
+} // namespace buildprobe

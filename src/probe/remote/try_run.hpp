@@ -1,0 +1,21 @@
+#pragma once
+
+#include "exec/command.hpp"
+
+// When it cross compiles without an emulator, CMake keeps the program of each try_run, and asks in TryRunResults.cmake
+// for what it would have done. Pure.
+namespace buildprobe {
+
+struct TryRunCheck {
+  std::string variable;
+  Words output_variables;
+  std::string program;
+  Words arguments;
+};
+
+/// The checks that a TryRunResults.cmake asks about.
+std::vector<TryRunCheck> parse_try_run_requests(std::string_view text);
+/// Lines for `cmake -C` that give the check what a native configure would have seen.
+std::string try_run_answer(const TryRunCheck& check, const Outcome& outcome);
+
+} // namespace buildprobe

@@ -1,0 +1,83 @@
+#include "probe/runner_advice.hpp"
+
+#include "base/host.hpp"
+#include "base/quote.hpp"
+#include "probe/executor.hpp"
+#include "probe/sanity.hpp"
+#include "toolchain/flags.hpp"
+
+namespace buildprobe {
+namespace {
+
+std::string qemu_for(const Target& target) {
+  const bool big = target.endian == "big";
+  if (target.arch == "x86")
+    return "qemu-i386";
+  if (target.arch == "arm" || target.arch == "aarch64")
+    return "qemu-" + target.arch + (!big ? "" : target.arch == "arm" ? "eb" : "_be");
+  return "qemu-" + target.arch + (target.arch.starts_with("mips") && !big ? "el" : "");
+}
+
+/// An ELF program names its loader near its start; a static one names none.
+std::string loader_named_in(std::string_view program) {
+  const std::string_view head = program.substr(0, 4096);
+  const std::size_t name = head.find("/ld");
+  if (name == std::string_view::npos)
+    return "";
+  const std::size_t start = head.rfind('\0', name) + 1;
+  return std::string(head.substr(start, head.find('\0', name) - start));
+}
+
+/// The folder under which the loader lies at its own path: one of those above the C library that the compiler links.
+std::string root_of_loader(const ProbeContext& context, const Compiler& compiler, const std::string& loader) {
+  const Words selecting = filter_flags(
+      compiler.user_flags(), [](const Words& group) { return role_of(group) == FlagRole::selects_toolchain; });
+  const Built asked = context.workbench.query(compiler, concat(selecting, {"-print-file-name=libc.so"}));
+  std::error_code ignored;
+  fs::path folder = fs::weakly_canonical(to_path(trim(asked.printed)).parent_path(), ignored);
+  for (; folder.has_relative_path(); folder = folder.parent_path())
+    if (file_state(path_text(folder) + loader).kind == FileState::Kind::file)
+      return path_text(folder);
+  return "";
+}
+
+void advise_qemu(const ProbeContext& context, Finding& finding) {
+  const std::string qemu = qemu_for(context.toolchain.target);
+  Words runner{find_program(qemu) || !find_program(qemu + "-static") ? qemu : qemu + "-static"};
+  const Compiler& compiler = context.toolchain.compilers.begin()->second;
+  const Compiler plain = with_base_flags(compiler, base_flags(Purpose::feature, compiler, context.toolchain));
+  const Built control = build_control(context.workbench, plain, false);
+  if (!control.ok())
+    return;
+  if (const std::string loader = loader_named_in(*control.artifact.bytes); !loader.empty())
+    if (const std::string root = root_of_loader(context, compiler, loader); !root.empty())
+      append(runner, {"-L", root});
+  if (runner == context.toolchain.request.runner && find_program(runner[0]))
+    return;
+  const std::string option = "--runner " + quote_shell(quote_command(runner));
+  if (!find_program(runner[0])) {
+    finding.fix = "Install " + qemu + " (Debian: qemu-user) and pass " + option;
+    return;
+  }
+  Toolchain emulated = context.toolchain;
+  emulated.request.runner = runner;
+  const Outcome outcome = make_local_executor(context.workbench, emulated)
+                              ->run({control.artifact, {}, {}, context.workbench.settings().timeout});
+  finding.fix = "Pass " + option;
+  finding.fix_tested = outcome.succeeded() && contains(outcome.output, control_greeting);
+}
+
+} // namespace
+
+void advise_runner(const ProbeContext& context, Finding& finding) {
+  const Target& target = context.toolchain.target;
+  const Words& given = context.toolchain.request.runner;
+  if (host_os() == "linux" && target.os == "linux" && target.arch != host_arch() && target.arch != "unknown" &&
+      (given.empty() || contains(given[0], "qemu")))
+    advise_qemu(context, finding);
+  // Wine is not tried, since its first start fills a folder in the user's home.
+  if (host_os() != "windows" && target.os == "windows" && target.arch == host_arch() && given.empty())
+    finding.fix = find_program("wine") ? "Pass --runner wine" : "Install wine and pass --runner wine";
+}
+
+} // namespace buildprobe
