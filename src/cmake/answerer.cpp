@@ -2,6 +2,7 @@
 
 #include "base/hash.hpp"
 #include "base/quote.hpp"
+#include "cmake/configure_log.hpp"
 #include "cmake/context.hpp"
 #include "cmake/foresight.hpp"
 #include "toolchain/messages.hpp"
@@ -132,6 +133,12 @@ std::string Answerer::answer_call(const Request& request) {
   if (!check.path.empty() && answer->source == Answer::Source::compiler)
     shop_->solver.refresh();
   empty_scratch_folder(call);
+  if (answer->source != Answer::Source::cmake)
+    tally_.events += log_event(call, check, request, answer->builds,
+                               build.output_use == OutputUse::always
+                                   ? output
+                                   : describe_build(build, *answer, check.path.empty() ? check.name : check.path),
+                               run ? std::optional(run->status) : std::nullopt);
   tally_.add_answer(call.result_variable, build, *answer);
   return result_code(call, request, answer->builds, replace_all(output, build_folder_placeholder, venue_.build_folder),
                      run);

@@ -3,6 +3,7 @@
 #include "base/builtin_files.hpp"
 #include "base/quote.hpp"
 #include "cmake/answerer.hpp"
+#include "cmake/configure_log.hpp"
 #include "cmake/context.hpp"
 
 #include <algorithm>
@@ -117,6 +118,9 @@ public:
     const auto folder = to_path(result_.build_folder) / "CMakeFiles" / "buildprobe";
     if (!result_.tally.log.empty())
       write_file(folder / "checks.log", replace_all(result_.tally.log, build_folder_placeholder, result_.build_folder));
+    if (const auto log = folder.parent_path() / "CMakeConfigureLog.yaml"; !result_.tally.events.empty())
+      replace_file(log, read_file(log).value_or("") + replace_all(log_document(result_.tally.events),
+                                                                  build_folder_placeholder, result_.build_folder));
   }
 
 private:

@@ -5,13 +5,14 @@
 namespace buildprobe::cmake {
 
 std::string describe_build(const Build& build, const Answer& answer, const std::string& source_name) {
-  const auto object = source_name + ".o";
+  // Named as CMake names them, which is how readers of its logs find the commands.
+  const auto object = "CMakeFiles/cmTC_00000.dir/" + path_text(to_path(source_name).filename()) + ".o";
   auto text =
       quote_command(concat(concat(build.compiler.program, build.compile.flags), {"-o", object, "-c", source_name})) +
       "\n" + answer.compile_messages;
   if (answer.compiles && build.link)
     text += quote_command(concat(concat(build.linker.program, build.link->flags),
-                                 concat({object, "-o", "check"}, build.link->link_flags))) +
+                                 concat({object, "-o", "cmTC_00000"}, build.link->link_flags))) +
             "\n" + answer.link_messages;
   return text;
 }

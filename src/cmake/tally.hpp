@@ -7,7 +7,8 @@ namespace buildprobe::cmake {
 /// How the checks of one configure were answered.
 struct Tally {
   int from_cache = 0, batched = 0, compiled = 0, passed_on = 0;
-  std::string log; ///< Each check, with its commands and messages or the reason why CMake got it.
+  std::string log;    ///< Each check, with its commands and messages or the reason why CMake got it.
+  std::string events; ///< For CMakeConfigureLog.yaml.
 
   int answered() const { return from_cache + batched + compiled; }
   void add_answer(const std::string& variable, const Build& build, const Answer& answer);

@@ -79,10 +79,14 @@ std::vector<Difference> verify(const ConfigureOptions& options, const Configured
   const ScratchFolder scratch;
   const auto folder = fs::canonical(scratch.path()) / "build";
   const auto ours = to_path(configured.build_folder);
-  if (!configured.earlier_cache.empty())
-    write_file(folder / "CMakeCache.txt",
-               replace_all(configured.earlier_cache, "CMAKE_CACHEFILE_DIR:INTERNAL=" + configured.build_folder,
-                           "CMAKE_CACHEFILE_DIR:INTERNAL=" + path_text(folder)));
+  // Paths into the real build folder must move too, or the project would write there; but not those of its sources.
+  const bool in_source = (configured.source_folder + "/").starts_with(configured.build_folder + "/");
+  auto seed = configured.earlier_cache;
+  const std::string before = in_source ? "CMAKE_CACHEFILE_DIR:INTERNAL=" : "";
+  for (const char* after : {"/", "\n", ";"})
+    seed = replace_all(seed, before + configured.build_folder + after, before + path_text(folder) + after);
+  if (!seed.empty())
+    write_file(folder / "CMakeCache.txt", seed);
   fs::create_directories(folder);
   const auto outcome =
       make_process_runner(1)->run({.words = concat(concat({options.program}, options.arguments),

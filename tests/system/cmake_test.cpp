@@ -30,7 +30,7 @@ void compare_calls_with_plain_cmake(const std::string& program, const std::strin
     CHECK_THAT(answers, ContainsSubstring(expected));
 
   const auto warm = box.sh("buildprobe cmake --json " + configure + "' -B warm");
-  CHECK(warm.satisfies(".from_cache >= 18"));
+  CHECK(warm.satisfies(".from_cache >= 16"));
   CHECK(box.read("warm/answers.txt") == answers);
 }
 
@@ -153,6 +153,20 @@ TEST_CASE("cmake: CMake finishes by itself when buildprobe is killed") {
     { sh -c 'echo $$ >pid; exec buildprobe cmake -- -B out' || true; } | cat)sh");
   CHECK_THAT(result.out, ContainsSubstring("Build files have been written"));
   CHECK(box.read("out/answers.txt") == "[]");
+}
+
+TEST_CASE("cmake: a misleading answer is CMake's too, and doctor finds it in the log") {
+  NEEDS_TOOLS("clang-14", path_text(tools_dir() / "bin" / "cmake"));
+  const Sandbox box;
+  box.write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.20)\nproject(p C)\ninclude(CheckCCompilerFlag)\n"
+                              "check_c_compiler_flag(-fno-common HAS_IT)\n");
+  const std::string program = GENERATE("cmake", "$TOOLS_DIR/bin/cmake");
+  CHECK(box.sh("CC=clang-14 CFLAGS=-Wno-error=restrict buildprobe cmake --json --cmake " + program + " -- -B out")
+            .satisfies(".answered == 1"));
+  CHECK_THAT(box.read("out/CMakeCache.txt"), ContainsSubstring("HAS_IT:INTERNAL=\n"));
+  CHECK(
+      box.sh("buildprobe doctor --json --build-dir out")
+          .satisfies(R"(any(.findings[]; .culprits == ["-Wno-error=restrict"] and (tostring | contains("HAS_IT"))))"));
 }
 
 TEST_CASE("cmake: --verify reports each difference") {

@@ -86,6 +86,16 @@ CheckKind kind_by_modules(const Words& backtrace) {
   return CheckKind::other;
 }
 
+/// The events that `buildprobe cmake` adds have no backtrace, and name their kind.
+CheckKind kind_by_name(const std::string& name) {
+  static const std::map<std::string, CheckKind> kinds{
+      {"header", CheckKind::header},          {"function", CheckKind::function},
+      {"symbol", CheckKind::symbol},          {"type_size", CheckKind::type_size},
+      {"flag", CheckKind::compiler_flag},     {"source_compiles", CheckKind::source_compiles},
+      {"source_runs", CheckKind::source_runs}};
+  return kinds.contains(name) ? kinds.at(name) : CheckKind::other;
+}
+
 /// From "Looking for cos in m", "Looking for C++ include vector" or "Check size of long".
 void read_description(std::string_view description, LoggedCheck& check) {
   for (const std::string_view prefix :
@@ -114,6 +124,11 @@ std::vector<LoggedCheck> parse_yaml_log(std::string_view text) {
                       .built = first("buildResult.exitCode") == "0",
                       .backtrace = event["backtrace"]};
     read_description(first("checks"), check);
+    if (const std::string kind = first("buildprobe.kind"); !kind.empty()) {
+      check.kind = kind_by_name(kind);
+      check.subject = first("buildprobe.subject");
+      check.source = first("buildprobe.source");
+    }
     if (check.kind == CheckKind::source_runs && check.variable.ends_with("_COMPILED")) {
       check.variable.resize(check.variable.rfind('_'));
       check.answer = check.built && first("runResult.exitCode") == "0";
