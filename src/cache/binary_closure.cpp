@@ -1,8 +1,8 @@
 #include "cache/binary_closure.hpp"
 
+#include "base/elf.hpp"
 #include "base/hash.hpp"
 #include "base/host.hpp"
-#include "base/limits.hpp"
 
 #include <set>
 
@@ -49,47 +49,6 @@ void add_tool_once(const std::string& path, FileObserver& files, Fingerprint& fi
   }
 }
 
-struct ElfNeeds {
-  Words libraries, run_paths;
-};
-
-ElfNeeds read_elf_needs(const std::string& path, const std::string& header) {
-  const bool wide = header[4] == 2;
-  const bool big_endian = header[5] == 2;
-  const std::size_t word = wide ? 8 : 4;
-  const auto number = [&](std::string_view bytes, std::size_t offset, std::size_t size) {
-    std::uint64_t value = 0;
-    for (std::size_t index = 0; index < size && offset + size <= bytes.size(); ++index)
-      value = value << 8 | static_cast<unsigned char>(bytes[offset + (big_endian ? index : size - 1 - index)]);
-    return value;
-  };
-  const std::size_t section_size = wide ? 64 : 40;
-  const std::string sections =
-      read_part(path, number(header, wide ? 40 : 32, word), section_size * number(header, wide ? 60 : 48, 2));
-  const auto field = [&](std::uint64_t section, std::size_t words) {
-    return number(sections, section * section_size + 8 + words * word, word);
-  };
-  constexpr std::uint64_t dynamic_section = 6, needed_tag = 1, rpath_tag = 15, runpath_tag = 29;
-  ElfNeeds needs;
-  for (std::size_t section = 0; section < sections.size() / section_size; ++section) {
-    if (number(sections, section * section_size + 4, 4) != dynamic_section)
-      continue;
-    const std::uint64_t strings = field(number(sections, section * section_size + 8 + 4 * word, 4), 2);
-    const std::string entries =
-        read_part(path, field(section, 2), std::min<std::uint64_t>(field(section, 3), longest_script));
-    for (std::size_t at = 0; at + 2 * word <= entries.size(); at += 2 * word) {
-      const std::uint64_t tag = number(entries, at, word);
-      if (tag != needed_tag && tag != rpath_tag && tag != runpath_tag)
-        continue;
-      std::string text = read_part(path, strings + number(entries, at + word, word), 4096);
-      text =
-          replace_all(replace_all(text.substr(0, text.find('\0')), "${ORIGIN}", "$ORIGIN"), "$ORIGIN", folder_of(path));
-      append(tag == needed_tag ? needs.libraries : needs.run_paths, tokens_of(text, ":"));
-    }
-  }
-  return needs;
-}
-
 class LinkWalk {
 public:
   LinkWalk(const Words& folders, std::string os, FileObserver& files, Fingerprint& fingerprint)
@@ -130,12 +89,11 @@ public:
     const std::string head = read_part(path, 0, 64);
     if (head.starts_with("!<thin>")) {
       transparent = false;
-    } else if (head.starts_with("\x7f"
-                                "ELF") &&
-               head.size() == 64) {
-      const ElfNeeds needs = read_elf_needs(path, head);
+    } else if (head.starts_with("\177ELF")) {
+      const ElfNeeds needs = elf_needs([&](std::uint64_t offset, std::size_t size) { return read_part(path, offset, size); });
+      const std::string run_path = replace_all(replace_all(join(needs.run_paths, ":"), "${ORIGIN}", "$ORIGIN"), "$ORIGIN", folder_of(path));
       for (const std::string& library : needs.libraries)
-        add_named(library, needs.run_paths);
+        add_named(library, tokens_of(run_path, ":"));
     } else if (!head.starts_with("!<arch>") && head.find('\0') == std::string::npos) {
       add_script(path);
     }

@@ -166,7 +166,7 @@ Dependence Dependencies::of(const Compiler& compiler, const CompileJob& job) {
   for (std::string& folder : folders)
     folder = scratch_.absolute(folder);
 
-  IncludeScan source = scan_includes(job.code);
+  IncludeScan source = scan_includes(job.code + join(job.more_code, "\n"));
   if (contains_any(job.code, {"__DATE__", "__TIME"}))
     return {{}, "the source reads the clock"};
   for (const std::string& name : concat(places.forced_includes, {"stdc-predef.h"}))

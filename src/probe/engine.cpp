@@ -4,9 +4,7 @@
 #include "probe/programs/evaluate.hpp"
 #include "probe/programs/isa_batch.hpp"
 #include "probe/programs/probe_findings.hpp"
-#include "probe/questions/declarations.hpp"
-#include "probe/questions/flag_questions.hpp"
-#include "probe/questions/package_question.hpp"
+#include "probe/questions/batches.hpp"
 #include "probe/sanity.hpp"
 #include "toolchain/flags.hpp"
 #include "toolchain/isa_flags.hpp"
@@ -16,17 +14,9 @@
 namespace buildprobe {
 namespace {
 
-/// Larger batches gain little, and would leave cores idle.
-constexpr std::size_t largest_batch = 256;
-
 /// Where a question's result is kept: `runs(ID)` shares that of ID.
 const std::string& result_key(const Question& question) {
   return question.kind == QuestionKind::probe ? question.subject : question.text;
-}
-
-bool is_about_flags(const Question& question) {
-  return question.kind == QuestionKind::flag || question.kind == QuestionKind::cxxflag ||
-         question.kind == QuestionKind::ldflag;
 }
 
 /// In hundredths of a second, roughly.
@@ -82,32 +72,11 @@ struct Engine::State {
       progress->show(results.size(), total, name);
   }
 
-  Results answer_batch(const Questions& batch) const {
-    if (batch[0].kind == QuestionKind::package)
-      return {{batch[0].text, answer_package(context, batch[0])}};
-    return is_about_flags(batch[0]) ? answer_flags(context, batch) : answer_declarations(context, batch);
-  }
-
   void plan_simple_questions(Plan& plan) {
-    std::vector<Questions> batches;
-    std::map<std::string, std::size_t> open_batches;
-    for (const Question& question : plan.simple) {
-      const bool alone = !context.workbench.settings().batch || question.kind == QuestionKind::package;
-      const std::string key = alone                      ? question.text
-                              : is_about_flags(question) ? flag_batch_key(context, question)
-                                                         : declaration_batch_key(context, question);
-      const auto open = open_batches.find(key);
-      if (open == open_batches.end() || batches[open->second].size() == largest_batch) {
-        open_batches[key] = batches.size();
-        batches.emplace_back();
-      }
-      plan.task_of[question.text] = open_batches[key];
-      batches[open_batches[key]].push_back(question);
-    }
-    for (const Questions& batch : batches) {
-      const int cost =
-          batch.size() == 1 && batch[0].kind == QuestionKind::header ? 1 : 2 + static_cast<int>(batch.size() / 3);
-      plan.tasks.push_back({[this, batch] { publish(answer_batch(batch)); }, cost});
+    for (const QuestionBatch& batch : plan_batches(context, plan.simple)) {
+      for (const Question& question : batch.questions)
+        plan.task_of[question.text] = plan.tasks.size();
+      plan.tasks.push_back({[this, batch] { publish(batch.answer(context, batch.questions)); }, batch.cost});
     }
   }
 

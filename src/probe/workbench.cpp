@@ -25,12 +25,6 @@ struct ToolCall {
   std::function<Dependence()> dependence;
 };
 
-struct PendingEntry {
-  std::string slot, value;
-  Fingerprint fingerprint;
-  std::function<Dependence()> dependence;
-};
-
 std::string serialise(const Built& built) {
   std::string bytes = built.ok() ? "+" : "-";
   const std::string artifact = built.artifact.bytes ? *built.artifact.bytes : "";
@@ -61,7 +55,8 @@ Built::Status status_of(const Outcome& outcome, const std::string& output) {
   if (outcome.end == Outcome::End::timed_out)
     return Built::Status::timed_out;
   // A shell reports a tool that it cannot start as 126 or 127, and one that was killed as 128 and the signal.
-  const bool shell_reports_fault = outcome.code >= 126 && outcome.code < 160;
+  // distcc's own faults start at 100.
+  const bool shell_reports_fault = outcome.code >= 100 && outcome.code < 160;
   const bool crashed =
       outcome.end != Outcome::End::exited || shell_reports_fault || outcome.code < 0 || shows_tool_fault(output);
   return crashed ? Built::Status::crashed : Built::Status::failed;
@@ -102,6 +97,12 @@ std::string describe_end(const Outcome& outcome) {
 }
 
 struct Workbench::State {
+struct PendingEntry {
+  std::string slot, value;
+  Fingerprint fingerprint;
+  std::function<Dependence()> dependence;
+};
+
   State(CommandRunner& command_runner, Settings given) : runner(command_runner), settings(std::move(given)) {}
 
   /// Response files are expanded, so that their content is part of the command and their paths are anchored too.
@@ -135,7 +136,11 @@ struct Workbench::State {
     const fs::path step_folder = scratch.make_folder();
     for (const Artifact& input : call.inputs)
       write_file(step_folder / to_path(input.name), *input.bytes);
-    const Outcome outcome = runner.run(Scratch::tool_command(call.words, step_folder, settings.timeout));
+    Command command = Scratch::tool_command(call.words, step_folder, settings.timeout);
+    // The server that sccache starts would outlive a temporary folder of ours.
+    if (contains(call.words[0], "sccache"))
+      std::erase_if(command.environment, [](const auto& entry) { return is_one_of(entry.first, {"TMPDIR", "TMP", "TEMP"}); });
+    const Outcome outcome = runner.run(command);
     const bool prints_result = call.stage == Stage::preprocess;
     built.printed = without_scratch(outcome.output, step_folder);
     built.step.output =
@@ -246,6 +251,11 @@ Built Workbench::compile(const Compiler& compiler, const CompileJob& job) {
   if (job.path.empty()) {
     call.source = job.code;
     call.inputs = {{source, std::make_shared<const std::string>(job.code)}};
+  }
+  for (const std::string& code : job.more_code) {
+    call.inputs.push_back({std::to_string(call.inputs.size()) + source, std::make_shared<const std::string>(code)});
+    call.words.push_back(call.inputs.back().name);
+    call.source += code;
   }
   call.output = job.depth == Depth::object ? object : "";
   call.dependence = [state = state_.get(), command = command_of(compiler), ready] {

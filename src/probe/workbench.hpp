@@ -31,6 +31,7 @@ struct CompileJob {
   Words flags;
   std::string code; ///< Compiled as probe.c, probe.cpp or probe.cu, unless there is a `path`.
   std::string path; ///< An absolute path, or `Workbench::builtin_path` of a built-in file.
+  Words more_code;  ///< Further translation units for the same command; only for `Depth::syntax` with GCC or Clang.
 };
 
 struct LinkJob {

@@ -194,7 +194,7 @@ std::vector<Words> sibling_commands(const Words& command, Language wanted) {
   std::vector<Words> siblings;
   for (std::size_t index = 0; index < command.size(); ++index) {
     const std::string& word = command[index];
-    if (is_launcher(word) || (index > 0 && is_flag(word)))
+    if (is_launcher(word) || word.starts_with('-'))
       continue;
     const std::size_t name_start = word.find_last_of("/\\") + 1;
     for (const auto& [c_name, cxx_name] : pairs) {

@@ -125,9 +125,6 @@ bool shows_tool_fault(std::string_view output) {
                             "error while loading shared libraries", "cannot create temporary file", "ccache: error",
                             "text file busy", "stale file handle", "license server", "license checkout"}))
       return true;
-    if (text.starts_with("distcc[") && contains(text, "error") && !contains(text, "on localhost failed") &&
-        !contains(text, "error: compile"))
-      continue;
     has_verdict = has_verdict || contains_any(text, {"error", "fatal", "undefined", "unrecogni", "unknown", "invalid",
                                                      "unsupported", "not supported", "cannot find", "not found"});
   }

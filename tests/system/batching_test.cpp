@@ -10,7 +10,7 @@ namespace {
 
 /// Questions that could answer, hide or break one another.
 Words entangled_questions() {
-  return {"header:first.h", "header:second.h", "header:broken.h", "header:absent.h", "symbol:first_value@first.h", "symbol:first_missing@first.h",
+  return {"header:first.h", "header:second.h", "header:broken.h", "header:absent.h", "header:needy.h", "header:stdio.h", "header:sys/absent.h", "header:limits.h", "symbol:puts@stdio.h", "symbol:fork@unistd.h", "symbol:given@gives.h", "symbol:given@wants.h", "symbol:first_value@first.h", "symbol:first_missing@first.h",
           "symbol:FIRST_MACRO@first.h", "symbol:first_red@first.h", "symbol:first_t@first.h", "symbol:first_renamed@first.h", "symbol:nothing@first.h",
           "symbol:while@first.h", "symbol:second@second.h", "symbol:x@broken.h", "symbol:x@absent.h", "sizeof:first_t@first.h", "sizeof:absent_t*@first.h",
           "sizeof:struct hidden@first.h", "sizeof:union hidden@first.h", "sizeof:int int@first.h", "sizeof:first_t", "sizeof:long", "function:fork",
@@ -27,6 +27,9 @@ TEST_CASE("random batches agree with one question at a time") {
   box.write("inc/first.h", "typedef int first_t;\n#define FIRST_MACRO\nenum { first_red };\nstatic int first_value;\nint first_missing(void);\n"
                            "int first_renamed(void) __asm__(\"other_name\");\nstruct hidden;\n");
   box.write("inc/second.h", "first_t second(void);\n");
+  box.write("inc/needy.h", "#include <absent.h>\n");
+  box.write("inc/gives.h", "int puts(const char *);\nint given(void) { return puts(\"\"); }\n");
+  box.write("inc/wants.h", "int given(void);\n");
   box.write("inc/broken.h", "int x;\nstruct open {\n");
   const std::string ask = "CFLAGS=-Iinc buildprobe check --json --cc " + cc + " ";
   const Words pool = entangled_questions();
@@ -34,6 +37,8 @@ TEST_CASE("random batches agree with one question at a time") {
   REQUIRE(alone.object().size() == pool.size());
   CHECK(alone["header:second.h"]["builds"].text() == "no");
   CHECK(alone["function:cos"]["builds"].text() == "no");
+  CHECK(box.sh(ask + "symbol:given@gives.h symbol:given@wants.h").satisfies(R"([.probes[].builds] == ["yes", "no"])"));
+  CHECK(box.sh(ask + "symbol:puts@stdio.h symbol:given@wants.h").satisfies(R"([.probes[].builds] == ["no", "yes"])"));
   check_property(
       [&] {
         const auto batch = *rc::gen::container<Words>(30, rc::gen::resize(100, rc::gen::elementOf(pool)));

@@ -151,7 +151,7 @@ TEST_CASE("compiles go through distcc and ccache") {
   NEEDS_TOOLS("distccd", "ccache");
   const Sandbox box;
   const auto result = box.sh(R"(
-port=$((20000 + $$ % 10000))
+mkdir distcc; port=$((20000 + $$ % 10000))
 TMPDIR=/tmp distccd --no-detach --daemon --listen 127.0.0.1 --allow 127.0.0.1 --port $port --enable-tcp-insecure \
   --log-stderr --log-level info 2>served &
 for _ in $(seq 100); do (: </dev/tcp/127.0.0.1/$port) 2>/dev/null && break; sleep 0.1; done

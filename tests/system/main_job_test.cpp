@@ -8,7 +8,7 @@ TEST_CASE("a compiler is known by what it reports, not by its name") {
   NEEDS_TOOLS("ccache");
   const Sandbox box;
   box.write("my tools/gcc", "#!/bin/sh\nexec clang-14 \"$@\"\n");
-  box.write("my tools/anonymous", "#!/bin/sh\nexec gcc -U__GNUC__ \"$@\"\n");
+  box.write("my tools/anonymous", "#!/bin/sh\nexec gcc -D__PCC__ \"$@\"\n");
   CHECK(box.sh("buildprobe check --json --cc 'my tools/gcc' header:stdio.h").satisfies(R"(.compilers.c | .id == "clang" and (.version | startswith("14.")))"));
   CHECK(box.sh("CCACHE_DIR=$PWD/c CC='ccache gcc --sysroot=/' buildprobe check --json header:stdio.h cxxflag:-fno-rtti")
             .satisfies(R"(.compilers.c.id == "gcc" and .compilers.cxx.id == "gcc" and .target == (.target + {arch: "x86_64", os: "linux", endian: "little"}))"));

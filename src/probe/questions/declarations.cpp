@@ -3,14 +3,26 @@
 // x"); in every other case the batch is split, down to the question alone.
 #include "probe/questions/declarations.hpp"
 
+#include "base/elf.hpp"
+#include "exec/parallel.hpp"
 #include "probe/questions/declaration_source.hpp"
-#include "toolchain/flags.hpp"
+#include "probe/questions/header_questions.hpp"
 #include "toolchain/messages.hpp"
 
 #include <algorithm>
 
 namespace buildprobe {
 namespace {
+
+constexpr const char* stub_warning = " is not implemented and will always fail";
+
+/// An object, and the questions that wait for its link.
+struct Unlinked {
+  Questions questions;
+  Built compiled;
+};
+
+const std::string& header_of(const Question& question) { return question.kind == QuestionKind::header ? question.subject : question.detail; }
 
 const std::string& symbol_of(const Question& question) {
   return question.kind == QuestionKind::library ? question.detail : question.subject;
@@ -29,7 +41,8 @@ public:
       : context_(context), compiler_(context.compiler(Language::c)),
         flags_(base_flags(Purpose::declaration, compiler_, context.toolchain)) {}
 
-  void answer(const Questions& questions) {
+  /// Answers what a compile can. The rest is left in `unlinked`.
+  void compile(const Questions& questions) {
     if (questions.empty())
       return;
     const auto is_header = [](const Question& question) { return question.kind == QuestionKind::header; };
@@ -37,18 +50,27 @@ public:
     const Built compiled =
         context_.workbench.compile(compiler_, {depth, flags_.compile, declaration_source(questions)});
     if (compiled.ok())
-      link(questions, compiled);
+      read_marks(questions, compiled);
     else
       blame_compile(questions, compiled);
   }
 
+  void link_all() {
+    while (!unlinked.empty()) {
+      const Unlinked next = std::move(unlinked.back());
+      unlinked.pop_back();
+      link(next.questions, next.compiled);
+    }
+  }
+
   Results results;
+  std::vector<Unlinked> unlinked;
 
 private:
   void halve(const Questions& questions) {
     const auto middle = questions.begin() + static_cast<std::ptrdiff_t>(questions.size() / 2);
-    answer({questions.begin(), middle});
-    answer({middle, questions.end()});
+    compile({questions.begin(), middle});
+    compile({middle, questions.end()});
   }
 
   void fail_alone(const Question& question, const Built& compiled) {
@@ -67,7 +89,7 @@ private:
   void blame_compile(const Questions& questions, const Built& compiled) {
     if (!compiled.broke() && classify_failure(compiled.step.output, Stage::compile) == Cause::missing_header) {
       for (const Question& question : questions)
-        results[question.text] = failure_of(compiled);
+        results[question.text] = header_failure(header_of(question), compiled);
       return;
     }
     // Errors in the header itself cast doubt on all that follow.
@@ -87,16 +109,15 @@ private:
         fail_alone(questions[0], compiled);
     } else if (rest.size() < questions.size()) {
       for (const Question& suspect : suspects)
-        answer({suspect});
-      answer(rest);
+        compile({suspect});
+      compile(rest);
     } else {
       halve(questions);
     }
   }
 
-  /// Answers what the object alone tells. Returns the questions that are left for the link.
-  Questions read_marks(const Questions& questions, const Built& compiled) {
-    Questions unlinked;
+  void read_marks(const Questions& questions, const Built& compiled) {
+    Questions referring;
     for (std::size_t index = 0; index < questions.size(); ++index) {
       const Question& question = questions[index];
       Result result = yes_because({compiled.step});
@@ -110,7 +131,7 @@ private:
         result.value_is_number = true;
       } else if (mark.kind == Mark::Kind::reference || question.kind == QuestionKind::library) {
         result = unknown_without_link({compiled.step});
-        unlinked.push_back(question);
+        referring.push_back(question);
       } else if (has_mark && mark.kind == Mark::Kind::absent) {
         result =
             no_because(Cause::none, "the answer cannot be read from this compiler's object files", {compiled.step});
@@ -118,39 +139,37 @@ private:
       }
       results[question.text] = result;
     }
-    return unlinked;
+    if (!referring.empty() && context_.can_link())
+      unlinked.push_back({referring, compiled});
   }
 
   void link(const Questions& questions, const Built& compiled) {
-    const Questions unlinked = read_marks(questions, compiled);
-    if (unlinked.empty() || !context_.can_link())
-      return;
-    const Words libraries = unlinked[0].kind == QuestionKind::library ? Words{unlinked[0].subject} : Words{};
+    const Words libraries = questions[0].kind == QuestionKind::library ? Words{questions[0].subject} : Words{};
     const Built linked =
         context_.workbench.link(compiler_, {flags_.compile, flags_.link, libraries, {compiled.artifact}});
     const Target& target = compiler_.target;
     const bool underscore = is_one_of(target.os, {"macos", "ios"}) || (target.os == "windows" && target.arch == "x86");
     const Words undefined = linked.broke() ? Words{} : undefined_symbols(linked.step.output, underscore);
     Questions rest;
-    for (const Question& question : unlinked) {
+    for (const Question& question : questions) {
       Result& result = results[question.text];
       const std::string& symbol = symbol_of(question);
-      if (linked.ok() && !contains(linked.step.output, " " + symbol + " is not implemented and will always fail")) {
+      if (linked.ok() && !contains(linked.step.output, " " + symbol + stub_warning)) {
         result = yes_because({compiled.step, linked.step});
         result.libraries = libraries;
       } else if (linked.ok() || has_word(undefined, symbol)) {
         result = no_because(Cause::missing_symbol, "nothing that is linked provides " + symbol,
                             {compiled.step, linked.step});
-      } else if (unlinked.size() == 1) {
+      } else if (questions.size() == 1) {
         result = failure_of(linked);
       } else {
         rest.push_back(question);
       }
     }
-    if (rest.size() == unlinked.size())
+    if (rest.size() == questions.size())
       halve(rest);
     else
-      answer(rest);
+      compile(rest);
   }
 
   const ProbeContext& context_;
@@ -158,26 +177,52 @@ private:
   BaseFlags flags_;
 };
 
-} // namespace
-
-std::string declaration_batch_key(const ProbeContext& context, const Question& question) {
-  // One member of an archive, once pulled in, can provide what another member needs.
-  const bool links = question.kind == QuestionKind::function || question.kind == QuestionKind::symbol;
-  const Compiler& compiler = context.compiler(Language::c);
-  if (question.kind == QuestionKind::library ||
-      (links &&
-       has_role(expand_response_files(concat(compiler.user_flags(), compiler.link_flags), context.toolchain.folder),
-                FlagRole::library)))
-    return question.text;
-  if (question.kind == QuestionKind::function)
-    return "functions";
-  return "<" + (question.kind == QuestionKind::header ? question.subject : question.detail) + ">";
+/// An object that defines something could provide it to another.
+bool defines_only_our_own(const Unlinked& object) {
+  const std::optional<Words> symbols = elf_defined_symbols(*object.compiled.artifact.bytes);
+  const auto is_ours = [](const std::string& symbol) { return symbol == "main" || starts_with_any(symbol, {"buildprobe_", "__x86.get_pc_thunk"}); };
+  return symbols && std::all_of(symbols->begin(), symbols->end(), is_ours);
 }
 
+/// Tries the objects of all headers in one link, which says yes to all their questions or nothing at all.
+void link_as_one(const ProbeContext& context, std::vector<DeclarationBatch>& batches) {
+  const Compiler& compiler = context.compiler(Language::c);
+  const BaseFlags flags = base_flags(Purpose::declaration, compiler, context.toolchain);
+  // Each object has a main, and the references of every one must be resolved.
+  LinkJob job{flags.compile, concat(flags.link, {"-Wl,--allow-multiple-definition,--no-gc-sections"})};
+  for (const DeclarationBatch& batch : batches)
+    for (const Unlinked& object : batch.unlinked)
+      if (defines_only_our_own(object))
+        job.inputs.push_back(object.compiled.artifact);
+  if (job.inputs.size() < 2 || !starts_with_any(compiler.linker, {"bfd", "gold", "lld", "mold"}))
+    return;
+  const Built linked = context.workbench.link(compiler, job);
+  if (!linked.ok() || contains(linked.step.output, stub_warning))
+    return;
+  for (DeclarationBatch& batch : batches) {
+    for (const Unlinked& object : batch.unlinked)
+      for (const Question& question : defines_only_our_own(object) ? object.questions : Questions{})
+        batch.results[question.text] = yes_because({object.compiled.step, linked.step});
+    std::erase_if(batch.unlinked, defines_only_our_own);
+  }
+}
+
+} // namespace
+
 Results answer_declarations(const ProbeContext& context, const Questions& questions) {
-  DeclarationBatch batch(context);
-  batch.answer(questions);
-  return std::move(batch.results);
+  std::map<std::string, Questions> by_header;
+  for (const Question& question : questions)
+    by_header[header_of(question)].push_back(question);
+  std::vector<DeclarationBatch> batches(by_header.size(), DeclarationBatch(context));
+  parallel_for(batches.size(), context.workbench.settings().jobs, [&](std::size_t index) {
+    batches[index].compile(std::next(by_header.begin(), static_cast<std::ptrdiff_t>(index))->second);
+  });
+  link_as_one(context, batches);
+  parallel_for(batches.size(), context.workbench.settings().jobs, [&](std::size_t index) { batches[index].link_all(); });
+  Results results;
+  for (DeclarationBatch& batch : batches)
+    results.merge(batch.results);
+  return results;
 }
 
 } // namespace buildprobe

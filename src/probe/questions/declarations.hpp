@@ -5,9 +5,7 @@
 // header:, function:, symbol:, sizeof: and library: questions.
 namespace buildprobe {
 
-/// Questions with equal keys can be asked together without one answering another.
-std::string declaration_batch_key(const ProbeContext& context, const Question& question);
-/// The questions share a key.
+/// Those about one header share a translation unit. Functions come without other kinds, and a library comes alone.
 Results answer_declarations(const ProbeContext& context, const Questions& questions);
 
 } // namespace buildprobe

@@ -1,0 +1,74 @@
+// No two headers may share a translation unit, since one could supply what the other lacks. What can be shared is the
+// search for those that are absent, and the start of GCC's driver.
+#include "probe/questions/header_questions.hpp"
+
+#include "exec/parallel.hpp"
+#include "probe/questions/declaration_source.hpp"
+
+namespace buildprobe {
+namespace {
+
+constexpr std::size_t fewest_worth_a_search = 4;
+constexpr std::size_t sources_per_driver = 6;
+
+Result absent_header(const std::string& header, const Step& step) { return no_because(Cause::missing_header, "cannot find " + header, {step}); }
+
+/// Answers the questions whose header is absent, and returns the others.
+Questions without_absent(const ProbeContext& context, const Words& flags, const Questions& questions, Results& results) {
+  if (questions.size() < fewest_worth_a_search)
+    return questions;
+  std::string source;
+  for (std::size_t index = 0; index < questions.size(); ++index)
+    source += "#if !__has_include(<" + questions[index].subject + ">)\nbuildprobe_absent_" + std::to_string(index) + "_\n#endif\n";
+  const Built searched = context.workbench.compile(context.compiler(Language::c), {Depth::preprocess, flags, source});
+  Questions present;
+  for (std::size_t index = 0; index < questions.size(); ++index) {
+    const Question& question = questions[index];
+    if (searched.ok() && contains(searched.printed, "buildprobe_absent_" + std::to_string(index) + "_")) {
+      Step step = searched.step;
+      step.source = "#if !__has_include(<" + question.subject + ">)\nbuildprobe_absent\n#endif\n";
+      step.output = "buildprobe_absent\n";
+      results[question.text] = absent_header(question.subject, step);
+    } else {
+      present.push_back(question);
+    }
+  }
+  return present;
+}
+
+} // namespace
+
+Result header_failure(const std::string& header, const Built& compiled) {
+  const Result result = failure_of(compiled);
+  const bool is_itself = result.reason.starts_with(header + ":") || contains(result.reason, "'" + header + "'");
+  return result.cause == Cause::missing_header && is_itself ? absent_header(header, compiled.step) : result;
+}
+
+Results answer_headers(const ProbeContext& context, const Questions& questions) {
+  const Compiler& compiler = context.compiler(Language::c);
+  const Words flags = base_flags(Purpose::declaration, compiler, context.toolchain).compile;
+  Results results;
+  const Questions present = without_absent(context, flags, questions, results);
+  std::vector<Result> answers(present.size());
+  // Clang compiles one source in its own process, and more than one in a process each.
+  const std::size_t share = compiler.id == "gcc" && compiler.launcher.empty() ? sources_per_driver : 1;
+  parallel_for((present.size() + share - 1) / share, context.workbench.settings().jobs, [&](std::size_t part) {
+    const std::size_t first = part * share;
+    const std::size_t end = std::min(first + share, present.size());
+    CompileJob job{Depth::syntax, flags, declaration_source({present[first]})};
+    for (std::size_t index = first + 1; index < end; ++index)
+      job.more_code.push_back(declaration_source({present[index]}));
+    const Built together = context.workbench.compile(compiler, job);
+    for (std::size_t index = first; index < end; ++index) {
+      job = {Depth::syntax, flags, declaration_source({present[index]})};
+      Built built = together.ok() ? together : context.workbench.compile(compiler, job);
+      built.step.source = job.code;
+      answers[index] = built.ok() ? yes_because({built.step}) : header_failure(present[index].subject, built);
+    }
+  });
+  for (std::size_t index = 0; index < present.size(); ++index)
+    results[present[index].text] = std::move(answers[index]);
+  return results;
+}
+
+} // namespace buildprobe
