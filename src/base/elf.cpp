@@ -32,8 +32,11 @@ public:
   Table table(std::uint64_t type) const {
     constexpr std::uint64_t largest = 16 << 20;
     const std::size_t size = 16 + 6 * word();
-    const std::string sections = read_(number(header_, 24 + 2 * word(), word()), size * number(header_, 36 + 3 * word(), 2));
-    const auto offset_of = [&](std::uint64_t section) { return number(sections, section * size + 8 + 2 * word(), word()); };
+    const std::string sections =
+        read_(number(header_, 24 + 2 * word(), word()), size * number(header_, 36 + 3 * word(), 2));
+    const auto offset_of = [&](std::uint64_t section) {
+      return number(sections, section * size + 8 + 2 * word(), word());
+    };
     for (std::size_t section = 0; section < sections.size() / size; ++section)
       if (number(sections, section * size + 4, 4) == type)
         return {read_(offset_of(section), std::min(number(sections, section * size + 8 + 3 * word(), word()), largest)),
@@ -56,14 +59,17 @@ ElfNeeds elf_needs(const ReadBytes& read) {
   for (std::size_t at = 0; at < dynamic.entries.size(); at += 2 * file.word()) {
     const std::uint64_t tag = file.number(dynamic.entries, at, file.word());
     if (tag == needed_tag || tag == rpath_tag || tag == runpath_tag)
-      (tag == needed_tag ? needs.libraries : needs.run_paths).push_back(file.name(dynamic, file.number(dynamic.entries, at + file.word(), file.word())));
+      (tag == needed_tag ? needs.libraries : needs.run_paths)
+          .push_back(file.name(dynamic, file.number(dynamic.entries, at + file.word(), file.word())));
   }
   return needs;
 }
 
 std::optional<Words> elf_defined_symbols(std::string_view object) {
   constexpr std::uint64_t symbol_section = 2;
-  const ReadBytes read = [&](std::uint64_t offset, std::size_t size) { return std::string(offset < object.size() ? object.substr(offset, size) : ""); };
+  const ReadBytes read = [&](std::uint64_t offset, std::size_t size) {
+    return std::string(offset < object.size() ? object.substr(offset, size) : "");
+  };
   const ElfFile file(read);
   if (!file.is_elf())
     return std::nullopt;

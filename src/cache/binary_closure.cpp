@@ -90,8 +90,10 @@ public:
     if (head.starts_with("!<thin>")) {
       transparent = false;
     } else if (head.starts_with("\177ELF")) {
-      const ElfNeeds needs = elf_needs([&](std::uint64_t offset, std::size_t size) { return read_part(path, offset, size); });
-      const std::string run_path = replace_all(replace_all(join(needs.run_paths, ":"), "${ORIGIN}", "$ORIGIN"), "$ORIGIN", folder_of(path));
+      const ElfNeeds needs =
+          elf_needs([&](std::uint64_t offset, std::size_t size) { return read_part(path, offset, size); });
+      const std::string run_path =
+          replace_all(replace_all(join(needs.run_paths, ":"), "${ORIGIN}", "$ORIGIN"), "$ORIGIN", folder_of(path));
       for (const std::string& library : needs.libraries)
         add_named(library, tokens_of(run_path, ":"));
     } else if (!head.starts_with("!<arch>") && head.find('\0') == std::string::npos) {

@@ -1,6 +1,7 @@
 #include "probe/scratch.hpp"
 
 #include "base/builtin_files.hpp"
+#include "base/host.hpp"
 
 namespace buildprobe {
 
@@ -41,6 +42,9 @@ Command Scratch::tool_command(Words words, const fs::path& folder, std::chrono::
                          // ccache's direct mode overlooks a header that newly appears.
                          {"CCACHE_NODIRECT", "1"},
                          {"CCACHE_DIRECT", std::nullopt}};
+  // Without a local retry, distcc takes a probe that rightly fails for a bad host, and shuns it in the build too.
+  if (environment_variable("DISTCC_FALLBACK") == "0")
+    command.environment["DISTCC_BACKOFF_PERIOD"] = "0";
   command.timeout = timeout;
   return command;
 }

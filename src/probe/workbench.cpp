@@ -97,11 +97,11 @@ std::string describe_end(const Outcome& outcome) {
 }
 
 struct Workbench::State {
-struct PendingEntry {
-  std::string slot, value;
-  Fingerprint fingerprint;
-  std::function<Dependence()> dependence;
-};
+  struct PendingEntry {
+    std::string slot, value;
+    Fingerprint fingerprint;
+    std::function<Dependence()> dependence;
+  };
 
   State(CommandRunner& command_runner, Settings given) : runner(command_runner), settings(std::move(given)) {}
 
@@ -139,7 +139,9 @@ struct PendingEntry {
     Command command = Scratch::tool_command(call.words, step_folder, settings.timeout);
     // The server that sccache starts would outlive a temporary folder of ours.
     if (contains(call.words[0], "sccache"))
-      std::erase_if(command.environment, [](const auto& entry) { return is_one_of(entry.first, {"TMPDIR", "TMP", "TEMP"}); });
+      std::erase_if(command.environment, [](const auto& entry) {
+        return is_one_of(entry.first, {"TMPDIR", "TMP", "TEMP"});
+      });
     const Outcome outcome = runner.run(command);
     const bool prints_result = call.stage == Stage::preprocess;
     built.printed = without_scratch(outcome.output, step_folder);

@@ -10,13 +10,58 @@ namespace {
 
 /// Questions that could answer, hide or break one another.
 Words entangled_questions() {
-  return {"header:first.h", "header:second.h", "header:broken.h", "header:absent.h", "header:needy.h", "header:stdio.h", "header:sys/absent.h", "header:limits.h", "symbol:puts@stdio.h", "symbol:fork@unistd.h", "symbol:given@gives.h", "symbol:given@wants.h", "symbol:first_value@first.h", "symbol:first_missing@first.h",
-          "symbol:FIRST_MACRO@first.h", "symbol:first_red@first.h", "symbol:first_t@first.h", "symbol:first_renamed@first.h", "symbol:nothing@first.h",
-          "symbol:while@first.h", "symbol:second@second.h", "symbol:x@broken.h", "symbol:x@absent.h", "sizeof:first_t@first.h", "sizeof:absent_t*@first.h",
-          "sizeof:struct hidden@first.h", "sizeof:union hidden@first.h", "sizeof:int int@first.h", "sizeof:first_t", "sizeof:long", "function:fork",
-          "function:cos", "function:chflags", "function:absent", "function:errno", "function:if", "library:m@cos", "flag:-Wmade-up", "flag:-Wshadow",
-          "flag:-Wno-unknown-warning-option", "flag:-Wno-made-up", "flag:-Wno-shadow", "flag:-w", "flag:-Wall", "flag:-Wformat-security", "flag:-Wreorder",
-          "flag:-Wformat=9", "flag:-Wformat=2", "flag:-Werror", "flag:-mavx2", "flag:-maltivec", "flag:-fPIC"};
+  return {"header:first.h",
+          "header:second.h",
+          "header:broken.h",
+          "header:absent.h",
+          "header:needy.h",
+          "header:stdio.h",
+          "header:sys/absent.h",
+          "header:limits.h",
+          "symbol:puts@stdio.h",
+          "symbol:fork@unistd.h",
+          "symbol:given@gives.h",
+          "symbol:given@wants.h",
+          "symbol:first_value@first.h",
+          "symbol:first_missing@first.h",
+          "symbol:FIRST_MACRO@first.h",
+          "symbol:first_red@first.h",
+          "symbol:first_t@first.h",
+          "symbol:first_renamed@first.h",
+          "symbol:nothing@first.h",
+          "symbol:while@first.h",
+          "symbol:second@second.h",
+          "symbol:x@broken.h",
+          "symbol:x@absent.h",
+          "sizeof:first_t@first.h",
+          "sizeof:absent_t*@first.h",
+          "sizeof:struct hidden@first.h",
+          "sizeof:union hidden@first.h",
+          "sizeof:int int@first.h",
+          "sizeof:first_t",
+          "sizeof:long",
+          "function:fork",
+          "function:cos",
+          "function:chflags",
+          "function:absent",
+          "function:errno",
+          "function:if",
+          "library:m@cos",
+          "flag:-Wmade-up",
+          "flag:-Wshadow",
+          "flag:-Wno-unknown-warning-option",
+          "flag:-Wno-made-up",
+          "flag:-Wno-shadow",
+          "flag:-w",
+          "flag:-Wall",
+          "flag:-Wformat-security",
+          "flag:-Wreorder",
+          "flag:-Wformat=9",
+          "flag:-Wformat=2",
+          "flag:-Werror",
+          "flag:-mavx2",
+          "flag:-maltivec",
+          "flag:-fPIC"};
 }
 
 } // namespace
@@ -24,7 +69,8 @@ Words entangled_questions() {
 TEST_CASE("random batches agree with one question at a time") {
   const std::string cc = GENERATE("gcc", "clang-14");
   const Sandbox box;
-  box.write("inc/first.h", "typedef int first_t;\n#define FIRST_MACRO\nenum { first_red };\nstatic int first_value;\nint first_missing(void);\n"
+  box.write("inc/first.h", "typedef int first_t;\n#define FIRST_MACRO\nenum { first_red };\nstatic int "
+                           "first_value;\nint first_missing(void);\n"
                            "int first_renamed(void) __asm__(\"other_name\");\nstruct hidden;\n");
   box.write("inc/second.h", "first_t second(void);\n");
   box.write("inc/needy.h", "#include <absent.h>\n");
@@ -52,7 +98,8 @@ TEST_CASE("random batches agree with one question at a time") {
 TEST_CASE("batched instruction sets agree with each one alone") {
   const std::string cc = GENERATE("gcc", "clang-14");
   const Sandbox box;
-  const std::string ask = "buildprobe check --json --cc " + cc + " x86.sse4_2 x86.avx2 x86.avx512_fp16 x86.amx_int8 x86.lzcnt";
+  const std::string ask =
+      "buildprobe check --json --cc " + cc + " x86.sse4_2 x86.avx2 x86.avx512_fp16 x86.amx_int8 x86.lzcnt";
   const auto together = box.sh(ask);
   CHECK(together.satisfies(R"(.probes["x86.avx2"].builds == "yes")"));
   CHECK(together.out == box.sh(ask + " --no-batch").out);
@@ -60,6 +107,7 @@ TEST_CASE("batched instruction sets agree with each one alone") {
 
 TEST_CASE("batching asks many questions with few commands", "[quick]") {
   const Sandbox box;
-  const std::string count = "buildprobe check --cc gcc --no-cache --explain-misses function:{fork,pipe,dup,open,close,read,write,absent} $batch 2>&1 | grep -c 'cache miss'";
+  const std::string count = "buildprobe check --cc gcc --no-cache --explain-misses "
+                            "function:{fork,pipe,dup,open,close,read,write,absent} $batch 2>&1 | grep -c 'cache miss'";
   CHECK(box.sh("together=$(" + count + "); batch=--no-batch; test $((together + 10)) -le $(" + count + ")").exited(0));
 }

@@ -8,7 +8,8 @@ namespace {
 
 /// `expect ANSWER ARGS...` asks twice: the answer must hold, and the second time come wholly from the cache.
 Verdict stays_fresh(const Sandbox& box, const std::string& script) {
-  return box.sh(R"(
+  return box
+      .sh(R"(
 expect() {
   for round in 1 2; do
     got=$(buildprobe check --json --explain-misses "${@:2}" 2>"$TMPDIR/misses" | jq -r '.probes[] | .value // .builds')
@@ -19,7 +20,8 @@ expect() {
 program() { printf '#!/bin/sh\n%s\n' "$2" >"$1"; chmod +x "$1"; }
 object() { echo "$2" | gcc -fPIC -c -x c - -o "$1"; }
 export CC=gcc
-)" + script).exited(0);
+)" + script)
+      .exited(0);
 }
 
 } // namespace
@@ -42,10 +44,12 @@ TEST_CASE("the cache sees the target of __has_include appear") {
   const std::string cc = GENERATE("gcc", "clang-14");
   const Sandbox box;
   box.write("inc/t.h", "#if __has_include(<extra.h>)\ntypedef char t[2];\n#else\ntypedef char t[1];\n#endif\n");
-  CHECK(stays_fresh(box, "CC=" + cc + "; export CPATH=$PWD/inc:$PWD/later\nexpect 1 sizeof:t@t.h\nmkdir later; touch later/extra.h\nexpect 2 sizeof:t@t.h"));
+  CHECK(stays_fresh(box, "CC=" + cc +
+                             "; export CPATH=$PWD/inc:$PWD/later\nexpect 1 sizeof:t@t.h\nmkdir later; touch "
+                             "later/extra.h\nexpect 2 sizeof:t@t.h"));
 }
 
-TEST_CASE("a header named through a macro is read afresh", "[quick]") {
+TEST_CASE("the cache sees a header that is named through a macro change", "[quick]") {
   const Sandbox box;
   box.write("t.h", "#define NAME \"u.h\"\n#include NAME\n");
   const std::string ask = "; CFLAGS=-I. buildprobe check --json --cc gcc sizeof:t@t.h";
@@ -110,7 +114,8 @@ TEST_CASE("a cache restored on another CPU keeps builds and repeats runs") {
   // The driver and the programs both run on the emulated CPU that a file names.
   box.write("on-cpu", "#!/bin/sh\nexec qemu-x86_64 -cpu \"$(cat \"$(dirname \"$0\")/cpu\")\" \"$@\"\n");
   box.write("cc", "#!/bin/sh\nexec \"$(dirname \"$0\")/on-cpu\" /usr/bin/gcc \"$@\"\n");
-  const std::string ask = " >cpu; CFLAGS=-march=native buildprobe check --json --cc ./cc --runner ./on-cpu symbol:__SSE4_2__@stddef.h x86.sse4_2";
+  const std::string ask = " >cpu; CFLAGS=-march=native buildprobe check --json --cc ./cc --runner ./on-cpu "
+                          "symbol:__SSE4_2__@stddef.h x86.sse4_2";
   CHECK(box.sh("echo Nehalem" + ask).satisfies(R"([.probes[] | .runs // .builds] == ["yes", "yes"])"));
   CHECK(box.sh("echo core2duo" + ask).satisfies(R"([.probes[] | .runs // .builds] == ["no", "no"])"));
 }
@@ -140,8 +145,10 @@ TEST_CASE("the cache is private, bounded, repairable and optional", "[quick]") {
   const std::string ask = "buildprobe check --json --cc gcc sizeof:short";
   REQUIRE(box.sh("export BUILDPROBE_CACHE_DIR=$PWD/c; " + ask + "; test -z \"$(find c -perm /077)\"").exited(0));
   CHECK(box.sh("buildprobe cache --json --cache-dir c").satisfies(".entries > 0 and .misses > 0 and .hits == 0"));
-  CHECK(box.sh("sed -i 's/buildprobe:0:0000000002/buildprobe:0:0000000003/' c/*/*; " + ask + " --cache-dir c").satisfies(".probes[].value == 2"));
-  CHECK(box.sh("BUILDPROBE_CACHE_SIZE=8K " + ask + " --cache-dir c >/dev/null; buildprobe cache --json --cache-dir c").satisfies(".bytes <= 8192"));
+  CHECK(box.sh("sed -i 's/buildprobe:0:0000000002/buildprobe:0:0000000003/' c/*/*; " + ask + " --cache-dir c")
+            .satisfies(".probes[].value == 2"));
+  CHECK(box.sh("BUILDPROBE_CACHE_SIZE=8K " + ask + " --cache-dir c >/dev/null; buildprobe cache --json --cache-dir c")
+            .satisfies(".bytes <= 8192"));
   CHECK(box.sh("touch c/mine; buildprobe cache clear --json --cache-dir c; test -e c/mine").satisfies(".entries == 0"));
   CHECK(box.sh("touch file; " + ask + " --cache-dir file/c").satisfies(".probes[].value == 2"));
   CHECK(box.sh("chmod 777 c/entries-*; buildprobe cache --json --cache-dir c").satisfies(".folder == null"));

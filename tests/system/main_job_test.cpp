@@ -9,11 +9,16 @@ TEST_CASE("a compiler is known by what it reports, not by its name") {
   const Sandbox box;
   box.write("my tools/gcc", "#!/bin/sh\nexec clang-14 \"$@\"\n");
   box.write("my tools/anonymous", "#!/bin/sh\nexec gcc -D__PCC__ \"$@\"\n");
-  CHECK(box.sh("buildprobe check --json --cc 'my tools/gcc' header:stdio.h").satisfies(R"(.compilers.c | .id == "clang" and (.version | startswith("14.")))"));
-  CHECK(box.sh("CCACHE_DIR=$PWD/c CC='ccache gcc --sysroot=/' buildprobe check --json header:stdio.h cxxflag:-fno-rtti")
-            .satisfies(R"(.compilers.c.id == "gcc" and .compilers.cxx.id == "gcc" and .target == (.target + {arch: "x86_64", os: "linux", endian: "little"}))"));
-  CHECK(box.sh("buildprobe check --json --cc 'my tools/anonymous' sizeof:int").satisfies(R"(.compilers.c.id == "cc" and .probes[].value == 4)"));
-  CHECK_THAT(box.sh("echo format=1 >buildprobe.toml; buildprobe run --cc gcc").out, ContainsSubstring("glibc") && ContainsSubstring("libstdc++, linker bfd"));
+  CHECK(box.sh("buildprobe check --json --cc 'my tools/gcc' header:stdio.h")
+            .satisfies(R"(.compilers.c | .id == "clang" and (.version | startswith("14.")))"));
+  CHECK(
+      box.sh("CCACHE_DIR=$PWD/c CC='ccache gcc --sysroot=/' buildprobe check --json header:stdio.h cxxflag:-fno-rtti")
+          .satisfies(
+              R"(.compilers.c.id == "gcc" and .compilers.cxx.id == "gcc" and .target == (.target + {arch: "x86_64", os: "linux", endian: "little"}))"));
+  CHECK(box.sh("buildprobe check --json --cc 'my tools/anonymous' sizeof:int")
+            .satisfies(R"(.compilers.c.id == "cc" and .probes[].value == 4)"));
+  CHECK_THAT(box.sh("echo format=1 >buildprobe.toml; buildprobe run --cc gcc").out,
+             ContainsSubstring("glibc") && ContainsSubstring("libstdc++, linker bfd"));
 }
 
 TEST_CASE("the other compiler is needed only if a question needs it", "[quick]") {
@@ -33,7 +38,8 @@ TEST_CASE("a broken toolchain names its flags and writes no build inputs", "[qui
   CHECK(result.satisfies(R"([.findings[].culprits[]] | sort == ["-fmade-up", "-fother"])"));
   CHECK_THAT(result.err, ContainsSubstring("-fmade-up"));
   CHECK_FALSE(box.exists("buildprobe-out/cache.cmake"));
-  CHECK(box.sh("CC=gcc LDFLAGS=-lmade-up buildprobe check --json header:stdio.h").satisfies(R"(.probes[].builds == "error")"));
+  CHECK(box.sh("CC=gcc LDFLAGS=-lmade-up buildprobe check --json header:stdio.h")
+            .satisfies(R"(.probes[].builds == "error")"));
 }
 
 TEST_CASE("a stray flag under -Werror stops a run, but not a question", "[quick]") {
@@ -48,10 +54,14 @@ TEST_CASE("a stray flag under -Werror stops a run, but not a question", "[quick]
 
 TEST_CASE("a run asks only what it needs, and leaves unchanged and foreign files alone", "[quick]") {
   const Sandbox box;
-  box.write("buildprobe.toml", "format = 1\n[option.USE_IO]\nwhen = 'header:stdio.h and threads'\n[option.USE_X]\nwhen = 'header:absent.h'\n");
-  CHECK(box.sh("buildprobe run --json --cc gcc -o out").satisfies(R"(.probes | keys == ["header:absent.h", "header:stdio.h", "threads"])"));
+  box.write(
+      "buildprobe.toml",
+      "format = 1\n[option.USE_IO]\nwhen = 'header:stdio.h and threads'\n[option.USE_X]\nwhen = 'header:absent.h'\n");
+  CHECK(box.sh("buildprobe run --json --cc gcc -o out")
+            .satisfies(R"(.probes | keys == ["header:absent.h", "header:stdio.h", "threads"])"));
   CHECK(box.sh("stamps() { stat -c '%n %i %y' out/*; }; stamps >before; test $(wc -l <before) = 5\n"
-               "buildprobe run --cc gcc -o out; stamps | cmp before -").exited(0));
+               "buildprobe run --cc gcc -o out; stamps | cmp before -")
+            .exited(0));
   CHECK(box.sh("buildprobe run --cc gcc -o out --set USE_X=on").exited(1));
   CHECK(box.sh("stat -c '%n %i %y' out/* | grep -v probes.log | grep -vxFf before").exited(1));
   box.write("theirs/config.h", "#define MINE 1\n");
@@ -62,10 +72,16 @@ TEST_CASE("a run asks only what it needs, and leaves unchanged and foreign files
 
 TEST_CASE("bad usage is named, with a suggestion", "[quick]") {
   const Sandbox box;
-  const auto [command, words] = GENERATE(table<std::string, std::string>({
-      {"chek", "did you mean 'check'"}, {"check x86.avx521f", "x86.avx512f"}, {"check heder:x.h", "'header'"},
-      {"check --cflag=-O2 openmp", "--cflags"}, {"check -j 0 openmp", "-j"}, {"check --timeout soon openmp", "--timeout"},
-      {"check 'function:a b'", "function:accept4"}, {"check", "needs a question"}, {"run --set USE_OPENMP=maybe", "NAME=on"}, {"list probs", "'probes'"}}));
+  const auto [command, words] = GENERATE(table<std::string, std::string>({{"chek", "did you mean 'check'"},
+                                                                          {"check x86.avx521f", "x86.avx512f"},
+                                                                          {"check heder:x.h", "'header'"},
+                                                                          {"check --cflag=-O2 openmp", "--cflags"},
+                                                                          {"check -j 0 openmp", "-j"},
+                                                                          {"check --timeout soon openmp", "--timeout"},
+                                                                          {"check 'function:a b'", "function:accept4"},
+                                                                          {"check", "needs a question"},
+                                                                          {"run --set USE_OPENMP=maybe", "NAME=on"},
+                                                                          {"list probs", "'probes'"}}));
   const auto result = box.sh("buildprobe " + command);
   CHECK(result.exited(2));
   CHECK_THAT(result.err, ContainsSubstring(words));
@@ -74,9 +90,13 @@ TEST_CASE("bad usage is named, with a suggestion", "[quick]") {
 TEST_CASE("help, version and list tell what is there", "[quick]") {
   const Sandbox box;
   CHECK(box.sh("for command in $(buildprobe --help | sed -n '/^Commands:/,/^$/s/^  \\([a-z]*\\) .*/\\1/p'); do\n"
-               "  buildprobe $command --help | grep -q '^Examples:'; echo $command; done | grep -c . | grep -qvx 0").exited(0));
+               "  buildprobe $command --help | grep -q '^Examples:'; echo $command; done | grep -c . | grep -qvx 0")
+            .exited(0));
   CHECK_THAT(box.sh("buildprobe --version").out, StartsWith("buildprobe " BUILDPROBE_VERSION));
-  CHECK(box.sh("buildprobe list --json").satisfies(R"(.probes.openmp.stage == "run" and .profiles.default != null and (.baselines["x86-64-v3"].features | index("x86.sse4_2") != null))"));
+  CHECK(
+      box.sh("buildprobe list --json")
+          .satisfies(
+              R"(.probes.openmp.stage == "run" and .profiles.default != null and (.baselines["x86-64-v3"].features | index("x86.sse4_2") != null))"));
 }
 
 TEST_CASE("colour and progress appear on a terminal only", "[quick]") {

@@ -11,14 +11,18 @@
 using namespace buildprobe;
 
 TEST_CASE("flags keep their arguments, and relative paths are anchored") {
-  const Words flags = split_words("-isystem inc -I./a -L/abs -Xlinker -z -Xlinker now -DP=rel --sysroot=root -Wl,-rpath,lib");
+  const Words flags =
+      split_words("-isystem inc -I./a -L/abs -Xlinker -z -Xlinker now -DP=rel --sysroot=root -Wl,-rpath,lib");
   CHECK(group_flags(flags).size() == 7);
-  CHECK(join(anchor_paths(flags, "/p"), " ") == "-isystem /p/inc -I/p/a -L/abs -Xlinker -z -Xlinker now -DP=rel --sysroot=/p/root -Wl,-rpath,lib");
-  CHECK(without_roles(split_words("-Wl,-undefined -Wl,dynamic_lookup -undefined dynamic_lookup -Wl,-s"), {FlagRole::allows_undefined}) == Words{"-Wl,-s"});
+  CHECK(join(anchor_paths(flags, "/p"), " ") ==
+        "-isystem /p/inc -I/p/a -L/abs -Xlinker -z -Xlinker now -DP=rel --sysroot=/p/root -Wl,-rpath,lib");
+  CHECK(without_roles(split_words("-Wl,-undefined -Wl,dynamic_lookup -undefined dynamic_lookup -Wl,-s"),
+                      {FlagRole::allows_undefined}) == Words{"-Wl,-s"});
 }
 
 TEST_CASE("a sibling compiler keeps the prefix, suffix and flags") {
-  CHECK(sibling_commands({"ccache", "/gcc/aarch64-linux-gnu-gcc-12", "-m64"}, Language::cxx) == std::vector<Words>{{"ccache", "/gcc/aarch64-linux-gnu-g++-12", "-m64"}});
+  CHECK(sibling_commands({"ccache", "/gcc/aarch64-linux-gnu-gcc-12", "-m64"}, Language::cxx) ==
+        std::vector<Words>{{"ccache", "/gcc/aarch64-linux-gnu-g++-12", "-m64"}});
   CHECK(sibling_commands({"clang++-14"}, Language::c) == std::vector<Words>{{"clang-14"}});
   CHECK(sibling_commands({"zig", "cc"}, Language::cxx) == std::vector<Words>{{"zig", "c++"}});
 }
@@ -31,19 +35,24 @@ TEST_CASE("a tool that breaks down gives no verdict") {
 }
 
 TEST_CASE("undefined symbols are read from every linker") {
-  CHECK(undefined_symbols("probe.c:(.text+0x7): undefined reference to `_one'\nld.lld: error: undefined symbol: two\n", false) == Words{"_one", "two"});
-  CHECK(undefined_symbols("Undefined symbols for architecture arm64:\n  \"_three\", referenced from:\n", true) == Words{"three"});
+  CHECK(undefined_symbols("probe.c:(.text+0x7): undefined reference to `_one'\nld.lld: error: undefined symbol: two\n",
+                          false) == Words{"_one", "two"});
+  CHECK(undefined_symbols("Undefined symbols for architecture arm64:\n  \"_three\", referenced from:\n", true) ==
+        Words{"three"});
 }
 
-TEST_CASE("the include scan takes every branch, and gives up on macros") {
+TEST_CASE("the include scan takes every branch, and gives up on what it cannot follow") {
   Words names;
-  const IncludeScan scan = scan_includes("#if 0\n # include <a//b.h>\n#elif __has_include_next( \"c.h\" )\n#/**/include \\\n<d.h>\n#endif\n"
-                                         "/* prose about\n#include directives */\n#define __has_include(x) 0\n");
+  const IncludeScan scan =
+      scan_includes("#if 0\n # include <a//b.h>\n#elif __has_include_next( \"c.h\" )\n#/**/include \\\n<d.h>\n#endif\n"
+                    "/* prose about\n#include directives */\n#define __has_include(x) 0\n");
   for (const Mention& mention : scan.mentions)
     names.push_back(mention.name);
   CHECK(names == Words{"a//b.h", "c.h", "d.h"});
   CHECK_FALSE(scan.opaque);
-  for (const char* source : {"#include NAME\n", "#define HAS(x) __has_include(x)\n", "char *s = \"/*\";\n#include NAME\n", "asm(\".incbin x\");"})
+  CHECK(scan_includes("#include NAME\n").computed == Words{"NAME"});
+  for (const char* source : {"#include NAME(x)\n", "#define HAS(x) __has_include(x)\n",
+                             "char *s = \"/*\";\n#include NAME(x)\n", "asm(\".incbin x\");"})
     CHECK(scan_includes(source).opaque);
 }
 
@@ -51,11 +60,13 @@ TEST_CASE("the culprits are exactly the flags that a fault needs") {
   const Words pool{"-Wall", "-Werror", "-O2", "-g", "-ffast-math", "-Iinc", "-DX", "-lm", "-fPIC"};
   test::check_property([&] {
     Words guilty;
-    std::copy_if(pool.begin(), pool.end(), std::back_inserter(guilty), [](const std::string&) { return *rc::gen::arbitrary<bool>(); });
+    std::copy_if(pool.begin(), pool.end(), std::back_inserter(guilty),
+                 [](const std::string&) { return *rc::gen::arbitrary<bool>(); });
     Compiler compiler;
     compiler.flags = pool;
     const FaultTest fails = [&](const Compiler& variant) {
-      return std::all_of(guilty.begin(), guilty.end(), [&](const std::string& flag) { return has_word(variant.flags, flag); });
+      return std::all_of(guilty.begin(), guilty.end(),
+                         [&](const std::string& flag) { return has_word(variant.flags, flag); });
     };
     RC_ASSERT(find_culprits(compiler, fails) == guilty);
   });

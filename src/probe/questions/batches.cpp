@@ -14,13 +14,17 @@ namespace {
 /// Larger batches gain little, and would leave cores idle.
 constexpr std::size_t largest_batch = 256;
 
-Results answer_packages(const ProbeContext& context, const Questions& questions) { return {{questions[0].text, answer_package(context, questions[0])}}; }
+Results answer_packages(const ProbeContext& context, const Questions& questions) {
+  return {{questions[0].text, answer_package(context, questions[0])}};
+}
 
 /// One member of an archive, once pulled in, can provide what another member needs.
 bool links_own_libraries(const ProbeContext& context) {
   const auto compiler = context.toolchain.compilers.find(Language::c);
   return compiler != context.toolchain.compilers.end() &&
-         has_role(expand_response_files(concat(compiler->second.user_flags(), compiler->second.link_flags), context.toolchain.folder), FlagRole::library);
+         has_role(expand_response_files(concat(compiler->second.user_flags(), compiler->second.link_flags),
+                                        context.toolchain.folder),
+                  FlagRole::library);
 }
 
 } // namespace
@@ -30,7 +34,8 @@ std::vector<QuestionBatch> plan_batches(const ProbeContext& context, const Quest
   const bool shares_links = !links_own_libraries(context);
   std::set<std::string> parsed_anyway;
   for (const Question& question : questions)
-    if (batches_at_all && (question.kind == QuestionKind::size || (question.kind == QuestionKind::symbol && shares_links)))
+    if (batches_at_all &&
+        (question.kind == QuestionKind::size || (question.kind == QuestionKind::symbol && shares_links)))
       parsed_anyway.insert(question.detail);
 
   std::vector<QuestionBatch> batches;

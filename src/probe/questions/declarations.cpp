@@ -22,7 +22,9 @@ struct Unlinked {
   Built compiled;
 };
 
-const std::string& header_of(const Question& question) { return question.kind == QuestionKind::header ? question.subject : question.detail; }
+const std::string& header_of(const Question& question) {
+  return question.kind == QuestionKind::header ? question.subject : question.detail;
+}
 
 const std::string& symbol_of(const Question& question) {
   return question.kind == QuestionKind::library ? question.detail : question.subject;
@@ -180,7 +182,9 @@ private:
 /// An object that defines something could provide it to another.
 bool defines_only_our_own(const Unlinked& object) {
   const std::optional<Words> symbols = elf_defined_symbols(*object.compiled.artifact.bytes);
-  const auto is_ours = [](const std::string& symbol) { return symbol == "main" || starts_with_any(symbol, {"buildprobe_", "__x86.get_pc_thunk"}); };
+  const auto is_ours = [](const std::string& symbol) {
+    return symbol == "main" || starts_with_any(symbol, {"buildprobe_", "__x86.get_pc_thunk"});
+  };
   return symbols && std::all_of(symbols->begin(), symbols->end(), is_ours);
 }
 
@@ -218,7 +222,8 @@ Results answer_declarations(const ProbeContext& context, const Questions& questi
     batches[index].compile(std::next(by_header.begin(), static_cast<std::ptrdiff_t>(index))->second);
   });
   link_as_one(context, batches);
-  parallel_for(batches.size(), context.workbench.settings().jobs, [&](std::size_t index) { batches[index].link_all(); });
+  parallel_for(batches.size(), context.workbench.settings().jobs,
+               [&](std::size_t index) { batches[index].link_all(); });
   Results results;
   for (DeclarationBatch& batch : batches)
     results.merge(batch.results);

@@ -11,15 +11,19 @@ namespace {
 constexpr std::size_t fewest_worth_a_search = 4;
 constexpr std::size_t sources_per_driver = 6;
 
-Result absent_header(const std::string& header, const Step& step) { return no_because(Cause::missing_header, "cannot find " + header, {step}); }
+Result absent_header(const std::string& header, const Step& step) {
+  return no_because(Cause::missing_header, "cannot find " + header, {step});
+}
 
 /// Answers the questions whose header is absent, and returns the others.
-Questions without_absent(const ProbeContext& context, const Words& flags, const Questions& questions, Results& results) {
+Questions without_absent(const ProbeContext& context, const Words& flags, const Questions& questions,
+                         Results& results) {
   if (questions.size() < fewest_worth_a_search)
     return questions;
   std::string source;
   for (std::size_t index = 0; index < questions.size(); ++index)
-    source += "#if !__has_include(<" + questions[index].subject + ">)\nbuildprobe_absent_" + std::to_string(index) + "_\n#endif\n";
+    source += "#if !__has_include(<" + questions[index].subject + ">)\nbuildprobe_absent_" + std::to_string(index) +
+              "_\n#endif\n";
   const Built searched = context.workbench.compile(context.compiler(Language::c), {Depth::preprocess, flags, source});
   Questions present;
   for (std::size_t index = 0; index < questions.size(); ++index) {
