@@ -112,7 +112,11 @@ private:
 };
 
 void prepare_for_children() {
-  static const ChildSignals signals;
+  // Its descriptors are taken for good, and removing the scratch folder needs one to be left.
+  static const auto signals = [] {
+    const Pipe spare = make_pipe();
+    return std::make_unique<ChildSignals>();
+  }();
   // Whoever started us may have left SIGCHLD blocked, and then no child's end would be noticed.
   sigset_t child_signal;
   sigemptyset(&child_signal);
