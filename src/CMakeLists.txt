@@ -12,6 +12,10 @@ if(CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU") # It takes the so
   target_compile_options(buildprobe_settings INTERFACE -Wno-subobject-linkage)
 endif()
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12") # It misfires on `"text" + string`.
+  target_compile_options(buildprobe_settings INTERFACE -Wno-restrict)
+endif()
+
 # One library for each folder; the arguments after its name are the folders that it may use.
 function(buildprobe_add_folder folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cpp")

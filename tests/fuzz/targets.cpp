@@ -6,8 +6,12 @@
 #include "base/quote.hpp"
 #include "cache/binary_closure.hpp"
 #include "cache/include_scan.hpp"
+#include "cmake/source_form.hpp"
 #include "diagnose/audit/disassembly.hpp"
 #include "diagnose/audit/listings.hpp"
+#include "diagnose/build_dir/commands.hpp"
+#include "diagnose/build_dir/listfile.hpp"
+#include "diagnose/build_dir/logs.hpp"
 #include "diagnose/log/line_stream.hpp"
 #include "diagnose/log/log_diagnosis.hpp"
 #include "exec/jobserver.hpp"
@@ -114,7 +118,22 @@ void fuzz_compiler_output(Input input) {
   read_identity(compiler);
 }
 
-void fuzz_source(Input input) { scan_includes(input); }
+void fuzz_source(Input input) {
+  scan_includes(input);
+  cmake::source_form(input);
+  cmake::opening_headers(input);
+  cmake::labelled_strings(input, "label");
+  if (const auto form = cmake::type_size_form(input))
+    cmake::labelled_size(form->main, "label");
+}
+
+void fuzz_cmake_files(Input input) {
+  parse_cmake_cache(input);
+  parse_listfile(input);
+  parse_text_log(input);
+  find_commands(input, {{Language::c, {"/usr/bin/cc"}}, {Language::cxx, {"ccache", "c++"}}});
+  parse_yaml_log(input);
+}
 
 void fuzz_log(Input input) {
   static const auto signatures = builtin_log_signatures();
@@ -187,6 +206,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   static const std::map<std::string, void (*)(Input)> targets{
       {"binary_listing", fuzz_binary_listing},
       {"cache_entry", fuzz_cache_entry},
+      {"cmake_files", fuzz_cmake_files},
       {"compiler_output", fuzz_compiler_output},
       {"condition", fuzz_condition},
       {"library", fuzz_library},

@@ -46,7 +46,8 @@ no_process_left() {
 void write_run_probe(const Sandbox& box, const std::string& statements) {
   box.write("p.toml", "format = 1\n[probe.p]\nlanguage = 'c'\nstage = 'run'\ntimeout = 1\ncode = '''\n"
                       "#include <signal.h>\n#include <stdio.h>\n#include <stdlib.h>\n#include <unistd.h>\n"
-                      "int main(void) { " + statements + " return 0; }\n'''\n");
+                      "int main(void) { " +
+                          statements + " return 0; }\n'''\n");
 }
 
 const std::string check_run_probe = "buildprobe check --json --cc gcc --probes p.toml p";
@@ -73,7 +74,8 @@ TEST_CASE("a probe that floods its output fills neither memory nor the report") 
 TEST_CASE("a probe gets an empty standard input, not the user's", "[quick]") {
   const FaultBox box;
   write_run_probe(box, R"(puts(getchar() == EOF ? "empty" : "stolen");)");
-  CHECK(box.sh("echo typed | { " + check_run_probe + "; read -r rest; test $rest = typed; }").satisfies(R"(.probes.p.value == "empty")"));
+  CHECK(box.sh("echo typed | { " + check_run_probe + "; read -r rest; test $rest = typed; }")
+            .satisfies(R"(.probes.p.value == "empty")"));
 }
 
 TEST_CASE("a probe that crashes ran wrong, and leaves no core file", "[quick]") {
@@ -87,7 +89,8 @@ TEST_CASE("a probe that crashes ran wrong, and leaves no core file", "[quick]") 
 
 TEST_CASE("a compiler that is killed, starved or hung gives an error that is not remembered") {
   const FaultBox box;
-  box.write("cc", "#!/bin/sh\ncase \"$*\" in *-mbmi2*) . " + path_text(box.path() / "fault") + ";; esac\nexec gcc \"$@\"\n");
+  box.write("cc",
+            "#!/bin/sh\ncase \"$*\" in *-mbmi2*) . " + path_text(box.path() / "fault") + ";; esac\nexec gcc \"$@\"\n");
   box.write("killer", "#!/bin/sh\nkill -9 $$\n");
   const std::string check = "buildprobe check --json --cc $PWD/cc x86.bmi2";
   for (const auto& [fault, cause] : std::map<std::string, std::string>{
@@ -137,7 +140,8 @@ test $interrupted -gt 0
 
 TEST_CASE("an interrupt ends a probe that ignores it", "[quick]") {
   const FaultBox box;
-  write_run_probe(box, R"(signal(SIGTERM, SIG_IGN); signal(SIGINT, SIG_IGN); fork(); fopen(getenv("STARTED"), "w"); sleep(500);)");
+  write_run_probe(
+      box, R"(signal(SIGTERM, SIG_IGN); signal(SIGINT, SIG_IGN); fork(); fopen(getenv("STARTED"), "w"); sleep(500);)");
   CHECK(box.holds("sed -i 's/timeout = 1/timeout = 400/' p.toml; STARTED=$PWD/started " + check_run_probe + R"sh( &
     until [ -e started ]; do kill -0 $!; sleep 0.02; done
     kill -TERM $!; status=0; wait $! || status=$?

@@ -13,7 +13,8 @@ std::string repeated_text(std::string_view text, int count) {
 
 Verdict refuses_profile(const Sandbox& box, const std::string& named, const std::string& cause) {
   const auto result = box.sh("buildprobe run --cc gcc --cxx g++ --profile p.toml");
-  return {result.status == 2 && contains(result.err, named) && contains(result.err, cause) && !box.exists("buildprobe-out"),
+  return {result.status == 2 && contains(result.err, named) && contains(result.err, cause) &&
+              !box.exists("buildprobe-out"),
           result.exited(2).evidence};
 }
 
@@ -21,11 +22,16 @@ Verdict refuses_profile(const Sandbox& box, const std::string& named, const std:
 
 TEST_CASE("a profile and its sources read the same however they were saved") {
   const Sandbox box;
-  box.write("clean/p.toml", "format = 1 # caf\xC3\xA9\n[probe.say]\nlanguage = 'c'\nstage = 'run'\nsources = ['say \xC3\xA9.c']\n"
-                            "[variable.SAID]\nvalue_of = 'say'\n");
+  box.write("clean/p.toml",
+            "format = 1 # caf\xC3\xA9\n[probe.say]\nlanguage = 'c'\nstage = 'run'\nsources = ['say \xC3\xA9.c']\n"
+            "[variable.SAID]\nvalue_of = 'say'\n");
   box.write("clean/say \xC3\xA9.c", "#include <stdio.h>\nint main(void) { puts(\"d\xC3\xA9j\xC3\xA0\"); return 0; }\n");
-  const std::string save = GENERATE(R"(sed '1s/^/\xef\xbb\xbf/; s/$/\r/')", R"(sed 's/$/\r/' | iconv -f UTF-8 -t UTF-16)");
-  const auto result = box.sh("d='my d\xC3\xB6" "cs (1)'; mkdir \"$d\"; sed '1s/^/\\xef\\xbb\\xbf/' clean/*.c >\"$d/say \xC3\xA9.c\"; <clean/p.toml " + save + R"sh( >"$d/p.toml"
+  const std::string save =
+      GENERATE(R"(sed '1s/^/\xef\xbb\xbf/; s/$/\r/')", R"(sed 's/$/\r/' | iconv -f UTF-8 -t UTF-16)");
+  const auto result =
+      box.sh("d='my d\xC3\xB6"
+             "cs (1)'; mkdir \"$d\"; sed '1s/^/\\xef\\xbb\\xbf/' clean/*.c >\"$d/say \xC3\xA9.c\"; <clean/p.toml " +
+             save + R"sh( >"$d/p.toml"
     TMPDIR=$PWD/$d buildprobe run --cc gcc --cxx g++ --profile "$d/p.toml" -o "$d/out" --cache-dir "$d/cache" >&2
     . "$d/out/env.sh"; printf %s "$SAID")sh");
   CHECK(result.exited(0));
@@ -79,8 +85,10 @@ TEST_CASE("input past a limit is refused by the file's name", "[quick]") {
 
 TEST_CASE("no secret from the environment reaches an output or the cache") {
   const Sandbox box;
-  box.write("buildprobe.toml", "format = 1\n[option.USE_IO]\nwhen = 'header:stdio.h and threads and not header:absent.h'\n");
-  box.write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.20)\nproject(p C)\ninclude(CheckIncludeFile)\ncheck_include_file(stdio.h HAVE_IO)\n");
+  box.write("buildprobe.toml",
+            "format = 1\n[option.USE_IO]\nwhen = 'header:stdio.h and threads and not header:absent.h'\n");
+  box.write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.20)\nproject(p "
+                              "C)\ninclude(CheckIncludeFile)\ncheck_include_file(stdio.h HAVE_IO)\n");
   CHECK(box.sh(R"sh(export CC=gcc CXX=g++
     for name in GITHUB_TOKEN AWS_SECRET_ACCESS_KEY CCACHE_REMOTE_STORAGE SCCACHE_REDIS_PASSWORD CMAKE_TOKEN GCC_TOKEN CONDA_TOKEN https_proxy; do
       export $name=hunter2-$name
@@ -91,7 +99,8 @@ TEST_CASE("no secret from the environment reaches an output or the cache") {
     buildprobe bundle >bundle.txt 2>&1
     buildprobe cmake -- -S . -B b >cmake.txt 2>&1
     grep -rq stdio.h buildprobe-out; test -n "$(ls "$BUILDPROBE_CACHE_DIR")"
-    fails grep -rl hunter2 . "$BUILDPROBE_CACHE_DIR")sh").exited(0));
+    fails grep -rl hunter2 . "$BUILDPROBE_CACHE_DIR")sh")
+            .exited(0));
 }
 
 TEST_CASE("nothing that a probe, a compiler, a log or a file name holds controls the terminal") {

@@ -12,10 +12,15 @@ fs::path windows_gcc() { return tools_dir() / "win-64/Library/mingw-w64"; }
 class WineBox : public Sandbox {
 public:
   WineBox() {
-    write("functions", R"sh(export LC_ALL=C.UTF-8 WINEPREFIX=$PWD/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml=;winedbg.exe=d;winemenubuilder.exe=d'
+    write(
+        "functions",
+        R"sh(export LC_ALL=C.UTF-8 WINEPREFIX=$PWD/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml=;winedbg.exe=d;winemenubuilder.exe=d'
 export WINEPATH='C:\mingw\bin' BUILDPROBE_CACHE_DIR='C:\cache'; unset DISPLAY
-buildprobe() { wine )sh" + quote_shell(path_text(windows_build())) + " \"$@\"; }\n");
-    REQUIRE(run("mkdir wine; wineserver -p >&- 2>&-; wine wineboot -i >/dev/null 2>&1; ln -s " + quote_shell(path_text(windows_gcc())) + " wine/drive_c/mingw").exited(0));
+buildprobe() { wine )sh" +
+            quote_shell(path_text(windows_build())) + " \"$@\"; }\n");
+    REQUIRE(run("mkdir wine; wineserver -p >&- 2>&-; wine wineboot -i >/dev/null 2>&1; ln -s " +
+                quote_shell(path_text(windows_gcc())) + " wine/drive_c/mingw")
+                .exited(0));
   }
   WineBox(const WineBox&) = delete;
   WineBox& operator=(const WineBox&) = delete;
@@ -71,18 +76,21 @@ TEST_CASE("buildprobe.exe probes a Windows-hosted compiler") {
   box.write(folder + "/p.toml", windows_probes);
   const std::string probes = "'" + folder + "\\p.toml'";
 
-  const std::string check = "buildprobe check --json --cc gcc header:windows.h header:sys/epoll.h sizeof:long function:strlen "
-                            "library:ws2_32@WSAStartup flag:-fbogus 'runs(x86.sse2)'";
+  const std::string check =
+      "buildprobe check --json --cc gcc header:windows.h header:sys/epoll.h sizeof:long function:strlen "
+      "library:ws2_32@WSAStartup flag:-fbogus 'runs(x86.sse2)'";
   const auto cold = box.run(check);
   CHECK(cold.exited(1));
-  CHECK(cold.satisfies(R"jq(.target.os == "windows" and .probes["sizeof:long"].value == 4 and .probes["runs(x86.sse2)"].runs == "yes"
+  CHECK(cold.satisfies(
+      R"jq(.target.os == "windows" and .probes["sizeof:long"].value == 4 and .probes["runs(x86.sse2)"].runs == "yes"
     and ([.probes | to_entries[] | select(.value.builds != "yes") | .key] | sort) == ["flag:-fbogus", "header:sys/epoll.h"])jq"));
   CHECK(box.run(check).out == cold.out);
 
   const std::string out = folder + "/" + join(Words(6, std::string(50, 'x')), "/");
   const auto run_with = [&](const std::string& word) {
     box.write("flags", R"(-DQUOTED='")" + word + R"( b"' '-DFOLDER="c:\\"')");
-    return box.run("buildprobe run --json --cc gcc --cxx g++ --cflags \"$(cat flags)\" --profile " + probes + " -o '" + out + "'");
+    return box.run("buildprobe run --json --cc gcc --cxx g++ --cflags \"$(cat flags)\" --profile " + probes + " -o '" +
+                   out + "'");
   };
   CHECK(run_with("first").satisfies(".options.USE_WINDOWS.value"));
   CHECK(run_with("second").exited(0));
@@ -91,7 +99,10 @@ TEST_CASE("buildprobe.exe probes a Windows-hosted compiler") {
 
   CHECK(box.run("buildprobe check --json --cc gcc --probes " + probes + " illegal hang")
             .satisfies(R"(.probes.illegal.runs == "wrong" and .probes.hang.cause == "timeout")"));
-  CHECK(box.run(R"(test -e wine/drive_c/grandchild; wine cmd /c del 'C:\grandchild'; fails test -e wine/drive_c/grandchild)").exited(0));
+  CHECK(
+      box.run(
+             R"(test -e wine/drive_c/grandchild; wine cmd /c del 'C:\grandchild'; fails test -e wine/drive_c/grandchild)")
+          .exited(0));
 
   box.write("my tools/cc.cmd", "@gcc %*\r\n");
   CHECK(box.run(R"(buildprobe check --cc '"my tools\cc"' --cflags '-DA=1&2' function:puts)").exited(0));
