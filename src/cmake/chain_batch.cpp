@@ -55,6 +55,7 @@ std::string chain_batch_key(const Build& build) {
 std::vector<std::optional<Answer>> answer_chain(Workbench& workbench, const std::vector<const Build*>& builds) {
   std::vector<std::optional<Answer>> answers(builds.size());
   std::vector<Words> lists;
+  lists.reserve(builds.size());
   for (const auto* build : builds)
     lists.push_back(opening_headers(build->compile.code));
   const auto is_part = [&](const Words& part, const Words& whole) {

@@ -10,7 +10,6 @@
 #include <utility>
 
 namespace buildprobe::cmake {
-namespace {
 
 constexpr std::size_t smallest_batch = 3;
 constexpr std::size_t smallest_survey = 6;
@@ -39,6 +38,8 @@ struct Task {
   Entries entries;
   bool guessed = false;
 };
+
+namespace {
 
 Fingerprint fingerprint_of(const Entry& entry) { return {{"files and tools", entry.dependencies.value_or("")}}; }
 

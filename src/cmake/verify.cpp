@@ -73,20 +73,31 @@ void compare_texts(const std::string& name, const std::string& accelerated, cons
   }
 }
 
-} // namespace
-
-std::vector<Difference> verify(const ConfigureOptions& options, const Configured& configured) {
-  const ScratchFolder scratch;
-  const auto folder = fs::canonical(scratch.path()) / "build";
-  const auto ours = to_path(configured.build_folder);
+void restore_earlier_state(const Configured& configured, const fs::path& folder) {
   // Paths into the real build folder must move too, or the project would write there; but not those of its sources.
   const bool in_source = (configured.source_folder + "/").starts_with(configured.build_folder + "/");
   auto seed = configured.earlier_cache;
   const std::string before = in_source ? "CMAKE_CACHEFILE_DIR:INTERNAL=" : "";
   for (const char* after : {"/", "\n", ";"})
     seed = replace_all(seed, before + configured.build_folder + after, before + path_text(folder) + after);
-  if (!seed.empty())
-    write_file(folder / "CMakeCache.txt", seed);
+  write_file(folder / "CMakeCache.txt", seed);
+  // What CMake found out about the compilers lies in a folder named after its version.
+  for (const auto& entry : fs::directory_iterator(to_path(configured.build_folder) / "CMakeFiles"))
+    if (const auto name = path_text(entry.path().filename());
+        entry.is_directory() && parse_integer(name.substr(0, 1))) {
+      fs::create_directories(folder / "CMakeFiles");
+      fs::copy(entry.path(), folder / "CMakeFiles" / name, fs::copy_options::recursive);
+    }
+}
+
+} // namespace
+
+std::vector<Difference> verify(const ConfigureOptions& options, const Configured& configured) {
+  const ScratchFolder scratch;
+  const auto folder = fs::canonical(scratch.path()) / "build";
+  const auto ours = to_path(configured.build_folder);
+  if (!configured.earlier_cache.empty())
+    restore_earlier_state(configured, folder);
   fs::create_directories(folder);
   const auto outcome =
       make_process_runner(1)->run({.words = concat(concat({options.program}, options.arguments),

@@ -70,7 +70,8 @@ TEST_CASE("cmake: a header that appears changes the answer, and the folder works
     rm -r "$BUILDPROBE_CACHE_DIR"
     fails grep -i -e buildprobe/ -e INCLUDE_BEFORE 'b 3/CMakeCache.txt'
     cmake --build 'b 3' >built; fails grep Re-running built
-    cmake 'b 3' -UHAVE_EXTRA_H >/dev/null)sh");
+    cmake 'b 3' -UHAVE_EXTRA_H >/dev/null
+    buildprobe cmake --verify -- 'b 3' -UHAVE_EXTRA_H >&2)sh");
   REQUIRE(result.exited(0));
   CHECK_THAT(result.out, ContainsSubstring("buildprobe: 1 check answered (1 from the cache), 1 passed on to CMake, "));
   CHECK(box.read("b2/answers.txt") == "[]");
