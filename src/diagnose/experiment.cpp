@@ -37,6 +37,15 @@ Compiler Patient::identify(const Compiler& variant) const {
   return identify_toolchain(workbench, request, catalog, {variant.language}).compilers.at(variant.language);
 }
 
+std::string Patient::simplest_program(const Compiler& compiler) const {
+  if (toolchain.request.compile_only)
+    return "int main(void) { return 0; }";
+  if (compiler.language == Language::c)
+    return "#include <stdio.h>\nint main(void) { volatile double x = 2; x = x * x; return puts(\"hello\") < 0; }";
+  return "#include <cstdio>\n"
+         "int main() { double* volatile x = new double(2); *x *= *x; delete x; return std::puts(\"hello\") < 0; }";
+}
+
 Built Patient::build(const Compiler& compiler, const std::string& code) const {
   const Words flags = concat(compiler.user_flags(), dialect_of(compiler).quiet_flags());
   Built compiled = workbench.compile(compiler, {.flags = flags, .code = code});

@@ -21,6 +21,8 @@ struct Patient {
   Toolchain with(const Compiler& variant) const;
   /// What a variant targets and defines, which its flags may have changed.
   Compiler identify(const Compiler& variant) const;
+  /// Uses the language's library, and arithmetic that the flags' instruction sets are likely to touch.
+  std::string simplest_program(const Compiler& compiler) const;
   /// Compiles and links under the user's flags, with warnings silenced.
   Built build(const Compiler& compiler, const std::string& code) const;
   Outcome run(const Artifact& program) const;

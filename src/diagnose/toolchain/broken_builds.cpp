@@ -11,14 +11,6 @@
 namespace buildprobe {
 namespace {
 
-std::string simplest_program(const Compiler& compiler, bool hosted) {
-  if (!hosted)
-    return "int answer(void);\nint answer(void) { return 42; }";
-  return compiler.language == Language::c
-             ? "#include <stdio.h>\nint main(void) { return puts(\"hello\") < 0; }"
-             : "#include <stdio.h>\n#include <string>\nint main() { return puts(std::string(\"hello\").c_str()) < 0; }";
-}
-
 std::string failing_stage(const Step& step, const Compiler& compiler) {
   const std::string line = decisive_line(step.output);
   const std::string_view speaker = std::string_view(line).substr(0, line.find(": "));
@@ -53,7 +45,7 @@ class BrokenBuild {
 public:
   BrokenBuild(const Patient& patient, const Compiler& compiler)
       : patient_(patient), compiler_(compiler),
-        source_(simplest_program(compiler, !patient.toolchain.request.compile_only)),
+        source_(patient.simplest_program(compiler)),
         built_(patient.build(compiler, source_)),
         fails_([this](const Compiler& variant) { return !patient_.build(variant, source_).ok(); }) {}
   BrokenBuild(const BrokenBuild&) = delete;
@@ -121,7 +113,7 @@ private:
   std::optional<Finding> missing_cxx_library() const {
     if (compiler_.language != Language::cxx || compiler_.id != "clang" ||
         has_word(compiler_.user_flags(), "-stdlib=libc++") || has_word(compiler_.user_flags(), "-nostdinc++") ||
-        !says({"'string' file not found", "-lstdc++"}))
+        !says({"'cstdio' file not found", "-lstdc++"}))
       return std::nullopt;
     const Built versions = patient_.workbench.query(compiler_, concat(compiler_.user_flags(), {"-v"}));
     std::string selected;

@@ -15,14 +15,6 @@ namespace {
 
 constexpr std::string_view cxx_runtime_name = "libstdc++.so.6";
 
-/// With arithmetic, so that the flags' instruction sets are likely to be used.
-std::string starting_program(const Compiler& compiler) {
-  const std::string body = "static volatile double x = 2;\nint main(void) { x = x * x + 1; return puts(TEXT) < 0; }";
-  return compiler.language == Language::c
-             ? "#include <stdio.h>\n" + replace_all(body, "TEXT", "\"hello\"")
-             : "#include <stdio.h>\n#include <string>\n" + replace_all(body, "TEXT", "std::string(40, 'a').c_str()");
-}
-
 Outcome run_in_folder(const Patient& patient, const Artifact& program, const fs::path& folder) {
   write_file(folder / "probe", *program.bytes, FileMode::program);
   return patient.workbench.execute(
@@ -69,7 +61,7 @@ std::optional<Finding> forbidden_execution(const Patient& patient, const Artifac
 }
 
 Finding failed_start(const Patient& patient, const Compiler& compiler, const Outcome& outcome) {
-  const std::string source = starting_program(compiler);
+  const std::string source = patient.simplest_program(compiler);
   const bool signalled = outcome.end == Outcome::End::signalled;
   Finding finding{
       .code = "crash", .severity = Severity::error, .reproduce = script_for(patient, compiler, source, true)};
@@ -111,7 +103,7 @@ std::string linked_cxx_runtime(const Patient& patient, const Compiler& compiler)
 
 /// The libstdc++ that the loader would give to a program of this compiler.
 std::optional<Binary> loaded_cxx_runtime(const Patient& patient, const Compiler& compiler, BinaryTools& tools) {
-  const Built built = patient.build(compiler, starting_program(compiler));
+  const Built built = patient.build(compiler, patient.simplest_program(compiler));
   if (!built.ok())
     return std::nullopt;
   const fs::path program = patient.workbench.make_folder() / "probe";
@@ -196,7 +188,7 @@ Findings check_start(const Patient& patient) {
          .severity = Severity::note,
          .message = "Nothing was run, so the loader and the CPU were not examined: " + patient.executor.obstacle()}};
   for (const Compiler& compiler : patient.compilers()) {
-    const Built built = patient.build(compiler, starting_program(compiler));
+    const Built built = patient.build(compiler, patient.simplest_program(compiler));
     if (!built.ok())
       continue;
     if (std::optional<Finding> finding = forbidden_execution(patient, built.artifact))
