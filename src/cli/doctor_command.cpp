@@ -23,8 +23,8 @@ int doctor_for_log(const Arguments& arguments, const std::string& path) {
 }
 
 int doctor_for_build_folder(const Arguments& arguments, const std::string& path) {
-  const BuildFolder folder = read_build_folder(path);
   Session session(arguments);
+  const BuildFolder folder = read_build_folder(path, *session.runner);
   SecondOpinion opinion = examine_build_folder(session.workbench, session.catalog, folder);
   const Words& skipped = opinion.unreconstructed;
   if (!skipped.empty())

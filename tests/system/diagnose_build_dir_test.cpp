@@ -3,8 +3,8 @@
 namespace buildprobe::test {
 namespace {
 
-/// The system's CMake, which may write the text logs, and the newest, with the YAML log and another generator.
-const Words both_cmakes{"cmake", "$TOOLS_DIR/bin/cmake -G Ninja"};
+/// The system's CMake may write the text logs, which under Ninja hold few commands. The newest writes the YAML log.
+const Words each_cmake{"cmake", "cmake -G Ninja", "$TOOLS_DIR/bin/cmake -G Ninja"};
 
 void write_checking_project(const Sandbox& box, const std::string& checks) {
   box.write("my project/CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.20)
@@ -39,7 +39,7 @@ check_c_source_compiles("__attribute__((absent)) int main(void) { return 0; }" T
 unset(CMAKE_REQUIRED_FLAGS)
 check_c_source_compiles("#warning no\nint main() { return 0; }" BY_PATTERN FAIL_REGEX "no")
 )");
-  for (const std::string& cmake : both_cmakes) {
+  for (const std::string& cmake : each_cmake) {
     const auto result = second_opinion_on(
         box, "CC=gcc CFLAGS='-O2 -Werror=builtin-declaration-mismatch -Werror=unused-variable' " + cmake);
     CHECK(result.exited(1));
@@ -60,7 +60,7 @@ check_type_size(long SIZEOF_LONG)
 set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
 check_function_exists(absent_function HAVE_ABSENT)
 )");
-  for (const std::string& cmake : both_cmakes) {
+  for (const std::string& cmake : each_cmake) {
     const auto result = second_opinion_on(
         box, "rm -f later.h; CC=clang-14 CFLAGS=\"-I$PWD -Wno-unknown-warning-option\" " + cmake, "touch later.h");
     CHECK(result.satisfies(R"([.findings[] | [.code, .fix_tested, .culprits[], (.message | scan("[A-Z]+_[A-Z_]+"))]] ==

@@ -10,17 +10,20 @@ TEST_CASE("FBGEMM: a stray flag makes a compiler with AVX-512 seem to lack it") 
   box.write("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.20)
 project(p CXX)
 include(CheckCXXCompilerFlag)
-check_cxx_compiler_flag(-mavx512f COMPILER_SUPPORTS_AVX512)
+foreach(feature AVX512)
+  check_cxx_compiler_flag(-mavx512f COMPILER_SUPPORTS_${feature})
+  check_cxx_compiler_flag(-Wmade-up TRUE_NO_FOR_${feature})
+endforeach()
 if(NOT COMPILER_SUPPORTS_AVX512)
   message(FATAL_ERROR "A compiler with AVX512 support is required.")
 endif()
 )");
   const std::string recipe = "export CXX=clang++-14 CXXFLAGS='-O2 -Wno-error=restrict'\n";
-  CHECK(box.sh(recipe + "fails cmake -S . -B b &>ci.log; buildprobe doctor --json --log ci.log")
+  CHECK(box.sh(recipe + "fails cmake -G Ninja -S . -B b &>ci.log; buildprobe doctor --json --log ci.log")
             .satisfies(R"([.findings[].code] == ["feature-check-failed"])"));
   CHECK(box.sh("buildprobe doctor --json --build-dir b")
             .satisfies(R"(.findings | length == 1 and (.[0] | .code == "false-negative" and .fix_tested and
-                          .culprits == ["-Wno-error=restrict"] and (.message | contains("COMPILER_SUPPORTS_AVX512"))))"));
+                          .culprits == ["-Wno-error=restrict"] and (.message | contains("COMPILER_SUPPORTS_AVX512") and (contains("TRUE_NO") | not))))"));
   CHECK(
       box.sh(recipe + "buildprobe run --profile fbgemm; cmake -C buildprobe-out/cache.cmake -S . -B seeded").exited(0));
 }

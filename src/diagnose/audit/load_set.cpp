@@ -46,7 +46,7 @@ Words configured_elf_folders(const std::string& sysroot) {
 Words system_elf_folders(const std::string& arch, const std::string& sysroot) {
   const std::string cpu = arch == "x86" ? "i386" : replace_all(arch, "ppc", "powerpc");
   Words folders = configured_elf_folders(sysroot);
-  for (const char* system : {"-linux-gnu", "-linux-gnueabihf"})
+  for (const char* system : {"-linux-gnu", "-linux-gnueabihf", "-linux-musl"})
     append(folders, {sysroot + "/lib/" + cpu + system, sysroot + "/usr/lib/" + cpu + system,
                      sysroot + "/usr/" + cpu + system + "/lib"});
   for (const char* folder : {"/lib64", "/usr/lib64", "/lib", "/usr/lib", "/usr/lib32"})

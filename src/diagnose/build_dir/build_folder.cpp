@@ -4,6 +4,7 @@
 #include "base/files.hpp"
 #include "diagnose/build_dir/reconstruct.hpp"
 #include "toolchain/flags.hpp"
+#include "toolchain/request.hpp"
 
 #include <algorithm>
 #include <set>
@@ -98,10 +99,28 @@ bool name_by_cache(LoggedCheck& check, const LoggedCommands& commands, const CMa
 }
 
 /// CMake adds these to every command from variables of its own, such as CMAKE_SYSROOT.
-void add_toolchain_flags(const LoggedCommands& commands, ToolchainRequest& request) {
-  append_new_flags(commands.language == Language::c ? request.cflags : request.cxxflags,
-                   filter_flags(commands.compile_flags,
-                                [](const Words& group) { return role_of(group) == FlagRole::selects_toolchain; }));
+void add_toolchain_flags(Language language, const Words& flags, ToolchainRequest& request) {
+  append_new_flags(
+      language == Language::c ? request.cflags : request.cxxflags,
+      filter_flags(flags, [](const Words& group) { return role_of(group) == FlagRole::selects_toolchain; }));
+}
+
+/// For a log without commands.
+void add_configured_toolchain_flags(ConfigureContext& context, CommandRunner& runner) {
+  const std::string file = cached_value(context.cache, "CMAKE_TOOLCHAIN_FILE");
+  ToolchainRequest from_file;
+  if (file_state(file).kind == FileState::Kind::file)
+    from_file = make_request({.cflags = "", .cxxflags = "", .toolchain_files = {file}}, runner);
+  for (const Language language : {Language::c, Language::cxx}) {
+    const bool is_c = language == Language::c;
+    Words flags = is_c ? concat(from_file.cc, from_file.cflags) : concat(from_file.cxx, from_file.cxxflags);
+    for (const auto& [name, option] :
+         {std::pair{"CMAKE_SYSROOT", "--sysroot="}, std::pair{"CMAKE_OSX_SYSROOT", "-isysroot"},
+          std::pair{is_c ? "CMAKE_C_COMPILER_TARGET" : "CMAKE_CXX_COMPILER_TARGET", "--target="}})
+      if (const std::string value = cached_value(context.cache, name); !value.empty())
+        flags.push_back(option + value);
+    add_toolchain_flags(language, flags, context.request);
+  }
 }
 
 bool is_unlogged_check(const std::string& name, const CacheVariable& cached, const std::set<std::string>& known) {
@@ -114,7 +133,7 @@ bool is_unlogged_check(const std::string& name, const CacheVariable& cached, con
 
 } // namespace
 
-BuildFolder read_build_folder(const std::string& path) {
+BuildFolder read_build_folder(const std::string& path, CommandRunner& runner) {
   CMakeCacheFile cache = read_cache_file(path);
   const std::string sources = cached_value(cache, "CMAKE_HOME_DIRECTORY");
   const std::string version = cached_value(cache, "CMAKE_CACHE_MAJOR_VERSION") + "." +
@@ -124,16 +143,22 @@ BuildFolder read_build_folder(const std::string& path) {
   context.request = configured_toolchain(context, version);
   const std::map<Language, Words> compilers{{Language::c, context.request.cc}, {Language::cxx, context.request.cxx}};
 
+  if (compare_versions(version, "3.26") < 0 && contains(cached_value(context.cache, "CMAKE_GENERATOR"), "Ninja"))
+    add_configured_toolchain_flags(context, runner);
+
   BuildFolder folder{.cmake_version = version};
   std::set<std::string> known;
   // A folder that was configured again logs a check again, and the last entry counts.
   std::map<std::string, std::optional<RecordedCheck>> latest;
-  for (LoggedCheck& logged : read_logs(path, version)) {
+  std::vector<LoggedCheck> log = read_logs(path, version);
+  std::stable_partition(log.begin(), log.end(),
+                        [](const LoggedCheck& entry) { return entry.kind == CheckKind::own_compiler; });
+  for (LoggedCheck& logged : log) {
     const std::optional<LoggedCommands> commands = find_commands(logged.output, compilers);
     if (logged.kind == CheckKind::own_compiler) {
       known.insert(logged.variable);
-      if (commands)
-        add_toolchain_flags(*commands, context.request);
+      if (commands && commands->shows_compile)
+        add_toolchain_flags(commands->language, commands->compile_flags, context.request);
     } else if (commands ? name_by_cache(logged, *commands, context.cache, known) : !logged.variable.empty()) {
       known.insert(logged.variable);
       latest[logged.variable] = commands ? reconstruct(logged, *commands, context) : std::nullopt;

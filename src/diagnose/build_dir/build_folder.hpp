@@ -3,6 +3,7 @@
 
 #include "diagnose/build_dir/commands.hpp"
 #include "diagnose/build_dir/logs.hpp"
+#include "exec/command.hpp"
 
 namespace buildprobe {
 
@@ -15,7 +16,8 @@ struct RecordedCheck {
   LoggedCommands commands;
   Words tested_flags;
   std::string source;
-  bool source_is_certain = true;
+  /// Otherwise part of the source or the flags is inferred, and a replay that disagrees proves nothing.
+  bool is_exact = true;
   /// The same as one of buildprobe's questions; empty if none means the same.
   std::string question;
 };
@@ -28,6 +30,6 @@ struct BuildFolder {
 };
 
 /// A folder that CMake did not configure is an InputError.
-BuildFolder read_build_folder(const std::string& path);
+BuildFolder read_build_folder(const std::string& path, CommandRunner& runner);
 
 } // namespace buildprobe

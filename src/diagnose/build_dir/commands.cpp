@@ -28,7 +28,7 @@ std::optional<Words> arguments_in_line(std::string_view line, const Words& compi
 }
 
 std::optional<LoggedCommands> compile_among(const Words& arguments) {
-  LoggedCommands commands;
+  LoggedCommands commands{.shows_compile = true};
   for (std::size_t index = 0; index < arguments.size(); ++index) {
     const std::string& word = arguments[index];
     if (word == "-c" && index + 1 < arguments.size())
@@ -46,6 +46,16 @@ std::optional<LoggedCommands> compile_among(const Words& arguments) {
   return commands;
 }
 
+/// From a line such as "[1/2] Building C object CMakeFiles/cmTC_1.dir/src.c.o".
+std::optional<LoggedCommands> announced_compile(std::string_view line) {
+  const bool is_c = contains(line, "Building C object ");
+  if (!is_c && !contains(line, "Building CXX object "))
+    return std::nullopt;
+  const std::string_view object = line.substr(line.find_last_of("/\\\\") + 1);
+  return LoggedCommands{.language = is_c ? Language::c : Language::cxx,
+                        .source_path = std::string(object.substr(0, object.rfind('.')))};
+}
+
 void read_link(const Words& arguments, LoggedCommands& commands) {
   bool after_object = false;
   for (const std::string& word : arguments) {
@@ -61,19 +71,22 @@ void read_link(const Words& arguments, LoggedCommands& commands) {
 
 std::optional<LoggedCommands> find_commands(std::string_view output, const std::map<Language, Words>& compilers) {
   std::optional<LoggedCommands> commands;
-  for (const std::string_view line : split_lines(output))
+  for (const std::string_view line : split_lines(output)) {
+    if (!commands)
+      commands = announced_compile(line);
     for (const auto& [language, compiler] : compilers) {
       const std::optional<Words> arguments = arguments_in_line(line, compiler);
       if (!arguments || !has_word(*arguments, "-o") || has_word(*arguments, "-E") || contains(line, "scan-deps"))
         continue;
-      if (!commands) {
-        commands = compile_among(*arguments);
-        if (commands && commands->language != language)
-          commands.reset();
-      } else if (!commands->shows_link && commands->language == language && !has_word(*arguments, "-c")) {
-        read_link(*arguments, *commands);
+      if (!has_word(*arguments, "-c")) {
+        if (commands && !commands->shows_link && commands->language == language)
+          read_link(*arguments, *commands);
+      } else if (auto compile = compile_among(*arguments);
+                 compile && compile->language == language && !(commands && commands->shows_compile)) {
+        commands = std::move(compile);
       }
     }
+  }
   if (commands)
     commands->archives = !commands->shows_link && contains(output, "libcmTC_");
   return commands;

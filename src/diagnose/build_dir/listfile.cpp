@@ -10,6 +10,7 @@ namespace {
 constexpr std::size_t all_arguments = static_cast<std::size_t>(-1);
 /// Bounds variables that are defined by doubling each other.
 constexpr int most_lookups = 200;
+constexpr int most_project_entries = 200'000;
 constexpr std::size_t longest_expansion = std::size_t{1} << 20;
 
 bool mentions(const ListfileCall& call, const std::string& name, std::size_t position) {
@@ -141,6 +142,36 @@ std::optional<std::string> CallReader::look_up(const std::string& name, Place pl
       }
   }
   return look_up(name, *caller);
+}
+
+void CallReader::index_checks() {
+  frames_by_variable_.emplace();
+  std::error_code error;
+  fs::recursive_directory_iterator entry(to_path(source_folder_), fs::directory_options::skip_permission_denied, error);
+  for (int seen = 0; !error && entry != end(entry) && seen < most_project_entries; entry.increment(error), ++seen) {
+    const std::string name = path_text(entry->path().filename());
+    if (name.starts_with('.') || name == "CMakeFiles")
+      entry.disable_recursion_pending();
+    if (name != "CMakeLists.txt" && !name.ends_with(".cmake"))
+      continue;
+    for (const ListfileCall& call : parse_listfile(read_file(entry->path()).value_or("")))
+      for (std::size_t index = 1; index < call.arguments.size() && contains(call.name, "check_"); ++index)
+        (*frames_by_variable_)[call.arguments[index].text].push_back(
+            path_text(entry->path()) + ":" + std::to_string(call.line) + " (" + call.name + ")");
+  }
+}
+
+Words CallReader::find_check(const std::string& variable) {
+  if (!frames_by_variable_)
+    index_checks();
+  const Words& frames = (*frames_by_variable_)[variable];
+  return frames.size() == 1 ? frames : Words{};
+}
+
+std::optional<std::string> CallReader::variable(const Words& backtrace, const std::string& name) {
+  steps_left_ = most_lookups;
+  const std::optional<Place> place = locate(backtrace, 0);
+  return place ? look_up(name, *place) : std::nullopt;
 }
 
 std::optional<RecoveredArguments> CallReader::arguments(const Words& backtrace, std::size_t frame, std::size_t count) {

@@ -36,7 +36,13 @@ public:
   /// The first `count` arguments of the call in frame `frame`; nothing if one of them cannot be known.
   std::optional<RecoveredArguments> arguments(const Words& backtrace, std::size_t frame, std::size_t count);
 
+  /// The last value that the call's own file gave a variable before the call; nothing if there is none that we know.
+  std::optional<std::string> variable(const Words& backtrace, const std::string& name);
+  /// A backtrace of one frame for the only check in the project that is given this variable by name; else empty.
+  Words find_check(const std::string& variable);
+
 private:
+  void index_checks();
   struct Place {
     const Words* backtrace = nullptr;
     std::size_t frame = 0;
@@ -51,6 +57,7 @@ private:
 
   std::string source_folder_;
   std::map<std::string, std::vector<ListfileCall>> files_;
+  std::optional<std::map<std::string, Words>> frames_by_variable_;
   bool certain_ = true;
   int steps_left_ = 0;
 };

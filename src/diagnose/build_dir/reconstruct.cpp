@@ -47,6 +47,15 @@ void remove_from_end(Words& flags, const Words& removed) {
       flags.erase(last, last + static_cast<std::ptrdiff_t>(group.size()));
 }
 
+void name_flag_question(RecordedCheck& check) {
+  const bool is_c = check.commands.language == Language::c;
+  const std::string flags = quote_command(check.tested_flags);
+  if (check.kind == CheckKind::compiler_flag && !flags.empty())
+    check.question = (is_c ? "flag:" : "cxxflag:") + flags;
+  else if (is_c && !flags.empty())
+    check.question = "ldflag:" + flags;
+}
+
 /// A flag check gives its flags to the compile alone, after all others.
 void separate_tested_flags(RecordedCheck& check, const Words& user_flags, const Words& user_link_flags) {
   LoggedCommands& commands = check.commands;
@@ -58,7 +67,7 @@ void separate_tested_flags(RecordedCheck& check, const Words& user_flags, const 
   if (check.kind == CheckKind::compiler_flag && !added.empty()) {
     check.tested_flags = added;
     remove_from_end(commands.compile_flags, added);
-    check.question = (commands.language == Language::c ? "flag:" : "cxxflag:") + quote_command(added);
+    name_flag_question(check);
     return;
   }
   check.kind = CheckKind::linker_flag;
@@ -67,8 +76,7 @@ void separate_tested_flags(RecordedCheck& check, const Words& user_flags, const 
            !starts_with_any(group[0], {"-rdynamic", "-Wl,-search_paths_first", "-Wl,-headerpad"});
   });
   remove_from_end(commands.link_flags, check.tested_flags);
-  if (commands.language == Language::c && !check.tested_flags.empty())
-    check.question = "ldflag:" + quote_command(check.tested_flags);
+  name_flag_question(check);
 }
 
 /// Argument `index` of the project's call, which is the outermost of those that CMake's modules pass it through.
@@ -82,7 +90,7 @@ std::optional<std::string> called_with(const LoggedCheck& logged, std::initializ
     const auto arguments = context.calls.arguments(logged.backtrace, frame, index + 1);
     if (!arguments)
       break;
-    check.source_is_certain = arguments->certain;
+    check.is_exact = arguments->certain;
     return arguments->values[index];
   }
   return std::nullopt;
@@ -147,7 +155,7 @@ void recover_source(const LoggedCheck& logged, RecordedCheck& check, ConfigureCo
     if (check.source.empty()) {
       check.source = includes_of("sys/types.h;stdint.h;stddef.h") + "int main(void) { return sizeof(" + logged.subject +
                      ") == 0; }\n";
-      check.source_is_certain = false;
+      check.is_exact = false;
     }
     break;
   case CheckKind::compiler_flag:
@@ -156,9 +164,47 @@ void recover_source(const LoggedCheck& logged, RecordedCheck& check, ConfigureCo
     // A project's own try_compile, of a file that is still there.
     if (!logged.backtrace.empty() && !contains(logged.output, "[3/") && file_state(path).kind == FileState::Kind::file)
       check.source = "#include " + quote_c(path) + "\n";
-    check.source_is_certain = false;
+    check.is_exact = false;
     check.answer = logged.built;
   }
+}
+
+/// Fills in the commands that the log left out, from the user's flags and the project's CMAKE_REQUIRED_ variables.
+void infer_commands(const LoggedCheck& logged, const Words& call, RecordedCheck& check, ConfigureContext& context) {
+  LoggedCommands& commands = check.commands;
+  const auto required = [&](const std::string& name, const std::string& prefix) {
+    std::string list = context.calls.variable(call, "CMAKE_REQUIRED_" + name).value_or("");
+    if (prefix.empty())
+      list = replace_all(list, " ", ";");
+    Words words;
+    for (const std::string_view element : split(list, ';')) {
+      const bool is_complete = element.starts_with('-') || (prefix == "-l" && contains(element, "/"));
+      if (!element.empty() && !contains(element, "::"))
+        words.push_back((is_complete ? "" : prefix) + std::string(element));
+    }
+    return words;
+  };
+  const Words& user_flags = commands.language == Language::c ? context.request.cflags : context.request.cxxflags;
+  commands.compile_flags = concat(concat(required("DEFINITIONS", ""), required("INCLUDES", "-I")),
+                                  concat(concat(user_flags, required("FLAGS", "")), commands.compile_flags));
+  if (!commands.shows_link) {
+    append(commands.link_flags, concat(required("FLAGS", ""), required("LINK_OPTIONS", "")));
+    append(commands.libraries, required("LIBRARIES", "-l"));
+  }
+  check.is_exact = commands.shows_link && (logged.kind == CheckKind::function || logged.kind == CheckKind::library);
+}
+
+/// Takes the flag from the project's call. Where there is none to find, the check is left without one.
+void infer_tested_flags(const Words& call, RecordedCheck& check, ConfigureContext& context) {
+  const std::string name = call.empty() ? "" : call.front().substr(call.front().rfind('('));
+  const bool names_language = is_one_of(name, {"(check_compiler_flag)", "(check_linker_flag)"});
+  const auto arguments =
+      name.ends_with("_flag)") ? context.calls.arguments(call, 0, names_language ? 2 : 1) : std::nullopt;
+  if (!arguments || contains_any(arguments->values.back(), {"\"", "'", "LINKER:", "SHELL:"}))
+    return;
+  check.tested_flags = split_words(replace_all(arguments->values.back(), ";", " "));
+  check.kind = name == "(check_linker_flag)" ? CheckKind::linker_flag : CheckKind::compiler_flag;
+  name_flag_question(check);
 }
 
 } // namespace
@@ -198,8 +244,15 @@ std::optional<RecordedCheck> reconstruct(const LoggedCheck& logged, LoggedComman
   recover_source(logged, check, context);
   if (!is_c)
     check.question.clear();
-  if (tests_flags)
+  const Words call = check.commands.shows_compile ? Words{} : context.calls.find_check(logged.variable);
+  if (!check.commands.shows_compile)
+    infer_commands(logged, call, check, context);
+  if (tests_flags && (check.commands.shows_compile || check.commands.shows_link))
     separate_tested_flags(check, user_flags, context.request.ldflags);
+  else if (tests_flags)
+    infer_tested_flags(call, check, context);
+  if (tests_flags && check.answer && !check.commands.shows_compile && check.tested_flags.empty())
+    return std::nullopt;
   return check.source.empty() ? std::nullopt : std::optional(std::move(check));
 }
 

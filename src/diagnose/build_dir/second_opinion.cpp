@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "base/quote.hpp"
+#include "diagnose/build_dir/reconstruct.hpp"
 #include "diagnose/build_dir/replay.hpp"
 #include "diagnose/build_dir/wrong_answer.hpp"
 #include "diagnose/experiment.hpp"
@@ -37,6 +38,13 @@ bool is_askable(const std::string& question, const Catalog& catalog) {
 
 Words link_only_flags(const LoggedCommands& commands) {
   return concat(flags_except(commands.link_flags, commands.compile_flags), commands.libraries);
+}
+
+/// For a check whose flag we do not know: whether it drew a refusal that the setting alone does not draw.
+bool has_own_refusal(std::string_view logged, std::string_view of_setting) {
+  const auto lines = split_lines(logged);
+  return std::any_of(lines.begin(), lines.end(),
+                     [&](std::string_view line) { return cmake_sees_refusal(line) && !contains(of_setting, line); });
 }
 
 class CheckExaminer {
@@ -107,8 +115,11 @@ private:
     const Replayed as_cmake = replay.run();
     const bool repeats = as_cmake.answer == check.answer;
     // A yes that we cannot repeat may rest on a file that the configure has since removed.
-    if (!as_cmake.answer || (!repeats && (!check.source_is_certain || (check.answer && !proper))))
+    if (!as_cmake.answer || (!repeats && (!check.is_exact || (check.answer && !proper))))
       return {};
+    if (repeats && check.kind == CheckKind::compiler_flag && check.tested_flags.empty() &&
+        has_own_refusal(check.output, as_cmake.step.output))
+      return {.is_known = true};
     const bool engine_decides = proper && (check.answer || !check.tested_flags.empty());
     const Replayed relaxed = replay.run(suspect_flags);
     if (repeats && !engine_decides && relaxed.answer != !check.answer)

@@ -8,6 +8,8 @@
 namespace buildprobe {
 namespace {
 
+constexpr std::size_t longest_question = 48;
+
 using SameCause = std::vector<const WrongAnswer*>;
 
 bool share_a_cause(const WrongAnswer& left, const WrongAnswer& right) {
@@ -57,7 +59,9 @@ Finding finding_about(const SameCause& answers) {
   Words names;
   for (const WrongAnswer* wrong : answers)
     names.push_back(wrong->check->variable +
-                    (wrong->check->question.empty() ? "" : " (" + wrong->check->question + ")"));
+                    (wrong->check->question.empty() || wrong->check->question.size() > longest_question
+                         ? ""
+                         : " (" + wrong->check->question + ")"));
   const bool said_yes = first.check->answer;
   Finding finding{.code = said_yes ? "false-positive" : "false-negative",
                   .message = std::string("CMake answered ") + (said_yes ? "yes" : "no") + " for " + listing(names) +

@@ -44,8 +44,7 @@ std::pair<Words, std::string> named_sysroot(const Compiler& compiler) {
 class BrokenBuild {
 public:
   BrokenBuild(const Patient& patient, const Compiler& compiler)
-      : patient_(patient), compiler_(compiler),
-        source_(patient.simplest_program(compiler)),
+      : patient_(patient), compiler_(compiler), source_(patient.simplest_program(compiler)),
         built_(patient.build(compiler, source_)),
         fails_([this](const Compiler& variant) { return !patient_.build(variant, source_).ok(); }) {}
   BrokenBuild(const BrokenBuild&) = delete;
