@@ -14,8 +14,11 @@ Offers offers_for_value(const std::string& option) {
   if (option == "--profile")
     return builtin_profiles();
   if (option == "--emit")
-    return {
-        {"presets", "CMakePresets.json"}, {"meson", "meson.ini"}, {"autoconf", "config.site"}, {"html", "report.html"}};
+    return {{"presets", "CMakePresets.json"},
+            {"meson", "meson.ini"},
+            {"autoconf", "config.site"},
+            {"html", "report.html"},
+            {"powershell", "env.ps1"}};
   if (option == "--build-type")
     return {{"Debug", ""}, {"Release", ""}, {"RelWithDebInfo", ""}, {"MinSizeRel", ""}};
   if (option == "--baseline") {

@@ -77,6 +77,8 @@ void print_run_summary(const Report& report, const std::string& folder) {
   if (!report.findings.empty())
     print(Stream::results, "\n");
   print_findings(Stream::results, report.findings, true);
+  if (!report.checked_against.empty())
+    print(Stream::results, "\nThe names are those of " + join(report.checked_against, ", ") + ".\n", Style::faint);
   const std::string where = folder == "buildprobe-out" ? "" : " -o " + quote_shell(folder);
   print(Stream::results, "\nWrote " + folder + ". `buildprobe explain NAME" + where + "` gives the evidence. Next:\n");
   const std::string usage = usage_text(report, folder);

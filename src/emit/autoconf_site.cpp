@@ -55,7 +55,7 @@ std::string cross_lines(const Toolchain& toolchain) {
 std::string autoconf_site_text(const Report& report) {
   std::string text = "# " + std::string(generated_mark) + ". Name it in CONFIG_SITE; your own variables win.\n";
   std::map<std::string, std::string> probed{{"CC", ""}, {"CFLAGS", ""}, {"CPPFLAGS", ""}, {"LDFLAGS", ""}};
-  for (const BuildSetting& setting : compiler_environment(report.toolchain)) {
+  for (const BuildSetting& setting : compiler_environment(toolchain_for_builds(report))) {
     text += unless_set(setting.name, setting.value.value_or(""));
     if (probed.contains(setting.name))
       probed[setting.name] = setting.value.value_or("");

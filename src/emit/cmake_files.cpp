@@ -21,7 +21,7 @@ std::string_view seeding_functions() {
 
 /// The profile comes last, so that it can replace one of the toolchain's entries.
 BuildSettings cache_entries(const Report& report) {
-  BuildSettings entries = cmake_toolchain_settings(report.toolchain);
+  BuildSettings entries = cmake_toolchain_settings(toolchain_for_builds(report));
   for (const BuildSetting& setting : profile_settings(report)) {
     if (!setting.value && setting.type != BuildSetting::Type::list)
       continue;
@@ -78,7 +78,7 @@ std::string cmake_cache_text(const Report& report) {
   return "# " + std::string(generated_mark) + ". Load it with `cmake -C`; your own -D wins, before or after it.\n" +
          "cmake_policy(PUSH)\n" + std::string(seeding_functions()) + "\nbuildprobe_begin(" +
          quote_cmake(report.toolchain.request.toolchain_file) + " " + digest_of(seeds) + ")\n" + seeds +
-         compiler_checks(report.toolchain) + "buildprobe_end()\ncmake_policy(POP)\n";
+         compiler_checks(toolchain_for_builds(report)) + "buildprobe_end()\ncmake_policy(POP)\n";
 }
 
 std::string cmake_presets_text(const Report& report, const std::string& folder) {

@@ -47,7 +47,7 @@ std::string meson_property(const BuildSetting& setting) {
 } // namespace
 
 std::string meson_machine_text(const Report& report) {
-  const Toolchain& toolchain = report.toolchain;
+  const Toolchain toolchain = toolchain_for_builds(report);
   const bool is_cross = is_cross_build(toolchain);
   std::string binaries;
   std::string options;
@@ -59,6 +59,8 @@ std::string meson_machine_text(const Report& report) {
     const Words shared = compiler.dialect == DialectId::gnu ? compiler.flags : Words{};
     options += name + "_link_args = " + meson_list(concat(shared, compiler.link_flags)) + "\n";
   }
+  if (!toolchain.request.cuda_host.empty())
+    options += "cuda_ccbindir = " + quote_meson(toolchain.request.cuda_host.front()) + "\n";
   if (has_emulator(toolchain))
     binaries += "exe_wrapper = " + meson_list(toolchain.request.runner) + "\n";
 

@@ -46,7 +46,7 @@ void add_cmake_compiler(const Compiler& compiler, BuildSettings& settings) {
   Words arguments(compiler.program.begin() + 1, compiler.program.end());
   Words flags;
   const bool are_plain = quote_command(compiler.arguments) == join(compiler.arguments, " ");
-  append(are_plain && compiler.language != Language::cuda ? arguments : flags, compiler.arguments);
+  append(are_plain ? arguments : flags, compiler.arguments);
   if (!arguments.empty())
     settings.push_back(text_setting(prefix + "_COMPILER_ARG1", join(arguments, " ")));
   if (compiler.language == Language::c && !compiler.arguments.empty())
@@ -112,6 +112,25 @@ BuildSettings profile_settings(const Report& report) {
   return settings;
 }
 
+Toolchain toolchain_for_builds(const Report& report) {
+  Toolchain toolchain = report.toolchain;
+  toolchain.request.cuda_host.clear();
+  if (!report.cuda_builds)
+    toolchain.compilers.erase(Language::cuda);
+  if (!toolchain.compilers.contains(Language::cuda))
+    return toolchain;
+  Compiler& nvcc = toolchain.compilers.at(Language::cuda);
+  Words others;
+  for (std::size_t index = 0; index < nvcc.arguments.size(); ++index)
+    if (nvcc.arguments[index] == "-ccbin" && index + 1 < nvcc.arguments.size())
+      toolchain.request.cuda_host = {nvcc.arguments[++index]};
+    else
+      others.push_back(nvcc.arguments[index]);
+  nvcc.flags = concat(others, nvcc.flags);
+  nvcc.arguments.clear();
+  return toolchain;
+}
+
 BuildSettings compiler_environment(const Toolchain& toolchain) {
   static const std::map<Language, std::pair<std::string, std::string>> names{
       {Language::c, {"CC", "CFLAGS"}},
@@ -126,12 +145,13 @@ BuildSettings compiler_environment(const Toolchain& toolchain) {
     add(names.at(language).first, full_command(compiler));
     add(names.at(language).second, compiler.flags);
   }
+  add("CUDAHOSTCXX", toolchain.request.cuda_host);
   add("LDFLAGS", link_flags_of(toolchain));
   return settings;
 }
 
 BuildSettings environment_settings(const Report& report, const std::string& folder) {
-  BuildSettings settings = compiler_environment(report.toolchain);
+  BuildSettings settings = compiler_environment(toolchain_for_builds(report));
   if (report.env_loads_cache)
     settings.push_back(text_setting("CMAKE_TOOLCHAIN_FILE", folder + "/cache.cmake"));
   for (const BuildSetting& setting : profile_settings(report))
@@ -146,11 +166,8 @@ BuildSettings cmake_toolchain_settings(const Toolchain& toolchain) {
   add_cmake_target(toolchain, settings);
   for (const auto& entry : toolchain.compilers)
     add_cmake_compiler(entry.second, settings);
-  if (toolchain.compilers.contains(Language::cuda) && toolchain.compilers.contains(Language::cxx)) {
-    const Words& given = toolchain.request.cuda_host;
-    const Words& host = given.empty() ? toolchain.compilers.at(Language::cxx).program : given;
-    settings.push_back({"CMAKE_CUDA_HOST_COMPILER", SettingType::path, host.front()});
-  }
+  if (!toolchain.request.cuda_host.empty())
+    settings.push_back({"CMAKE_CUDA_HOST_COMPILER", SettingType::path, toolchain.request.cuda_host.front()});
   for (const std::string kind : {"EXE", "SHARED", "MODULE"})
     settings.push_back(text_setting("CMAKE_" + kind + "_LINKER_FLAGS", cmake_flag_text(link_flags_of(toolchain))));
   if (toolchain.request.build_type != ToolchainRequest{}.build_type)

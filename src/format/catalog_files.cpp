@@ -144,7 +144,9 @@ std::map<std::string, std::string> builtin_profiles() {
     if (path.parent_path() != "profiles" || path.extension() != ".toml")
       continue;
     const Document document(std::string(file.path), file.content, true);
-    summaries[path_text(path.stem())] = document.root().text("summary");
+    const Words checked = document.root().words("checked_against");
+    summaries[path_text(path.stem())] =
+        document.root().text("summary") + (checked.empty() ? "" : " (checked against " + join(checked, ", ") + ")");
   }
   return summaries;
 }

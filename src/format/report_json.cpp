@@ -112,6 +112,7 @@ Json report_json(const Report& report) {
   if (!report.profiles.empty()) {
     add("profiles", json_array(report.profiles));
     add("baseline", text_or_null(report.baseline));
+    add("checked_against", json_array(report.checked_against));
     add("inputs", json_array(report.inputs));
   }
   if (const auto rankings = rank_by_speed(report.probes); !rankings.empty())

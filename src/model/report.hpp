@@ -38,6 +38,7 @@ struct Report {
   std::string baseline;         ///< A name, "native", or empty for what the compiler targets.
   /// The variables that affect a toolchain and were set. No other is ever recorded.
   std::map<std::string, std::string> environment;
+  bool cuda_builds = false; ///< Some CUDA code built. Only then is the build told of nvcc.
   Results probes;
   std::map<std::string, Decision> options;
   std::map<std::string, Decision> backends;

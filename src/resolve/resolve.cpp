@@ -199,6 +199,14 @@ Words input_files(const Profile& profile, const Catalog& catalog, const Results&
   return files;
 }
 
+bool any_cuda_builds(const Catalog& catalog, const Results& results) {
+  return std::any_of(catalog.probes.begin(), catalog.probes.end(), [&](const auto& entry) {
+    const Probe& probe = entry.second;
+    return probe.language == Language::cuda && probe.kind != ProbeKind::driver && probe.stage != Stage::preprocess &&
+           results.contains(probe.id) && results.at(probe.id).builds == Builds::yes;
+  });
+}
+
 } // namespace
 
 Words required_questions(const Profile& profile, const Policy& policy, const Catalog& catalog) {
@@ -224,6 +232,7 @@ Words resolve(const Profile& profile, const Policy& policy, const Catalog& catal
   report.baseline = baseline.name;
   report.profiles = profile.names;
   report.inputs = input_files(profile, catalog, report.probes);
+  report.cuda_builds = any_cuda_builds(catalog, report.probes);
   report.usage = profile.usage;
   report.checked_against = profile.checked_against;
   report.env_loads_cache = profile.env_loads_cache;

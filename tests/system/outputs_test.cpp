@@ -143,6 +143,18 @@ test "$HAVE_STDIO" = 1 && $CC $CFLAGS main.c -o by-configure || exit 1
             .exited(0));
 }
 
+TEST_CASE("the build gets nvcc and its host compiler only where CUDA builds") {
+  NEEDS_NVCC();
+  const Sandbox box;
+  box.write("buildprobe.toml", "format = 1\n[option.USE_CUDA]\nwhen = 'cuda'\n");
+  box.write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.20)\nproject(p CUDA)\nadd_library(k k.cu)\n");
+  box.write("k.cu", "__global__ void k() {}\n");
+  CHECK(box.sh(R"sh(buildprobe run -o out; cmake -C out/cache.cmake -DCMAKE_CUDA_ARCHITECTURES=OFF -B b
+    cmake --build b --verbose >log; test "$(grep -m1 -e '-c .*k.cu' log | grep -o ccbin)" = ccbin
+    CUDAHOSTCXX=false buildprobe run -o out; grep -q 'USE_CUDA 0' out/config.h; fails grep nvcc out/cache.cmake out/env.sh)sh")
+            .exited(0));
+}
+
 TEST_CASE("run fails when a committed profile has something that is now lost", "[quick]") {
   const Sandbox box;
   write_reporting_project(box);

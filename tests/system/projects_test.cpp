@@ -44,6 +44,21 @@ TEST_CASE("ggml follows the baseline, and XNNPACK loses only what the assembler 
                  ContainsSubstring(" AVX512VNNI "));
 }
 
+TEST_CASE("PyTorch gets no distributed backend without its parent, and nothing from another architecture") {
+  NEEDS_TOOLS("aarch64-linux-gnu-g++");
+  const Sandbox box;
+  CHECK(box.sh(R"(buildprobe run --json --profile pytorch --profile spconv --cc aarch64-linux-gnu-gcc --cxxflags -O0 \
+      --set USE_DISTRIBUTED=off --set USE_CUDA=off --set USE_OPENMP=off
+    . buildprobe-out/env.sh; test "$USE_GLOO $USE_TENSORPIPE $USE_FBGEMM $USE_NNPACK $USE_XNNPACK [${CUMM_CUDA_VERSION?}]" = '0 0 0 1 1 []'
+    echo 'cmake_minimum_required(VERSION 3.20)
+    project(p C)
+    if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64 OR NOT XNNPACK_ENABLE_ARM_DOTPROD OR NOT DEFINED CXX_AVX2_FOUND)
+      message(FATAL_ERROR "the cache file was not loaded")
+    endif()' >CMakeLists.txt; cmake -B b >&2)")
+            .satisfies(
+                R"(.variables.NNPACK_BACKEND.value == "neon" and .variables.COMPILER_SUPPORTS_AVX512.value == "")"));
+}
+
 TEST_CASE("a package is held against its version range, and must link") {
   NEEDS_TOOLS("pkg-config");
   const Sandbox box;

@@ -29,7 +29,7 @@ Result pkg_config_failure(const Outcome& outcome, const std::vector<Step>& steps
   const auto lines = split_lines(trim(outcome.errors));
   if (outcome.end == Outcome::End::exited)
     return no_because(Cause::missing_library,
-                      lines.empty() ? "pkg-config does not know " + step.command.back() : std::string(lines.back()),
+                      lines.empty() ? "pkg-config does not know " + step.command.back() : std::string(lines.front()),
                       steps);
   const bool started = outcome.end != Outcome::End::not_started;
   const Cause broke = outcome.end == Outcome::End::timed_out ? Cause::timeout : Cause::compiler_crash;
