@@ -88,6 +88,16 @@ std::size_t likeness(const Words& arguments, const std::string& text, const std:
   return score;
 }
 
+/// A loop names its result variables after its items.
+std::size_t item_likeness(const std::string& item, const std::string& text, const std::string& result_variable) {
+  const auto plain = [](const std::string& name) {
+    auto letters = to_lower(name);
+    std::erase_if(letters, [](char c) { return !is_alphanumeric(c); });
+    return letters;
+  };
+  return shows(text, item) && contains(plain(result_variable), plain(item)) ? 500 + item.size() : 0;
+}
+
 /// The arguments of one call, and those of the calls like it that come after.
 struct Series {
   std::size_t score = 0;
@@ -97,7 +107,7 @@ struct Series {
   std::vector<Words> members() const {
     const auto& first = (*file)[call];
     std::vector<Words> series;
-    if (first.command == "foreach") {
+    if (first.lists_names()) {
       for (auto next = item; next < first.arguments.size(); ++next)
         series.push_back({first.arguments[next]});
       return series;
@@ -115,9 +125,10 @@ Series likeliest_series(const std::string& text, const std::string& result_varia
   for (const auto& file : scan.files)
     for (std::size_t call = 0; call < file.size(); ++call) {
       const auto& arguments = file[call].arguments;
-      const bool loop = file[call].command == "foreach";
+      const bool loop = file[call].lists_names();
       for (std::size_t item = loop ? 1 : 0; item < (loop ? arguments.size() : 1); ++item) {
-        const auto score = likeness(loop ? Words{arguments[item]} : arguments, text, result_variable);
+        const auto score =
+            loop ? item_likeness(arguments[item], text, result_variable) : likeness(arguments, text, result_variable);
         if (score > best.score)
           best = {score, &file, call, item};
       }

@@ -116,13 +116,19 @@ void scan_file(const std::string& path, ProjectScan& scan) {
   }
   std::erase_if(calls, [](const WrittenCall& call) {
     return call.arguments.empty() ||
-           (call.command != "foreach" && !contains_any(call.command, {"check", "try", "test_", "exists", "have"}));
+           (!call.lists_names() && !contains_any(call.command, {"check", "try", "test_", "exists", "have"}));
   });
   if (!calls.empty())
     scan.files.push_back(std::move(calls));
 }
 
 } // namespace
+
+bool WrittenCall::lists_names() const {
+  const auto is_file_of_project = [](const std::string& word) { return contains_any(word, {".c", ".txt", "${"}); };
+  return command == "foreach" || (is_one_of(command, {"set", "list"}) && arguments.size() > 5 &&
+                                  std::none_of(arguments.begin(), arguments.end(), is_file_of_project));
+}
 
 std::vector<WrittenCall> written_calls(std::string_view text) {
   std::vector<WrittenCall> calls;

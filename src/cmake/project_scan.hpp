@@ -9,6 +9,9 @@ namespace buildprobe::cmake {
 struct WrittenCall {
   std::string command; ///< In lower case.
   Words arguments;
+
+  /// Whether it is a loop, or makes a list that a loop of checks could run over.
+  bool lists_names() const;
 };
 
 struct ProjectScan {

@@ -1,6 +1,7 @@
 #include "cmake/solver.hpp"
 
 #include "cmake/batch.hpp"
+#include "cmake/chain_batch.hpp"
 #include "cmake/source_form.hpp"
 
 #include <algorithm>
@@ -82,9 +83,9 @@ public:
     if (!pays)
       expect({asked});
     following.insert(following.begin(), asked);
-    const bool batches = !batch_key(asked).empty();
-    if (!pays || !batches)
-      following.resize(std::min<std::size_t>(following.size(), 48));
+    // Guesses that are each built alone take a core, and what follows a header depends on whether it is found.
+    if (batch_key(asked).empty() || !chain_batch_key(asked).empty())
+      following.resize(std::min<std::size_t>(following.size(), pays && chain_batch_key(asked).empty() ? 48 : 2));
     enqueue(plan(std::move(following), true));
     entries_.at(asked.key())->guessed = false;
     guesses_are_right_ = false;

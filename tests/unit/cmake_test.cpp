@@ -58,6 +58,11 @@ TEST_CASE("cmake: later checks are foreseen through a project's own wrapper") {
   const auto guesses = foresee({.code = "#if __stub_read || thread"}, "is_stub", scan);
   REQUIRE(guesses.size() == 1);
   CHECK(guesses[0].code == "#if __stub_write || thread");
+
+  const ProjectScan loop{{written_calls("list(APPEND names abs acos asin atan cos)")}};
+  const auto items = foresee({.code = "return (&asin)[0] + abs(1);"}, "LIBC_HAS_ASIN", loop);
+  REQUIRE(items.size() == 2);
+  CHECK(items[1].code == "return (&cos)[0] + abs(1);");
 }
 
 } // namespace buildprobe::cmake
