@@ -66,7 +66,7 @@ TEST_CASE("the tester names each kind of fault, even when it is built with fast 
   CHECK(box.sh("./check imprecise --seed 2").err != box.sh("./check imprecise --seed 3").err);
 
   const std::pair<const char*, const char*> faults[] = {
-      {"imprecise", "wrong result: twice 3x5 threads=1: y[1][2] is *, expected * within *"},
+      {"imprecise", "twice 3x5 threads=1: y[1][2] is *, expected * within *"},
       {"unwritten", "*y[2][4] is *nan*it looks unwritten*"},
       {"infinite", "*y[0][1] is inf, expected *"},
       {"before", "*y was written out of bounds, at offset -1;*"},
@@ -74,10 +74,10 @@ TEST_CASE("the tester names each kind of fault, even when it is built with fast 
       {"after", "*y was written out of bounds, at offset 41;*"},
       {"overread", "*y[0][0] is *nan*"},
       {"input", "*the input x was changed at offset 7*"},
-      {"crash", "crash: twice 3x5*"},
-      {"many-threads", "wrong result: twice 3x5 threads=7: y[0][0] is 9, *"},
-      {"seldom", "unstable result: *"},
-      {"changing", "unstable result: twice 3x5 threads=3: *"},
+      {"crash", "during twice 3x5*"},
+      {"many-threads", "twice 3x5 threads=7: y[0][0] is 9, *"},
+      {"seldom", "unstable: *"},
+      {"changing", "unstable: twice 3x5 threads=3: *"},
       {"tolerance", "*within 0.24*"},
       {"no-case", "the check ran no case*"}};
   for (const auto& [fault, message] : faults) {

@@ -57,6 +57,9 @@ void judge_failure(const Probe& probe, const Target& target, const Outcome& outc
     conclude(result, Runs::no, Cause::cpu_lacks_feature, "this CPU lacks the instruction");
   else if (crashed || hit_illegal_instruction(step, target))
     conclude(result, Runs::wrong, Cause::crash, with_complaint("it crashed (" + step.end + ")", outcome));
+  else if (contains("\n" + outcome.errors, "\nunstable: "))
+    conclude(result, Runs::wrong, Cause::unstable_result,
+             with_complaint("its result changes from run to run", outcome));
   else
     conclude(result, Runs::wrong, Cause::wrong_result,
              with_complaint("it gave a wrong result (" + step.end + ")", outcome));

@@ -9,7 +9,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#ifdef _WIN32
+// As in <windows.h>, which is slow to parse and full of macros.
+extern "C" __declspec(dllimport) unsigned long long __stdcall GetTickCount64();
+#else
 #include <time.h>
+#endif
 
 #if defined(__GNUC__) || defined(__clang__)
 #define BUILDPROBE_PRINTF __attribute__((format(printf, 2, 3)))
@@ -80,7 +86,7 @@ public:
       va_end(arguments);
     }
     if (!repeating_) {
-      fprintf(stderr, "wrong result: %s: %s (seed %u)\n", case_name(), failure_, seed_);
+      fprintf(stderr, "%s: %s (seed %u)\n", case_name(), failure_, seed_);
       exit(1);
     }
   }
@@ -158,7 +164,7 @@ private:
 
   static void report_crash(int number) {
     signal(number, SIG_DFL);
-    fputs("crash: ", stderr);
+    fputs("during ", stderr);
     fputs(case_name(), stderr);
     fputs("\n", stderr);
     fflush(stderr);
@@ -176,13 +182,15 @@ private:
       run_and_compare(threads);
       unstable = strcmp(first, failure_) != 0;
     }
-    fprintf(stderr, "%s result: %s threads=%d: %s (seed %u)\n", unstable ? "unstable" : "wrong", case_name(), threads,
-            first, seed_);
+    fprintf(stderr, "%s%s threads=%d: %s (seed %u)\n", unstable ? "unstable: " : "", case_name(), threads, first,
+            seed_);
     exit(1);
   }
 
   static int64_t nanoseconds() {
-#if (defined(__unix__) || defined(__APPLE__)) && defined(CLOCK_MONOTONIC)
+#ifdef _WIN32
+    return static_cast<int64_t>(GetTickCount64()) * 1000000;
+#elif (defined(__unix__) || defined(__APPLE__)) && defined(CLOCK_MONOTONIC)
     timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return int64_t{now.tv_sec} * 1000000000 + now.tv_nsec;
