@@ -155,6 +155,10 @@ private:
 
 } // namespace
 
-Condition parse_condition(const Sourced& source) { return ConditionParser(source).parse(); }
+Condition parse_condition(const Sourced& source) {
+  // Text pasted from a web page may hold no-break spaces, which would pass for part of a header's name.
+  const Sourced plain{replace_all(source.text, "\xC2\xA0", " "), source.where};
+  return ConditionParser(plain).parse();
+}
 
 } // namespace buildprobe

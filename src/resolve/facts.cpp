@@ -39,6 +39,17 @@ const Words& fact_names() {
   return names;
 }
 
+std::string fact_spelling(const std::string& name, const std::string& text) {
+  static const std::map<std::string, std::string> ours{
+      {"arm64", "aarch64"}, {"amd64", "x86_64"},  {"x64", "x86_64"},   {"x86-64", "x86_64"},
+      {"i386", "x86"},      {"i686", "x86"},      {"darwin", "macos"}, {"macosx", "macos"},
+      {"osx", "macos"},     {"win32", "windows"}, {"gnu", "gcc"},      {"appleclang", "apple-clang"}};
+  if (name != "target.arch" && name != "target.os" && !name.ends_with(".id"))
+    return text;
+  const auto found = ours.find(to_lower(text));
+  return found != ours.end() ? found->second : to_lower(text);
+}
+
 std::optional<std::string> fact_value(const std::string& name, const Report& report) {
   const auto facts = all_facts(report);
   const auto found = facts.find(name);

@@ -20,6 +20,14 @@ bool is_decision(const Profile& profile, const std::string& name) {
   return profile.options.contains(name) || profile.backends.contains(name);
 }
 
+/// A comparison with another tool's word for the same thing would be false for ever.
+void check_spelling(const Operand& fact, const Operand& literal, const Location& where) {
+  if (fact.kind != Operand::Kind::fact || literal.kind != Operand::Kind::literal)
+    return;
+  if (const std::string ours = fact_spelling(fact.text, literal.text); ours != literal.text)
+    throw InputError(where, fact.text + " is never '" + literal.text + "'; did you mean '" + ours + "'?");
+}
+
 /// Settles what each name in the conditions of one rule stands for.
 class NameBinder {
 public:
@@ -33,6 +41,8 @@ public:
   }
 
   Condition name(const Sourced& source) {
+    if (contains_any(source.text, {" and ", " or "}) || source.text.starts_with("not "))
+      throw InputError(source.where, "'" + source.text + "' is a condition, which belongs in `when`");
     Condition named{Condition::Kind::question, source.where, source.text};
     bind(named);
     return named;
@@ -51,6 +61,8 @@ private:
     if (condition.kind == Condition::Kind::comparison) {
       bind(condition.left, condition.where);
       bind(condition.right, condition.where);
+      check_spelling(condition.left, condition.right, condition.where);
+      check_spelling(condition.right, condition.left, condition.where);
     } else if (condition.kind == Condition::Kind::question) {
       bind_name(condition);
     }

@@ -83,6 +83,7 @@ TEST_CASE("conditions have three values") {
       {"function:unsure and header:yes.h", "unknown"},
       {"function:unsure and header:no.h", "false"},
       {"function:unsure or header:yes.h", "true"},
+      {"header:no.h\xC2\xA0or\xC2\xA0header:yes.h", "true"},
       {"openmp", "false"},
       {"x86.avx512f and not runs(x86.avx512f) and runs(x86.avx2)", "true"},
       {"not target.os == 'macos'", "true"},
@@ -103,6 +104,7 @@ TEST_CASE("a faulty condition is refused before anything is probed") {
   const std::pair<std::string, const char*> faults[] = {{"x86.avx521f", "did you mean 'x86.avx512f'?"},
                                                         {"target.so == 'linux'", "did you mean 'target.os'?"},
                                                         {"target.os == linux", "a string goes in 'quotes'"},
+                                                        {"target.arch != 'arm64'", "did you mean 'aarch64'?"},
                                                         {"target.os", "neither true nor false"},
                                                         {"sizeof:long==8", "write value(sizeof:long)"},
                                                         {"threads && openmp", "write `==`, `not`, `and` or `or`"},
@@ -116,6 +118,8 @@ TEST_CASE("a faulty condition is refused before anything is probed") {
     CHECK_THROWS_WITH(required_questions(given.profile, {}, given.catalog),
                       ContainsSubstring("p.toml:") && ContainsSubstring(fault.second));
   }
+  CHECK_THROWS_WITH(Resolution("[option.A]\nneeds = ['header:a.h or header:b.h']").run(),
+                    ContainsSubstring("belongs in `when`"));
 }
 
 TEST_CASE("an option that is off carries the words of the root cause") {
