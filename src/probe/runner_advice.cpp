@@ -24,7 +24,7 @@ std::string loader_named_in(std::string_view program) {
   const std::size_t name = head.find("/ld");
   if (name == std::string_view::npos)
     return "";
-  const std::size_t start = head.rfind('\0', name) + 1;
+  const std::size_t start = head.find('/', head.find_last_not_of("abcdefghijklmnopqrstuvwxyz0123456789/", name) + 1);
   return std::string(head.substr(start, head.find('\0', name) - start));
 }
 

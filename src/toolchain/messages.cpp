@@ -126,7 +126,7 @@ bool shows_tool_fault(std::string_view output) {
                             "text file busy", "stale file handle", "license server", "license checkout"}))
       return true;
     has_verdict = has_verdict || contains_any(text, {"error", "fatal", "undefined", "unrecogni", "unknown", "invalid",
-                                                     "unsupported", "not supported", "cannot find", "not found"});
+                                                     "unsupported", "not supported", "cannot find", "not found", "sorry, unimplemented"});
   }
   return !has_verdict;
 }
@@ -170,7 +170,7 @@ Words flag_complaints(std::string_view output) {
   for (const std::string& line : general_warnings(output))
     if (contains_any(line, {"ignor", "unknown", "unrecogni", "unused", "not supported", "unsupported", "conflicts with",
                             "valid for", "no effect", "no longer supported", "not implemented for", "does nothing",
-                            "not compatible", "incompatible with", "only useful", "requires", "obsolete"}) &&
+                            "not compatible", "incompatible with", "only useful", "requires", "obsolete", "invalid value"}) &&
         !contains(line, "in statically linked"))
       complaints.push_back(line);
   return complaints;

@@ -114,6 +114,9 @@ private:
     if (!file.shared.empty())
       append(flags, dialect.position_independent_flags(compiler));
     append(flags, file.flags);
+    // Clang's intrinsics headers include the C library's unless told that there is none, as there may not be here.
+    if (probe_.kind == ProbeKind::instruction_set && !context_.can_link() && contains(compiler.id, "clang"))
+      append(flags, {"-Xclang", "-ffreestanding"});
     for (const std::string& definition : probe_.definitions)
       flags.push_back("-D" + definition);
     for (const std::string& folder : probe_.include_dirs)

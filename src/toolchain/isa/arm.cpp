@@ -176,8 +176,11 @@ ArmChoice merged_architecture(const Compiler& compiler, ArmChoice arch, const Ar
 Words stand_in_core(const Compiler& compiler, const ArmChoice& arch, bool own_march) {
   const std::string march = "-march=" + arch.text();
   const int version = arm_version(arch.name);
+  // In 32 bits they must agree on CRC32 too, which every Armv8.0 core has.
+  if (compiler.target.arch == "arm" && version == 80)
+    return {"-mcpu=cortex-a53", has_word(arch.extensions, "crc") ? march : march + "+crc"};
   if (compiler.target.arch == "arm")
-    return {version >= 81 ? "-mcpu=cortex-a55" : version == 80 ? "-mcpu=cortex-a53" : "-mcpu=generic-armv7-a", march};
+    return {version > 80 ? "-mcpu=cortex-a55" : "-mcpu=generic-armv7-a", march};
   const std::string core = "-mcpu=" + join(concat({std::string(plain_v82_core)}, arch.extensions), "+");
   return own_march ? Words{core, march} : Words{core};
 }
