@@ -39,6 +39,9 @@ int run_bundle(const Arguments& arguments) {
       return exit_status::broken;
     for (const RunJob& job : jobs_to_answer(session.workbench, slice.toolchain, session.catalog, questions))
       jobs.push_back(job);
+    if (!jobs.empty())
+      for (const RunJob& job : payload_controls(session.workbench, slice.toolchain))
+        jobs.push_back(job);
     return exit_status::done;
   });
   print_findings(Stream::diagnostics, report.findings, true);

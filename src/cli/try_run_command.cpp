@@ -79,7 +79,8 @@ public:
   /// Each configure is fresh, because a check that CMake could not run stays in the cache as a failure.
   void configure_until_answered() {
     const fs::path inputs = session_.workbench.make_folder();
-    write_file(inputs / "no-emulator.cmake", "set(CMAKE_CROSSCOMPILING_EMULATOR \"\")\n");
+    write_file(inputs / "no-emulator.cmake",
+               "unset(CMAKE_CROSSCOMPILING_EMULATOR)\nunset(CMAKE_CROSSCOMPILING_EMULATOR CACHE)\n");
     for (int round = 0; round < most_configures; ++round) {
       const fs::path build = session_.workbench.make_folder();
       write_file(inputs / "answers.cmake", script());

@@ -107,6 +107,11 @@ std::string anchor_word(const std::string& word, const std::string& folder) {
     if (word.starts_with(prefix) && !is_one_of(word, {"-Bsymbolic", "-Bstatic", "-Bdynamic"}) &&
         !starts_with_any(word, {"-LIBPATH", "-LD", "-FI", "-FS", "-Fo", "-Fe", "-Fd", "-FC"}))
       return std::string(prefix) + anchored(word.substr(prefix.size()), folder);
+  // Spelt for cl, an option looks like an absolute path, so only what exists is taken for a relative one.
+  for (const std::string_view prefix : {"/i", "/fi", "/libpath:", "-libpath:", "/imsvc", "-imsvc", "/external:i"})
+    if (word.size() > prefix.size() && to_lower(word).starts_with(prefix))
+      if (const std::string rest = word.substr(prefix.size()); anchored_if_there(rest, folder) != rest)
+        return word.substr(0, prefix.size()) + anchored(rest, folder);
   if (starts_with_any(word, {"-D", "-U"}))
     return word;
   Words parts;

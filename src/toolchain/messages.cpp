@@ -125,8 +125,9 @@ bool shows_tool_fault(std::string_view output) {
                             "error while loading shared libraries", "cannot create temporary file", "ccache: error",
                             "text file busy", "stale file handle", "license server", "license checkout"}))
       return true;
-    has_verdict = has_verdict || contains_any(text, {"error", "fatal", "undefined", "unrecogni", "unknown", "invalid",
-                                                     "unsupported", "not supported", "cannot find", "not found", "sorry, unimplemented"});
+    has_verdict = has_verdict ||
+                  contains_any(text, {"error", "fatal", "undefined", "unrecogni", "unknown", "invalid", "unsupported",
+                                      "not supported", "cannot find", "not found", "sorry, unimplemented"});
   }
   return !has_verdict;
 }
@@ -168,9 +169,10 @@ Words general_warnings(std::string_view output) {
 Words flag_complaints(std::string_view output) {
   Words complaints;
   for (const std::string& line : general_warnings(output))
-    if (contains_any(line, {"ignor", "unknown", "unrecogni", "unused", "not supported", "unsupported", "conflicts with",
-                            "valid for", "no effect", "no longer supported", "not implemented for", "does nothing",
-                            "not compatible", "incompatible with", "only useful", "requires", "obsolete", "invalid value"}) &&
+    if (contains_any(line,
+                     {"ignor", "unknown", "unrecogni", "unused", "not supported", "unsupported", "conflicts with",
+                      "valid for", "no effect", "no longer supported", "not implemented for", "does nothing",
+                      "not compatible", "incompatible with", "only useful", "requires", "obsolete", "invalid value"}) &&
         !contains(line, "in statically linked"))
       complaints.push_back(line);
   return complaints;

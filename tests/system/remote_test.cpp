@@ -63,8 +63,9 @@ TEST_CASE("programs run over ssh on one connection, and leave nothing there") {
   NEEDS_TOOLS("/usr/sbin/sshd", "ssh", "qemu-x86_64");
   const Sandbox box;
   write_remote_probes(box);
-  const auto result = box.sh(with_sshd + "buildprobe check --json --cc gcc --runner \"$ssh qemu-x86_64 -cpu Nehalem\" hangs" +
-                             remote_questions);
+  const auto result =
+      box.sh(with_sshd + "buildprobe check --json --cc gcc --runner \"$ssh qemu-x86_64 -cpu Nehalem\" hangs" +
+             remote_questions);
   CHECK(result.satisfies(remote_answers + R"( and .probes.hangs.cause == "timeout")"));
   CHECK(box.sh("test $(grep -c 'Accepted publickey' sshd.log) = 1; rmdir there").exited(0));
 }
@@ -135,7 +136,8 @@ file(WRITE ${CMAKE_BINARY_DIR}/seen "${FIRST} ${SECOND} ${SAID}"))");
   CHECK(box.read("b/seen") == "3 1 hello \"${x}\";\n");
 
   CHECK(box.sh("fails cmake -B failed" + project + "; buildprobe try-run --build-dir failed --bundle bundle\n" +
-               "sh bundle/run.sh " + qemu + " >r.txt; buildprobe try-run --build-dir failed --results r.txt -o carried.cmake\n" +
+               "sh bundle/run.sh " + qemu +
+               " >r.txt; buildprobe try-run --build-dir failed --results r.txt -o carried.cmake\n" +
                "grep -q 'FIRST\" \"3' carried.cmake")
             .exited(0));
   CHECK(box.sh("buildprobe try-run --build-dir failed --runner false -o never.cmake").exited(3));

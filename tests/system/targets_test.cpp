@@ -98,8 +98,8 @@ TEST_CASE("without a runner the answer is unknown, and the runner to type is giv
 }
 
 TEST_CASE("OpenMP runs several threads whatever the environment says", "[quick]") {
-  const auto result = Sandbox().sh(
-      "OMP_NUM_THREADS=1 OMP_DYNAMIC=true OMP_THREAD_LIMIT=1 OMP_MAX_ACTIVE_LEVELS=0 buildprobe check --json --cc gcc openmp");
+  const auto result = Sandbox().sh("OMP_NUM_THREADS=1 OMP_DYNAMIC=true OMP_THREAD_LIMIT=1 OMP_MAX_ACTIVE_LEVELS=0 "
+                                   "buildprobe check --json --cc gcc openmp");
   CHECK(result.satisfies(R"(.probes.openmp | .runs == "yes" and (.value | test("^[4-9][.][0-9]$")))"));
 }
 
@@ -171,7 +171,7 @@ TEST_CASE("Windows programs from MinGW and clang-cl run under Wine") {
     clang-cl-19 /c /GS- start.c; llvm-lib-19 /out:sdk/libcmt.lib start.obj
     cp /usr/x86_64-w64-mingw32/lib/libmsvcrt.a sdk/oldnames.lib
     buildprobe check --json --cc clang-cl-19 --cflags '/GS- /Isdk /clang:-ffreestanding' --runner wine \
-      --ldflags "-fuse-ld=lld /LIBPATH:$PWD/sdk" x86.sse4_2 function:puts function:made_up ldflag:-bogus >cl.json ||
+      --ldflags "-fuse-ld=lld /LIBPATH:sdk" x86.sse4_2 function:puts function:made_up ldflag:-bogus >cl.json ||
       test $? = 1)")
               .exited(0));
   CHECK(box.sh("cat gnu.json").satisfies(R"(.target.os == "windows" and

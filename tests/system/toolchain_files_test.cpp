@@ -23,7 +23,8 @@ set(CMAKE_C_COMPILER $ENV{WHICH})
 set(CMAKE_C_COMPILER_TARGET ${triple})
 set(CMAKE_CROSSCOMPILING_EMULATOR qemu-aarch64 -L /usr/${triple} -cpu cortex-a76))");
   for (const std::string compiler : {"clang-19", "aarch64-linux-gnu-gcc"})
-    CHECK(box.sh("CC=gcc WHICH=" + compiler + " buildprobe check --json --toolchain 'my tools/t.cmake' arm.dotprod arm.sve")
+    CHECK(box.sh("CC=gcc WHICH=" + compiler +
+                 " buildprobe check --json --toolchain 'my tools/t.cmake' arm.dotprod arm.sve")
               .satisfies(R"([.probes["arm.dotprod", "arm.sve"].runs] == ["yes", "no"])"));
 }
 
@@ -31,9 +32,10 @@ TEST_CASE("flags from a CMake toolchain file or preset combine as in CMake") {
   const Sandbox box;
   box.write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.21)\nproject(p C)\nadd_library(p p.c)\n");
   box.write("p.c", "");
-  box.write("t.cmake", GENERATE("set(CMAKE_C_FLAGS_INIT -DFROM_FILE)", "set(CMAKE_C_FLAGS -DFROM_FILE CACHE STRING \"\")",
-                                "add_compile_options($<$<COMPILE_LANGUAGE:C,CXX>:-DFROM_OPTIONS> "
-                                "$<$<COMPILE_LANGUAGE:CXX>:-DFROM_FILE>)"));
+  box.write("t.cmake",
+            GENERATE("set(CMAKE_C_FLAGS_INIT -DFROM_FILE)", "set(CMAKE_C_FLAGS -DFROM_FILE CACHE STRING \"\")",
+                     "add_compile_options($<$<COMPILE_LANGUAGE:C,CXX>:-DFROM_OPTIONS> "
+                     "$<$<COMPILE_LANGUAGE:CXX>:-DFROM_FILE>)"));
   box.write("CMakePresets.json", R"({"version": 3, "configurePresets": [
     {"name": "base", "hidden": true, "toolchainFile": "${sourceDir}/t.cmake", "environment": {"CFLAGS": "-DFROM_ENV"}},
     {"name": "mine", "inherits": "base", "binaryDir": "b", "cacheVariables": {"CMAKE_EXPORT_COMPILE_COMMANDS": true}}]})");
@@ -83,11 +85,11 @@ TEST_CASE("a bad toolchain file is refused with its line", "[quick]") {
   const Sandbox box;
   box.write("t.cmake", "set(A 1)\nmessage(FATAL_ERROR \"set BOARD first\")\n");
   box.write("m.ini", "[binaries]\nc = gcc\n");
-  for (const auto& [option, message] : std::map<std::string, std::string>{
-           {"--toolchain t.cmake", "t.cmake:2: CMake refuses it: set BOARD first"},
-           {"--toolchain m.ini", "m.ini:2:"},
-           {"--toolchain absent.cmake", "absent.cmake"},
-           {"--preset absent", "CMakePresets.json"}}) {
+  for (const auto& [option, message] :
+       std::map<std::string, std::string>{{"--toolchain t.cmake", "t.cmake:2: CMake refuses it: set BOARD first"},
+                                          {"--toolchain m.ini", "m.ini:2:"},
+                                          {"--toolchain absent.cmake", "absent.cmake"},
+                                          {"--preset absent", "CMakePresets.json"}}) {
     const auto result = box.sh("buildprobe check header:stdio.h " + option);
     CHECK(result.exited(2));
     CHECK_THAT(result.err, ContainsSubstring(message));

@@ -7,18 +7,22 @@ namespace {
 
 // MSVC cannot run here, so these lines follow the forms in Microsoft's reference for each message.
 TEST_CASE("MSVC's messages are told apart") {
-  CHECK(flag_complaints("probe.c\r\ncl : Command line warning D9002 : ignoring unknown option '/arch:AVX9000'\r\n").size() == 1);
+  CHECK(flag_complaints("probe.c\r\ncl : Command line warning D9002 : ignoring unknown option '/arch:AVX9000'\r\n")
+            .size() == 1);
   CHECK(flag_complaints("LINK : warning LNK4044: unrecognized option '/bogus'; ignored\r\n").size() == 1);
-  CHECK(flag_complaints("cl : Command line warning D9024 : unrecognized source file type 'x', object file assumed").size() == 1);
-  CHECK(flag_complaints("cl : Command line warning D9041 : invalid value '6001' for '/wd'; assuming '5999'").size() == 1);
+  CHECK(flag_complaints("cl : Command line warning D9024 : unrecognized source file type 'x', object file assumed")
+            .size() == 1);
+  CHECK(flag_complaints("cl : Command line warning D9041 : invalid value '6001' for '/wd'; assuming '5999'").size() ==
+        1);
   CHECK(flag_complaints("cl : Command line warning D9025 : overriding '/W3' with '/w'\r\n").empty());
   CHECK(classify_failure("cl : Command line error D8021 : invalid numeric argument '/Wextra'", Stage::compile) ==
         Cause::unknown_flag);
   CHECK(classify_failure("probe.c(1): fatal error C1083: Cannot open include file: 'x.h': No such file or directory",
                          Stage::compile) == Cause::missing_header);
-  CHECK(classify_failure("LINK : fatal error LNK1104: cannot open file 'z.lib'", Stage::link) == Cause::missing_library);
-  CHECK(undefined_symbols("probe.obj : error LNK2019: unresolved external symbol _f referenced in function _main", true) ==
-        Words{"f"});
+  CHECK(classify_failure("LINK : fatal error LNK1104: cannot open file 'z.lib'", Stage::link) ==
+        Cause::missing_library);
+  CHECK(undefined_symbols("probe.obj : error LNK2019: unresolved external symbol _f referenced in function _main",
+                          true) == Words{"f"});
 }
 
 TEST_CASE("cl gives LDFLAGS to the linker, and a source is never taken for an option") {

@@ -75,17 +75,19 @@ std::vector<RunJob> jobs_to_answer(Workbench& workbench, const Toolchain& toolch
   for (const auto& [question, result] : Engine(workbench, toolchain, catalog, collector).answer(questions))
     if (result.has_error())
       throw SystemError(question + " has no answer: " + result.reason);
-  if (collector.jobs.empty())
-    return {};
-  // The engine asks for these only once a payload has failed, to learn whether the user's flags let anything run.
+  return collector.jobs;
+}
+
+std::vector<RunJob> payload_controls(Workbench& workbench, const Toolchain& toolchain) {
+  std::vector<RunJob> jobs;
   for (const auto& [language, compiler] : toolchain.compilers) {
     if (language == Language::cuda)
       continue;
     const Compiler as_payload = with_base_flags(compiler, base_flags(Purpose::payload, compiler, toolchain));
     if (const Built control = build_control(workbench, as_payload, false); control.ok())
-      collector.run({control.artifact, {}, {}, workbench.settings().timeout});
+      jobs.push_back({control.artifact, {}, {}, workbench.settings().timeout});
   }
-  return collector.jobs;
+  return jobs;
 }
 
 std::map<std::string, std::string> bundle_files(const std::vector<RunJob>& jobs, std::string_view mark) {
