@@ -77,6 +77,9 @@ FlagRole role_of_warning(std::string_view flag) {
     return FlagRole::makes_errors;
   if (starts_with_any(flag, {"-Wno-", "/wd", "-wd"}) || is_one_of(flag, {"-w", "/w", "/W0", "-Qunused-arguments"}))
     return FlagRole::hides_warning;
+  // These reshape or bury messages, which hides them from us as well.
+  if (starts_with_any(flag, {"-fdiagnostics-format=", "-fmessage-length=", "-fmax-errors="}) || flag == "-v")
+    return FlagRole::hides_warning;
   if (starts_with_any(flag, {"-Wa,", "-Wp,"}))
     return FlagRole::other;
   const bool enables = flag.starts_with("-W") || is_one_of(flag, {"-pedantic", "/W1", "/W2", "/W3", "/W4", "/Wall"});

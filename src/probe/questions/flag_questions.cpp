@@ -92,6 +92,8 @@ public:
     if (!context_.can_link())
       return;
     const Words flags = split_words(question.subject);
+    // If the user passes it already, its complaint must not be put down to the control.
+    base_.link = filter_flags(base_.link, [&](const Words& group) { return group != flags; });
     const Built compiled =
         context_.workbench.compile(compiler_, {Depth::object, base_.compile, std::string(real_code)});
     const Built linked =
@@ -186,6 +188,21 @@ private:
   BaseFlags base_;
 };
 
+/// The control for a compiler whose ways we do not know.
+bool accepts_nonsense(const ProbeContext& context, const Question& question) {
+  const std::string& flag = question.subject;
+  if (starts_with_any(flag, {"-D", "-U", "-I", "-L", "-l", "-O", "-g"}))
+    return false;
+  Question nonsense = question;
+  nonsense.subject = flag.substr(0, starts_with_any(flag, {"-Wl,", "-Wa,"}) ? 4 : flag.starts_with("-Wno-") ? 5 : 2) + "-buildprobe-made-up";
+  FlagBatch batch(context, language_of(question));
+  if (question.kind == QuestionKind::ldflag)
+    batch.answer_link_flag(nonsense);
+  else
+    batch.answer({nonsense});
+  return batch.results.at(question.text).builds == Builds::yes;
+}
+
 } // namespace
 
 std::string flag_batch_key(const ProbeContext& context, const Question& question) {
@@ -209,6 +226,12 @@ Results answer_flags(const ProbeContext& context, const Questions& questions) {
     batch.answer_link_flag(questions.front());
   else
     batch.answer(questions.size() > 1 ? batch.without_idle_features(questions) : questions);
+  Result& first = batch.results.begin()->second;
+  const Question& question = questions.front();
+  if (first.builds == Builds::yes && context.compiler(language_of(question)).id == "cc" && accepts_nonsense(context, question)) {
+    first = no_because(Cause::none, "this compiler takes made-up flags of that kind without a word, so it may ignore this one", first.evidence);
+    first.builds = Builds::unknown;
+  }
   return std::move(batch.results);
 }
 
