@@ -40,6 +40,7 @@ write_peer_projects() {
     echo "cc.$meson" >>meson.build
     echo "$autoconf" >>configure.ac
   done
+  echo AC_OUTPUT >>configure.ac
   autoconf
 }
 

@@ -30,11 +30,22 @@ const std::string& symbol_of(const Question& question) {
   return question.kind == QuestionKind::library ? question.detail : question.subject;
 }
 
+/// The part of a batch's step that concerns one question. Whole copies would grow with the square of the batch.
+Step part_about(const Question& question, const Step& step) {
+  constexpr std::size_t longest_kept_whole = 2048;
+  Step part{step.stage, step.command, step.source.empty() ? "" : declaration_source({question}), "", step.end};
+  const bool is_short = step.output.size() <= longest_kept_whole;
+  for (const std::string_view line : split_lines(step.output))
+    if (is_short || (part.output.size() < longest_kept_whole && contains(line, symbol_of(question) + "'")))
+      part.output.append(line).append("\n");
+  return part;
+}
+
 Result undeclared(const Question& question, const Step& step) {
   const std::string where = question.detail.empty() ? "" : " by " + question.detail;
   return no_because(
       Cause::missing_symbol,
-      question.subject + " is not " + (question.kind == QuestionKind::size ? "defined" : "declared") + where, {step});
+      question.subject + " is not " + (question.kind == QuestionKind::size ? "defined" : "declared") + where, {part_about(question, step)});
 }
 
 class DeclarationBatch {
@@ -122,21 +133,21 @@ private:
     Questions referring;
     for (std::size_t index = 0; index < questions.size(); ++index) {
       const Question& question = questions[index];
-      Result result = yes_because({compiled.step});
+      Result result = yes_because({part_about(question, compiled.step)});
       const bool has_mark = question.kind != QuestionKind::header && !symbol_of(question).empty();
       const Mark mark = has_mark ? read_mark(*compiled.artifact.bytes, index) : Mark{};
       if (mark.kind == Mark::Kind::stub) {
         result = no_because(Cause::missing_symbol,
-                            symbol_of(question) + " is a stub of the C library that always fails", {compiled.step});
+                            symbol_of(question) + " is a stub of the C library that always fails", {part_about(question, compiled.step)});
       } else if (mark.kind == Mark::Kind::size) {
         result.value = mark.size;
         result.value_is_number = true;
       } else if (mark.kind == Mark::Kind::reference || question.kind == QuestionKind::library) {
-        result = unknown_without_link({compiled.step});
+        result = unknown_without_link({part_about(question, compiled.step)});
         referring.push_back(question);
       } else if (has_mark && mark.kind == Mark::Kind::absent) {
         result =
-            no_because(Cause::none, "the answer cannot be read from this compiler's object files", {compiled.step});
+            no_because(Cause::none, "the answer cannot be read from this compiler's object files", {part_about(question, compiled.step)});
         result.builds = Builds::unknown;
       }
       results[question.text] = result;
@@ -157,11 +168,11 @@ private:
       Result& result = results[question.text];
       const std::string& symbol = symbol_of(question);
       if (linked.ok() && !contains(linked.step.output, " " + symbol + stub_warning)) {
-        result = yes_because({compiled.step, linked.step});
+        result = yes_because({part_about(question, compiled.step), part_about(question, linked.step)});
         result.libraries = libraries;
       } else if (linked.ok() || has_word(undefined, symbol)) {
         result = no_because(Cause::missing_symbol, "nothing that is linked provides " + symbol,
-                            {compiled.step, linked.step});
+                            {part_about(question, compiled.step), part_about(question, linked.step)});
       } else if (questions.size() == 1) {
         result = failure_of(linked);
       } else {
@@ -206,7 +217,7 @@ void link_as_one(const ProbeContext& context, std::vector<DeclarationBatch>& bat
   for (DeclarationBatch& batch : batches) {
     for (const Unlinked& object : batch.unlinked)
       for (const Question& question : defines_only_our_own(object) ? object.questions : Questions{})
-        batch.results[question.text] = yes_because({object.compiled.step, linked.step});
+        batch.results[question.text] = yes_because({part_about(question, object.compiled.step), linked.step});
     std::erase_if(batch.unlinked, defines_only_our_own);
   }
 }

@@ -40,6 +40,13 @@ Questions without_absent(const ProbeContext& context, const Words& flags, const 
   return present;
 }
 
+/// GCC goes on to the next source after one that fails, and names a source before the first error in it.
+bool blames_only_others(const std::string& output, std::size_t source) {
+  const std::string name = (source == 0 ? "" : std::to_string(source)) + "probe.c:";
+  const std::string lines = "\n" + output;
+  return contains(output, "probe.c:") && !contains_any(lines, {"\n" + name, " " + name, "\ncc1", "gcc: ", "<command-line>"});
+}
+
 } // namespace
 
 Result header_failure(const std::string& header, const Built& compiled) {
@@ -65,9 +72,10 @@ Results answer_headers(const ProbeContext& context, const Questions& questions) 
     const Built together = context.workbench.compile(compiler, job);
     for (std::size_t index = first; index < end; ++index) {
       job = {Depth::syntax, flags, declaration_source({present[index]})};
-      Built built = together.ok() ? together : context.workbench.compile(compiler, job);
+      const bool passed = together.ok() || (end - first > 1 && !together.broke() && blames_only_others(together.step.output, index - first));
+      Built built = passed ? together : context.workbench.compile(compiler, job);
       built.step.source = job.code;
-      answers[index] = built.ok() ? yes_because({built.step}) : header_failure(present[index].subject, built);
+      answers[index] = passed || built.ok() ? yes_because({built.step}) : header_failure(present[index].subject, built);
     }
   });
   for (std::size_t index = 0; index < present.size(); ++index)
