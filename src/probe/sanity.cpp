@@ -93,6 +93,14 @@ Findings explain_failure(Workbench& workbench, const Toolchain& toolchain, Compi
     finding.message = "Nothing " + std::string(control.step.stage == Stage::link ? "links" : "compiles") + " with " +
                       join(finding.culprits, " ");
     finding.fix = "Remove " + join(given_up, " ") + " from your flags";
+    // Without such a flag the compiler works, but for another target, which is no cure.
+    if (starts_with_any(given_up[0], {"--target", "-target", "-arch", "--sysroot", "-isysroot", "-m32", "-m64"})) {
+      finding.fix = "Check the spelling of " + join(given_up, " ") + ", and install that target's " +
+                    language_title(compiler) +
+                    " headers, libraries and linker; or, if it is not meant to link, pass --compile-only";
+      findings.push_back(finding);
+      break;
+    }
     findings.push_back(finding);
     compiler = without_flags(compiler, given_up);
   }

@@ -42,6 +42,12 @@ TEST_CASE("a broken toolchain names its flags and writes no build inputs", "[qui
             .satisfies(R"(.probes[].builds == "error")"));
 }
 
+TEST_CASE("building for another target is not offered as a fix", "[quick]") {
+  const auto result = Sandbox().sh("buildprobe check --json --cc 'clang-14 --target=sparc64-linux-gnu' header:stdio.h");
+  CHECK(result.satisfies(
+      R"(.findings[0] | .culprits == ["--target=sparc64-linux-gnu"] and (.fix | test("install")) and (.fix_tested | not))"));
+}
+
 TEST_CASE("a stray flag under -Werror stops a run, but not a question", "[quick]") {
   const Sandbox box;
   box.write("buildprobe.toml", "format = 1\n[option.USE_IO]\nwhen = 'header:stdio.h'\n");

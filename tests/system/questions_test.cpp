@@ -84,15 +84,18 @@ TEST_CASE("flags that hide faults do not turn a no into a yes", "[quick]") {
 
 TEST_CASE("a flag is judged alike when the user passes it too, or reshapes messages", "[quick]") {
   const Sandbox box;
-  CHECK(answers_to(box, "CC=gcc LDFLAGS=-Wl,-z,made-up", {"ldflag:-Wl,-z,made-up", "ldflag:-Wl,-z,now"}) == "no(ignored-flag) yes");
+  CHECK(answers_to(box, "CC=gcc LDFLAGS=-Wl,-z,made-up", {"ldflag:-Wl,-z,made-up", "ldflag:-Wl,-z,now"}) ==
+        "no(ignored-flag) yes");
   CHECK(answers_to(box, "CC=clang-14 CFLAGS=-Wlogical-op", {"flag:-Wlogical-op"}) == "no(unknown-flag)");
-  CHECK(answers_to(box, "CC=gcc CFLAGS='-v -fdiagnostics-format=json'", {"flag:-Wno-made-up", "header:absent.h"}) == "no(unknown-flag) no(missing-header)");
+  CHECK(answers_to(box, "CC=gcc CFLAGS='-v -fdiagnostics-format=json'", {"flag:-Wno-made-up", "header:absent.h"}) ==
+        "no(unknown-flag) no(missing-header)");
 }
 
 TEST_CASE("an unknown compiler's silence about a flag is no yes", "[quick]") {
   const Sandbox box;
   box.write("cc", "#!/bin/sh\nexec gcc -D__PCC__ \"$@\"\n");
-  CHECK(answers_to(box, "CC=./cc", {"flag:-Wno-made-up", "flag:-Wall", "flag:-fmade-up"}) == "unknown yes no(unknown-flag)");
+  CHECK(answers_to(box, "CC=./cc", {"flag:-Wno-made-up", "flag:-Wall", "flag:-fmade-up"}) ==
+        "unknown yes no(unknown-flag)");
 }
 
 TEST_CASE("an instruction-set flag must enable what it names", "[quick]") {

@@ -43,9 +43,10 @@ Step part_about(const Question& question, const Step& step) {
 
 Result undeclared(const Question& question, const Step& step) {
   const std::string where = question.detail.empty() ? "" : " by " + question.detail;
-  return no_because(
-      Cause::missing_symbol,
-      question.subject + " is not " + (question.kind == QuestionKind::size ? "defined" : "declared") + where, {part_about(question, step)});
+  return no_because(Cause::missing_symbol,
+                    question.subject + " is not " + (question.kind == QuestionKind::size ? "defined" : "declared") +
+                        where,
+                    {part_about(question, step)});
 }
 
 class DeclarationBatch {
@@ -137,8 +138,9 @@ private:
       const bool has_mark = question.kind != QuestionKind::header && !symbol_of(question).empty();
       const Mark mark = has_mark ? read_mark(*compiled.artifact.bytes, index) : Mark{};
       if (mark.kind == Mark::Kind::stub) {
-        result = no_because(Cause::missing_symbol,
-                            symbol_of(question) + " is a stub of the C library that always fails", {part_about(question, compiled.step)});
+        result =
+            no_because(Cause::missing_symbol, symbol_of(question) + " is a stub of the C library that always fails",
+                       {part_about(question, compiled.step)});
       } else if (mark.kind == Mark::Kind::size) {
         result.value = mark.size;
         result.value_is_number = true;
@@ -146,8 +148,8 @@ private:
         result = unknown_without_link({part_about(question, compiled.step)});
         referring.push_back(question);
       } else if (has_mark && mark.kind == Mark::Kind::absent) {
-        result =
-            no_because(Cause::none, "the answer cannot be read from this compiler's object files", {part_about(question, compiled.step)});
+        result = no_because(Cause::none, "the answer cannot be read from this compiler's object files",
+                            {part_about(question, compiled.step)});
         result.builds = Builds::unknown;
       }
       results[question.text] = result;

@@ -194,7 +194,10 @@ bool accepts_nonsense(const ProbeContext& context, const Question& question) {
   if (starts_with_any(flag, {"-D", "-U", "-I", "-L", "-l", "-O", "-g"}))
     return false;
   Question nonsense = question;
-  nonsense.subject = flag.substr(0, starts_with_any(flag, {"-Wl,", "-Wa,"}) ? 4 : flag.starts_with("-Wno-") ? 5 : 2) + "-buildprobe-made-up";
+  nonsense.subject = flag.substr(0, starts_with_any(flag, {"-Wl,", "-Wa,"}) ? 4
+                                    : flag.starts_with("-Wno-")             ? 5
+                                                                            : 2) +
+                     "-buildprobe-made-up";
   FlagBatch batch(context, language_of(question));
   if (question.kind == QuestionKind::ldflag)
     batch.answer_link_flag(nonsense);
@@ -228,8 +231,11 @@ Results answer_flags(const ProbeContext& context, const Questions& questions) {
     batch.answer(questions.size() > 1 ? batch.without_idle_features(questions) : questions);
   Result& first = batch.results.begin()->second;
   const Question& question = questions.front();
-  if (first.builds == Builds::yes && context.compiler(language_of(question)).id == "cc" && accepts_nonsense(context, question)) {
-    first = no_because(Cause::none, "this compiler takes made-up flags of that kind without a word, so it may ignore this one", first.evidence);
+  if (first.builds == Builds::yes && context.compiler(language_of(question)).id == "cc" &&
+      accepts_nonsense(context, question)) {
+    first = no_because(Cause::none,
+                       "this compiler takes made-up flags of that kind without a word, so it may ignore this one",
+                       first.evidence);
     first.builds = Builds::unknown;
   }
   return std::move(batch.results);

@@ -44,7 +44,8 @@ Questions without_absent(const ProbeContext& context, const Words& flags, const 
 bool blames_only_others(const std::string& output, std::size_t source) {
   const std::string name = (source == 0 ? "" : std::to_string(source)) + "probe.c:";
   const std::string lines = "\n" + output;
-  return contains(output, "probe.c:") && !contains_any(lines, {"\n" + name, " " + name, "\ncc1", "gcc: ", "<command-line>"});
+  return contains(output, "probe.c:") &&
+         !contains_any(lines, {"\n" + name, " " + name, "\ncc1", "gcc: ", "<command-line>"});
 }
 
 } // namespace
@@ -72,7 +73,8 @@ Results answer_headers(const ProbeContext& context, const Questions& questions) 
     const Built together = context.workbench.compile(compiler, job);
     for (std::size_t index = first; index < end; ++index) {
       job = {Depth::syntax, flags, declaration_source({present[index]})};
-      const bool passed = together.ok() || (end - first > 1 && !together.broke() && blames_only_others(together.step.output, index - first));
+      const bool passed = together.ok() || (end - first > 1 && !together.broke() &&
+                                            blames_only_others(together.step.output, index - first));
       Built built = passed ? together : context.workbench.compile(compiler, job);
       built.step.source = job.code;
       answers[index] = passed || built.ok() ? yes_because({built.step}) : header_failure(present[index].subject, built);
