@@ -76,3 +76,13 @@ endif()
 add_executable(buildprobe cli/main.cpp)
 target_link_libraries(buildprobe PRIVATE buildprobe_cli)
 set_target_properties(buildprobe PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+
+# An older libstdc++ on the library path is one of the faults that `doctor` must be able to start under.
+option(BUILDPROBE_STATIC_CXX_LIBRARY "Link libstdc++ into the executable where it is available as an archive" ON)
+if(BUILDPROBE_STATIC_CXX_LIBRARY AND CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize|-stdlib=")
+  include(CheckLinkerFlag)
+  check_linker_flag(CXX -static-libstdc++ BUILDPROBE_HAS_STATIC_CXX_LIBRARY)
+  if(BUILDPROBE_HAS_STATIC_CXX_LIBRARY)
+    target_link_options(buildprobe PRIVATE -static-libstdc++)
+  endif()
+endif()
