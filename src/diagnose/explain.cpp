@@ -82,8 +82,9 @@ private:
     usage(answer.flags, answer.libraries, depth + 1);
     if (!answer.culprits.empty())
       add(Kind::reason, depth + 1, "it works without your " + quote_command(answer.culprits));
-    for (const Step& taken : answer.evidence)
-      step(taken, depth + 1, !went_well(answer) && &taken == &answer.evidence.back());
+    if (answer.cause != Cause::needs_failed)
+      for (const Step& taken : answer.evidence)
+        step(taken, depth + 1, !went_well(answer) && &taken == &answer.evidence.back());
     for (const std::string& need : answer.needs)
       probe(need, depth + 1, false);
   }

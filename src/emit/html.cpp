@@ -82,7 +82,8 @@ std::string probe_html(const Report& report, const std::string& question, std::s
   std::string html = element("summary", html_code(question) + " " + html_text(describe(result)));
   if (!result.reason.empty())
     html += element("p", html_text(result.reason));
-  html += steps_html(result);
+  if (result.cause != Cause::needs_failed)
+    html += steps_html(result);
   for (const std::string& need : result.needs)
     html += probe_html(report, need, shown);
   return element(result.usable() || result.evidence.empty() ? "details" : "details open", html) + "\n";
@@ -133,7 +134,8 @@ std::string matrix_html(const Report& report) {
     }
     const std::string remark =
         result.reason.empty() ? result.value.value_or(quote_command(result.flags)) : result.reason;
-    rows += html_row(html_code(question), answer(name_of(result.builds)) + answer(name_of(result.runs)) +
+    rows += html_row(html_code(question), answer(name_of(result.builds)) +
+                                              answer(result.builds == Builds::no ? "" : name_of(result.runs)) +
                                               classed("td", "faint", html_text(remark)));
   }
   std::string html;
@@ -167,7 +169,7 @@ std::string speeds_html(const Report& report) {
                        classed("td", "track", element("div class=\"bar\" style=\"width:" + width + "%\"", "")) +
                            classed("td", "short", one_decimal(speed) + " " + html_text(family.second)));
     }
-    html += element("h3", html_text(family.first)) + html_table(rows);
+    html += element("h3", html_text(family.first)) + classed("div", "speeds", html_table(rows));
   }
   return html;
 }

@@ -154,6 +154,17 @@ void fuzz_binary_listing(Input input) {
     scan.read(line);
 }
 
+void fuzz_cmake_logs(Input input) {
+  parse_cmake_cache(input);
+  for (const auto parse : {parse_text_log, parse_yaml_log})
+    for (const LoggedCheck& check : parse(input))
+      find_commands(check.output, {{Language::c, {"cc"}}});
+  const std::string file = as_file(input);
+  CallReader reader("");
+  for (const ListfileCall& call : parse_listfile(input))
+    reader.arguments({file + ":" + std::to_string(call.line) + " (" + call.name + ")"}, 0, call.arguments.size());
+}
+
 void fuzz_library(Input input) {
   FileObserver files;
   Fingerprint fingerprint;
@@ -207,6 +218,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
       {"binary_listing", fuzz_binary_listing},
       {"cache_entry", fuzz_cache_entry},
       {"cmake_files", fuzz_cmake_files},
+      {"cmake_logs", fuzz_cmake_logs},
       {"compiler_output", fuzz_compiler_output},
       {"condition", fuzz_condition},
       {"library", fuzz_library},

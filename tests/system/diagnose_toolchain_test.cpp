@@ -73,6 +73,15 @@ exec /usr/bin/as "$@"
                      R"(.fix_tested and (.fix | contains("-B")) and (.message | contains("x86.avx512_vnni")))"));
 }
 
+TEST_CASE("doctor prefers another assembler to giving up the flag that the old one refuses") {
+  const Sandbox box;
+  box.write("old/as",
+            "#!/bin/sh\ncase $* in *--gdwarf-5*) echo \"as: unrecognized option '--gdwarf-5'\" >&2; exit 1; esac\n"
+            "exec /usr/bin/as \"$@\"\n");
+  CHECK(doctor_finds(box, "PATH=$PWD/old:$PATH " + doctor_alone + " --cc gcc --cflags '-O2 -g'", "old-assembler",
+                     R"(.culprits == ["-g"] and .fix_tested and (.fix | contains("-B")))"));
+}
+
 TEST_CASE("doctor finds that Clang picked a GCC folder without a C++ library") {
   NEEDS_TOOLS("clang++-14");
   const Sandbox box;
@@ -96,6 +105,9 @@ TEST_CASE("doctor finds a missing sysroot") {
   CHECK(doctor_finds(box, "CPPFLAGS='-DA --sysroot=/absent' " + doctor_alone + " --cc gcc", "missing-sysroot",
                      R"(.culprits == ["--sysroot=/absent"] and .fix_tested)"));
   CHECK(last_finding_reproduces(box));
+  NEEDS_TOOLS("clang-14");
+  CHECK(doctor_finds(box, doctor_alone + " --cc 'clang-14 --target=arm64-apple-macos11'", "missing-sysroot",
+                     R"(.culprits == ["--target=arm64-apple-macos11"] and (.fix_tested | not))"));
 }
 
 TEST_CASE("doctor finds a libstdc++ that is older at run time than at link time") {

@@ -102,6 +102,7 @@ TEST_CASE("colours, timestamps, CRLF and UTF-16 do not change what a log says") 
       CHECK(finding.message == message);
       CHECK_THAT(finding.evidence, ContainsSubstring("build.log:2: a.c:1:1: fatal error: '"));
     }
+  CHECK(codes_in_log("ld: cannot\u00A0find\u00A0-lz") == Words{"missing-library!"});
   CHECK(codes_in_log("#7 12.5 [1/9] a.o\r[2/9] b.o\rld: cannot find -lz") == Words{"missing-library!"});
 }
 

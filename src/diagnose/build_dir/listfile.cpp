@@ -116,6 +116,7 @@ std::optional<std::string> CallReader::assigned_by(const std::string& name, cons
 std::optional<std::string> CallReader::look_up(const std::string& name, Place place) {
   if (--steps_left_ < 0)
     return std::nullopt;
+  int closed_blocks = 0;
   for (int closed_definitions = 0; place.call-- > 0;) {
     const ListfileCall& call = (*place.calls)[place.call];
     const bool defines = is_one_of(call.name, {"macro", "function"});
@@ -125,6 +126,17 @@ std::optional<std::string> CallReader::look_up(const std::string& name, Place pl
         static_cast<int>(is_one_of(call.name, {"endmacro", "endfunction"})) - static_cast<int>(defines);
     if (closed_definitions > 0 || defines)
       continue;
+    if (name.starts_with("CMAKE_REQUIRED_")) {
+      // What an earlier branch set is mostly for another compiler, and what was popped is gone.
+      closed_blocks += static_cast<int>(is_one_of(call.name, {"cmake_pop_check_state", "endif"}));
+      if (closed_blocks > 0) {
+        closed_blocks -= static_cast<int>(is_one_of(call.name, {"cmake_push_check_state", "if"}));
+        continue;
+      }
+      if (call.name == "cmake_reset_check_state" ||
+          (call.name == "cmake_push_check_state" && mentions(call, "RESET", 0)))
+        return "";
+    }
     if ((is_one_of(call.name, {"set", "unset", "foreach"}) && mentions(call, name, 0)) ||
         (is_one_of(call.name, {"list", "string", "file"}) &&
          (mentions(call, name, 1) || mentions(call, name, call.arguments.size() - 1))))

@@ -110,8 +110,8 @@ void recover_symbol(const LoggedCheck& logged, RecordedCheck& check, ConfigureCo
 void recover_header(const LoggedCheck& logged, RecordedCheck& check, const ConfigureContext& context) {
   std::string headers = logged.subject;
   if (const auto cached = context.cache.find(logged.variable);
-      cached != context.cache.end() && cached->second.help.starts_with("Have includes "))
-    headers = cached->second.help.substr(std::string_view("Have includes ").size());
+      cached != context.cache.end() && cached->second.help.starts_with("Have include"))
+    headers = cached->second.help.substr(cached->second.help.find(' ', std::string_view("Have ").size()) + 1);
   if (contains(headers, "..."))
     return;
   check.source = includes_of(headers) + "int main(void) { return 0; }\n";

@@ -33,7 +33,8 @@ bool is_stamp_word(std::string_view word) {
 
 std::string_view plain_line(std::string_view line, std::string& buffer) {
   constexpr std::size_t absent = std::string_view::npos;
-  if (line.find('\x1B') == absent && line.find('\xE2') == absent && line.find('`') == absent)
+  if (line.find('\x1B') == absent && line.find('\xE2') == absent && line.find('`') == absent &&
+      line.find('\xC2') == absent)
     return line;
   buffer.resize(line.size());
   std::size_t size = 0;
@@ -44,6 +45,9 @@ std::string_view plain_line(std::string_view line, std::string& buffer) {
     } else if (byte == '\xE2' && is_one_of(line.substr(index + 1, 2), {"\x80\x98", "\x80\x99"})) {
       buffer[size++] = '\'';
       index += 3;
+    } else if (byte == '\xC2' && line.substr(index + 1, 1) == "\xA0") {
+      buffer[size++] = ' ';
+      index += 2;
     } else {
       buffer[size++] = byte == '`' ? '\'' : byte;
       ++index;

@@ -6,7 +6,8 @@
 
 namespace buildprobe {
 
-/// Without escape sequences, and with every kind of single quote as `'`. The result may point into `buffer`.
+/// Without escape sequences, with every kind of single quote as `'`, and with the no-break spaces of a log that was
+/// copied from a web page as spaces. The result may point into `buffer`.
 std::string_view plain_line(std::string_view line, std::string& buffer);
 
 /// Without leading timestamps, step numbers and annotations such as `##[error]`.

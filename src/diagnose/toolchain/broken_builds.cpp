@@ -53,7 +53,9 @@ public:
   std::optional<Finding> known_cause() const {
     if (built_.ok() || built_.broke())
       return std::nullopt;
-    std::optional<Finding> finding = missing_cxx_library();
+    const std::string sysroot = named_sysroot(compiler_).second;
+    const bool lacks_sysroot = !sysroot.empty() && file_state(sysroot).kind != FileState::Kind::folder;
+    std::optional<Finding> finding = lacks_sysroot ? std::nullopt : missing_cxx_library();
     if (!finding)
       finding = missing_sysroot();
     if (!finding)
@@ -70,22 +72,42 @@ public:
 private:
   bool says(std::initializer_list<std::string_view> words) const { return contains_any(built_.step.output, words); }
 
+  std::string target_in_question(const Finding& finding) const {
+    return finding.culprits.empty() ? compiler_.target.arch + " " + compiler_.target.os
+                                    : "the target that " + quote_command(finding.culprits) + " selects";
+  }
+
+  std::optional<Finding> missing_target_cxx_library() const {
+    Finding finding{.code = "no-cxx-library",
+                    .culprits = find_culprits(compiler_, fails_),
+                    .fix = "Install the C++ library of this target into its sysroot or SDK"};
+    if (!finding.culprits.empty() && !has_role(finding.culprits, FlagRole::selects_toolchain))
+      return std::nullopt;
+    finding.message = "There is no C++ library for " + target_in_question(finding);
+    return finding;
+  }
+
   std::optional<Finding> missing_sysroot() const {
-    if (!says({"stdio.h: No such", "'stdio.h' file not found", "crt1.o", "crti.o", "crt0.o", "-lSystem", "'System'",
-               "no such sysroot", "invalid active developer path", "features.h", "bits/libc-header-start.h"}))
+    if (!says({"stdio.h: No such", "'stdio.h' file not found", "'cstdio' file not found", "crt1.o", "crti.o", "crt0.o",
+               "-lSystem", "'System'", "no such sysroot", "invalid active developer path", "features.h",
+               "bits/libc-header-start.h"}))
       return std::nullopt;
     const auto [flag, folder] = named_sysroot(compiler_);
     Finding finding{.code = "missing-sysroot",
                     .fix = "Install the C library or SDK of this target, or name it with --sysroot"};
     if (folder.empty()) {
-      finding.message = "No sysroot or SDK has the C library's headers and start files for " + compiler_.target.arch +
-                        " " + compiler_.target.os;
+
       // Without the flags that select the target the program builds, and is of no use.
       finding.culprits = find_culprits(compiler_, fails_);
-      if (!finding.culprits.empty() && !has_role(finding.culprits, FlagRole::selects_toolchain))
+      if (says({"cstdio' file"}) ||
+          (!finding.culprits.empty() && !has_role(finding.culprits, FlagRole::selects_toolchain)))
         return std::nullopt;
+      finding.message =
+          "No sysroot or SDK has the C library's headers and start files for " + target_in_question(finding);
       return finding;
     }
+    if (says({"cstdio' file"}) && file_state(folder).kind == FileState::Kind::folder)
+      return std::nullopt;
     finding.message =
         "The sysroot or SDK " + folder + (flag.empty() ? ", which SDKROOT names," : "") +
         (file_state(folder).kind == FileState::Kind::folder ? " lacks the C library's headers or start files"
@@ -126,7 +148,7 @@ private:
           remedies.push_back(way);
     }
     if (selected.empty())
-      return std::nullopt;
+      return missing_target_cxx_library();
     const std::string version = path_text(to_path(selected).filename());
     const std::string install = "install the libstdc++ of GCC " + version + " (Debian: libstdc++-" + version + "-dev)";
     Finding finding{.code = "no-cxx-library",
@@ -153,8 +175,7 @@ private:
     };
     if (std::any_of(finding.culprits.begin(), finding.culprits.end(), is_for_assembler))
       return std::nullopt;
-    if (!finding.fix_tested)
-      try_adding(finding, compiler_, other_assemblers(compiler_), fails_);
+    try_adding(finding, compiler_, other_assemblers(compiler_), fails_);
     return finding;
   }
 
@@ -181,7 +202,8 @@ Sanity diagnose_sanity(const Patient& patient) {
     whole.health = std::max(whole.health, sanity.health);
     for (Finding& finding : sanity.findings) {
       const auto same_cause = [&](const Finding& earlier) {
-        return earlier.code == finding.code && earlier.culprits == finding.culprits;
+        const bool is_consequence = earlier.code == "missing-sysroot" && finding.code == "no-cxx-library";
+        return is_consequence || (earlier.code == finding.code && earlier.culprits == finding.culprits);
       };
       if (std::none_of(whole.findings.begin(), whole.findings.end(), same_cause))
         whole.findings.push_back(std::move(finding));

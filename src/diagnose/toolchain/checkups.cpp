@@ -84,6 +84,9 @@ void trace_to_flags(const Patient& patient, const Checkup& checkup, const Compil
   finding.reproduce = check_command(patient, compiler, {checkup.probe});
   if (finding.fix_tested) {
     finding.culprits = find_culprits(compiler, shows);
+    // What the target needs is a fact; what the user's flags bring about is a surprise.
+    if (!finding.culprits.empty())
+      finding.severity = std::min(finding.severity, Severity::warning);
     return;
   }
   if (blame_flags(finding, compiler, shows))

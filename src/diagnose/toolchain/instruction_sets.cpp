@@ -62,7 +62,8 @@ Findings check_assembler(const Patient& patient) {
   const Results results = assembled(compiler, questions);
   Words refused;
   for (const auto& [id, result] : results)
-    if (result.cause == Cause::assembler_rejects)
+    // A malformed operand is the compiler's fault, as in MinGW's AMX intrinsics, and no newer assembler would take it.
+    if (result.cause == Cause::assembler_rejects && !contains(result.reason, "is not a valid"))
       refused.push_back(id);
   if (refused.empty())
     return {};

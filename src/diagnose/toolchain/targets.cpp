@@ -26,7 +26,11 @@ std::string macro_dump_command(const Compiler& compiler) {
 }
 
 std::string macro_search_command(const Patient& patient, const Compiler& compiler, const std::string& feature) {
-  return macro_dump_command(compiler) + " | grep -w " + quote_shell(patient.catalog.probes.at(feature).macro);
+  std::string command = macro_dump_command(compiler) + " | grep -w";
+  for (const std::string& word : split_words(patient.catalog.probes.at(feature).macro))
+    if (word.starts_with('_'))
+      command += " -e " + word;
+  return command;
 }
 
 Words features_of(const Patient& patient, const Compiler& variant) {
@@ -105,7 +109,7 @@ std::optional<Finding> first_cancellation(const Patient& patient, const Compiler
                     .message = quote_command(group) + " cancels " + listing(lost, 6) + ", which " + source,
                     .culprits = concat(enabler, group),
                     .fix = "Remove " + quote_command(group),
-                    .evidence = patient.catalog.probes.at(lost.front()).macro + " is not defined under " +
+                    .evidence = "the compiler's macros do not show " + lost.front() + " under " +
                                 quote_command(compiler.user_flags()),
                     .reproduce = macro_search_command(patient, compiler, lost.front())};
     const Words others = flags_except(filter_flags(compiler.user_flags(), is_cpu_flag), group);
