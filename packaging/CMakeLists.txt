@@ -25,7 +25,8 @@ set(CPACK_PACKAGE_DESCRIPTION "It compiles and runs small programs with the targ
 results into the options and backends that a build should enable.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_VERBATIM_VARIABLES ON)
-if(EXISTS /etc/debian_version AND NOT CMAKE_CROSSCOMPILING)
+# With a shared Boost, as conda-forge has it, a .deb would depend on files that no package holds.
+if(EXISTS /etc/debian_version AND Boost_USE_STATIC_LIBS AND NOT CMAKE_CROSSCOMPILING)
   list(APPEND CPACK_GENERATOR DEB)
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
