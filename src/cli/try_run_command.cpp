@@ -1,3 +1,4 @@
+#include "base/builtin_files.hpp"
 #include "base/quote.hpp"
 #include "cli/bundle_folder.hpp"
 #include "cli/commands.hpp"
@@ -18,11 +19,14 @@ namespace buildprobe {
 namespace {
 
 /// A project may ask its next check only once it has the answer to the last.
-constexpr int most_configures = 50;
+constexpr int most_configures = 100;
 
 /// What the build folder was configured with.
 ToolchainRequest request_of_build(Session& session, const fs::path& build) {
-  const std::string cache = read_text_file(build / "CMakeCache.txt");
+  const std::string cache =
+      read_file(build / "buildprobe-cache.txt").value_or("") + read_file(build / "CMakeCache.txt").value_or("");
+  if (cache.empty())
+    throw InputError(Location{path_text(build)}, "there is no CMakeCache.txt to take the toolchain from");
   Words definitions;
   for (const std::string_view line : split_lines(cache))
     if (line.starts_with("CMAKE_") && !contains_any(line, {":INTERNAL=", ":STATIC=", "CMAKE_PROJECT_"}))
@@ -32,13 +36,24 @@ ToolchainRequest request_of_build(Session& session, const fs::path& build) {
   return request;
 }
 
+std::vector<TryRunCheck> checks_of_build(const fs::path& build, bool crashed) {
+  auto checks = parse_try_run_requests(read_file(build / "TryRunResults.cmake").value_or(""));
+  if (!crashed)
+    return checks;
+  std::error_code ignored;
+  for (const fs::directory_entry& entry : fs::directory_iterator(build / "CMakeFiles", ignored))
+    if (const auto check = check_left_by_crash(entry.path()))
+      checks.push_back(*check);
+  return checks;
+}
+
 class TryRunAnswers {
 public:
   explicit TryRunAnswers(const Arguments& arguments) : arguments_(arguments), session_(arguments) {}
 
   /// Reads what the build folder asks for, and returns whether anything is new.
-  bool take_requests(const fs::path& build) {
-    checks_ = parse_try_run_requests(read_file(build / "TryRunResults.cmake").value_or(""));
+  bool take_requests(const fs::path& build, bool crashed = false) {
+    checks_ = checks_of_build(build, crashed);
     std::erase_if(checks_, [&](const TryRunCheck& check) { return answers_.contains(check.variable); });
     if (checks_.empty())
       return false;
@@ -79,8 +94,9 @@ public:
   /// Each configure is fresh, because a check that CMake could not run stays in the cache as a failure.
   void configure_until_answered() {
     const fs::path inputs = session_.workbench.make_folder();
-    write_file(inputs / "no-emulator.cmake",
-               "unset(CMAKE_CROSSCOMPILING_EMULATOR)\nunset(CMAKE_CROSSCOMPILING_EMULATOR CACHE)\n");
+    for (const BuiltinFile& file : builtin_files())
+      if (file.path == "data/remote/try_run.cmake")
+        write_file(inputs / "no-emulator.cmake", file.content);
     for (int round = 0; round < most_configures; ++round) {
       const fs::path build = session_.workbench.make_folder();
       write_file(inputs / "answers.cmake", script());
@@ -89,9 +105,12 @@ public:
       const Outcome configured =
           session_.runner->run({.words = concat(concat(own, arguments_.operands), {"-B", path_text(build)}),
                                 .timeout = std::chrono::hours(2)});
-      if (!take_requests(build)) {
+      if (configured.end == Outcome::End::not_started)
+        throw SystemError("cmake is needed to configure the project: " + configured.errors);
+      if (!take_requests(build, configured.end == Outcome::End::signalled)) {
         if (!configured.succeeded())
-          throw SystemError("the configure fails, and not for lack of a try_run answer:\n" + configured.errors);
+          throw SystemError("the configure fails (" + describe_end(configured) +
+                            ") with every try_run that it asked about answered:\n" + configured.errors);
         return;
       }
       answer_requests();

@@ -113,7 +113,8 @@ std::string anchor_word(const std::string& word, const std::string& folder) {
   // Spelt for cl, an option looks like an absolute path, so only what exists is taken for a relative one.
   for (const std::string_view prefix : {"/i", "/fi", "/libpath:", "-libpath:", "/imsvc", "-imsvc", "/external:i"})
     if (word.size() > prefix.size() && to_lower(word).starts_with(prefix))
-      if (const std::string rest = word.substr(prefix.size()); anchored_if_there(rest, folder) != rest)
+      if (const std::string rest = word.substr(prefix.size());
+          file_state(anchored(rest, folder)).kind != FileState::Kind::absent)
         return word.substr(0, prefix.size()) + anchored(rest, folder);
   if (starts_with_any(word, {"-D", "-U"}))
     return word;

@@ -20,6 +20,12 @@ std::string cache_line(const std::string& variable, std::string_view value) {
   return "set(" + quote_cmake(variable) + " " + quote_cmake(value) + " CACHE STRING \"Measured for try_run\")\n";
 }
 
+std::string output_lines(const std::string& variable, const std::string& output, const std::string& errors) {
+  const std::string name = variable + "__TRYRUN_OUTPUT";
+  return cache_line(name, output + errors) + cache_line(name + "_STDOUT", output) +
+         cache_line(name + "_STDERR", errors);
+}
+
 } // namespace
 
 std::vector<TryRunCheck> parse_try_run_requests(std::string_view text) {
@@ -30,23 +36,24 @@ std::vector<TryRunCheck> parse_try_run_requests(std::string_view text) {
       checks.push_back({.program = std::string(after_colon)});
     } else if (line.starts_with("# Run arguments :") && !checks.empty()) {
       checks.back().arguments = split_words(after_colon);
-    } else if (line.starts_with("set( ") && !checks.empty()) {
-      TryRunCheck& check = checks.back();
-      (check.variable.empty() ? check.variable : check.output_variables.emplace_back()) = trim(line.substr(5));
+    } else if (line.starts_with("set( ") && !checks.empty() && checks.back().variable.empty()) {
+      checks.back().variable = trim(line.substr(5));
     }
   }
   return checks;
 }
 
 std::string try_run_answer(const TryRunCheck& check, const Outcome& outcome) {
-  std::string lines =
-      cache_line(check.variable, outcome.end == Outcome::End::exited ? std::to_string(outcome.code) : "FAILED_TO_RUN");
-  const std::string errors = without_emulator_remarks(outcome.errors);
-  for (const std::string& variable : check.output_variables)
-    lines += cache_line(variable, variable.ends_with("_STDOUT")   ? outcome.output
-                                  : variable.ends_with("_STDERR") ? errors
-                                                                  : outcome.output + errors);
-  return lines;
+  const std::string status = outcome.end == Outcome::End::exited ? std::to_string(outcome.code) : "FAILED_TO_RUN";
+  return cache_line(check.variable, status) +
+         output_lines(check.variable, outcome.output, without_emulator_remarks(outcome.errors));
+}
+
+std::optional<TryRunCheck> check_left_by_crash(const fs::path& file) {
+  const std::string name = path_text((file.extension() == ".exe" ? file.stem() : file.filename()));
+  if (!glob_matches("cmTC_*-*_EXITCODE", name))
+    return std::nullopt;
+  return TryRunCheck{.variable = name.substr(name.find('-') + 1), .program = path_text(file)};
 }
 
 } // namespace buildprobe

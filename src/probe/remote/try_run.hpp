@@ -8,7 +8,6 @@ namespace buildprobe {
 
 struct TryRunCheck {
   std::string variable;
-  Words output_variables;
   std::string program;
   Words arguments;
 };
@@ -17,5 +16,8 @@ struct TryRunCheck {
 std::vector<TryRunCheck> parse_try_run_requests(std::string_view text);
 /// Lines for `cmake -C` that give the check what a native configure would have seen.
 std::string try_run_answer(const TryRunCheck& check, const Outcome& outcome);
+/// CMake 3.25.1 crashes as it asks about a check whose source is given as text, but leaves the program. This is the
+/// check of a file so left by check_c_source_runs or its kin, which pass no arguments; nothing for any other file.
+std::optional<TryRunCheck> check_left_by_crash(const fs::path& file);
 
 } // namespace buildprobe
