@@ -227,7 +227,8 @@ std::string suggestion(std::string_view misspelt, const Words& names) {
     const std::string lower = to_lower(name);
     const bool lacks_only_prefix = lower.ends_with("." + typed) || lower.ends_with("_" + typed);
     const std::size_t distance = lacks_only_prefix ? 1 : edit_distance(typed, lower);
-    if (distance < least && name != misspelt) {
+    const bool is_shorter_tie = distance == least && nearest != nullptr && name.size() < nearest->size();
+    if ((distance < least || is_shorter_tie) && name != misspelt) {
       least = distance;
       nearest = &name;
     }

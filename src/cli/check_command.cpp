@@ -44,7 +44,7 @@ void print_answer(const std::string& question, const Result& result, std::size_t
   for (const std::string& library : result.libraries)
     details.push_back("-l" + library);
   if (result.value)
-    details.insert(details.begin(), "= " + replace_all(*result.value, "\n", " "));
+    details.insert(details.begin(), "= " + replace_all(*result.value, "\n", " ") + (details.empty() ? "" : ", with"));
   if (!result.reason.empty())
     details.push_back("(" + (result.cause == Cause::none ? "" : name_of(result.cause) + ": ") + result.reason + ")");
   print(Stream::results, padded(question, width));

@@ -70,8 +70,14 @@ int run_cmake_command(const Arguments& arguments) {
   if (!configured.declined.empty())
     print(Stream::diagnostics, "note: this was a plain configure: " + configured.declined + "\n", Style::caution);
   const bool intercepted = !configured.build_folder.empty();
-  if (const auto file = arguments.value("save-questions"); file && intercepted && configured.status == 0)
-    replace_file(fs::absolute(to_path(*file)), cmake::format_check_list(configured.checks));
+  if (const auto file = arguments.value("save-questions"); file && intercepted && configured.status == 0) {
+    if (configured.checks.empty())
+      print(Stream::diagnostics,
+            "note: no check was asked, so " + *file + " is left as it is; configure an empty build folder\n",
+            Style::caution);
+    else
+      replace_file(fs::absolute(to_path(*file)), cmake::format_check_list(configured.checks));
+  }
   Differences differences;
   if (arguments.has("verify") && intercepted)
     differences = cmake::verify(options, configured);

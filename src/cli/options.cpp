@@ -84,6 +84,8 @@ Arguments parse_arguments(const CommandSpec& command, const Words& words) {
       append(option.string_key.empty() ? arguments.operands : arguments.options[option.string_key], option.value);
   } catch (const po::unknown_option& error) {
     const std::string name = error.get_option_name();
+    if (contains(command.operands, "--"))
+      throw InputError("unknown option '" + name + "'; arguments to pass on go after `--`" + see_help);
     throw InputError("unknown option '" + name + "'" + suggestion(name.substr(0, name.find('=')), names) + see_help);
   } catch (const po::error& error) {
     throw InputError(error.what() + see_help);

@@ -16,6 +16,10 @@ std::string shortened(const std::string& text, std::size_t width) {
   const std::string line = replace_all(text, "\n", " ");
   if (line.size() <= width)
     return line;
+  // The words of a compiler's error say more than the path before them.
+  if (const std::size_t path = line.find(": /"), error = line.find("error: ");
+      path < error && error != std::string::npos)
+    return shortened(line.substr(0, path + 2) + line.substr(error + 7), width);
   const std::size_t space = line.rfind(' ', width - 4);
   return line.substr(0, space == std::string::npos ? width - 4 : space) + " ...";
 }
@@ -71,6 +75,12 @@ void print_run_summary(const Report& report, const std::string& folder) {
   Words foreign;
   print_decisions(report.backends, report, width, foreign);
   print_decisions(report.options, report, width, foreign);
+  Words unset;
+  for (const auto& [name, variable] : report.variables)
+    if (!variable.value && !variable.is_seed)
+      unset.push_back(name);
+  if (!unset.empty())
+    print(Stream::results, shortened("variables without a value: " + join(unset, " "), line_width) + "\n");
   if (!foreign.empty())
     print(Stream::results, "off, for other targets: " + join(foreign, " ") + "\n", Style::faint);
   print_rankings(report.probes);

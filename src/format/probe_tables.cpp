@@ -58,6 +58,25 @@ SourceFile read_source(const Document& document, const Fields& probe, const Toml
   return source;
 }
 
+/// A misspelt target or compiler would silently match nothing.
+Words known_words(const Fields& fields, const std::string& key) {
+  static const std::map<std::string, Words> known{
+      {"compilers", {"gcc", "clang", "apple-clang", "clang-cl", "msvc", "tcc", "nvcc", "cc"}},
+      {"arch",
+       {"x86", "x86_64", "arm", "aarch64", "riscv32", "riscv64", "ppc", "ppc64", "ppc64le", "s390", "s390x",
+        "loongarch64", "mips", "mips64", "sparc", "wasm32", "wasm64", "avr"}},
+      {"os",
+       {"linux", "android", "macos", "ios", "windows", "cygwin", "freebsd", "openbsd", "netbsd", "solaris", "aix",
+        "emscripten", "wasi", "unix", "none"}}};
+  const Words& choices = known.at(key);
+  Words words = fields.words(key);
+  for (const std::string& word : words)
+    if (!has_word(choices, word))
+      throw InputError(fields.where(key), "unknown " + (key == "compilers" ? "compiler" : key) + " '" + word + "'" +
+                                              suggestion(word, choices) + " (choose from " + join(choices, ", ") + ")");
+  return words;
+}
+
 Candidate read_candidate(const Fields& probe, const TomlValue& entry) {
   Candidate candidate;
   if (entry.type == TomlValue::Type::list) {
@@ -70,14 +89,11 @@ Candidate read_candidate(const Fields& probe, const TomlValue& entry) {
     probe.refuse_type(entry, "candidates", "lists of flags or tables");
   const Fields fields(entry, probe.file());
   fields.allow_only({"flags", "link_flags", "libraries", "compilers", "arch", "os", "dialect"}, "a candidate");
-  candidate = {fields.words("flags"),     fields.words("link_flags"), fields.words("libraries"),
-               fields.words("compilers"), fields.words("arch"),       fields.words("os")};
+  candidate = {fields.words("flags"),       fields.words("link_flags"),
+               fields.words("libraries"),   known_words(fields, "compilers"),
+               known_words(fields, "arch"), known_words(fields, "os")};
   if (fields.has("dialect"))
     candidate.dialect = fields.named("dialect", DialectId::gnu);
-  static const Words known{"gcc", "clang", "apple-clang", "clang-cl", "msvc", "tcc", "nvcc", "cc"};
-  for (const std::string& id : candidate.compilers)
-    if (!has_word(known, id))
-      throw InputError(fields.where("compilers"), "unknown compiler '" + id + "'" + suggestion(id, known));
   return candidate;
 }
 
@@ -133,8 +149,8 @@ Probe read_probe(const Document& document, const TomlValue& table, const std::st
   read_run_keys(fields, probe);
   probe.needs = fields.words("needs");
   probe.needs_where = fields.where("needs");
-  probe.arch = fields.words("arch");
-  probe.os = fields.words("os");
+  probe.arch = known_words(fields, "arch");
+  probe.os = known_words(fields, "os");
   probe.flags = fields.words("flags");
   probe.link_flags = fields.words("link_flags");
   probe.libraries = fields.words("libraries");
@@ -209,7 +225,7 @@ void add_to_catalog(const Document& document, Catalog& catalog) {
       throw InputError(fields.where(), "'native' always means this machine; give the baseline another name");
     catalog.baselines[name] = {name,
                                fields.where(),
-                               fields.words("arch"),
+                               known_words(fields, "arch"),
                                fields.text("extends"),
                                fields.words("features"),
                                fields.words("flags")};

@@ -45,7 +45,8 @@ bool is_well_formed(const Question& question, bool has_detail) {
   case QuestionKind::function: return is_identifier(question.subject);
   case QuestionKind::symbol: return is_identifier(question.subject) && is_header_name(question.detail);
   case QuestionKind::size: return is_type_name(question.subject) && (!has_detail || is_header_name(question.detail));
-  case QuestionKind::library: return !has_detail || is_identifier(question.detail);
+  case QuestionKind::library:
+    return !question.subject.starts_with('-') && (!has_detail || is_identifier(question.detail));
   case QuestionKind::package: return parse_package_range(question.subject).has_value();
   default: return true;
   }
@@ -79,7 +80,8 @@ void check_probe_id(const std::string& id, const Catalog& catalog, const Locatio
   Words ids;
   for (const auto& entry : catalog.probes)
     ids.push_back(entry.first);
-  throw InputError(where, "unknown probe '" + id + "'" + suggestion(id, ids));
+  throw InputError(where, "unknown probe '" + id + "'" + suggestion(id, ids) +
+                              (where.file.empty() ? " (--probes loads your own)" : ""));
 }
 
 /// Returns the length of the longest chain of needs below `probe`.
@@ -109,6 +111,8 @@ int visit_needs(const Probe& probe, const Catalog& catalog, Words& path, std::ma
 Question parse_question(std::string_view text, const Catalog& catalog, const Location& where) {
   if (text.starts_with("runs(") && text.ends_with(')')) {
     const std::string id(trim(text.substr(5, text.size() - 6)));
+    if (contains(id, ":"))
+      throw InputError(where, "runs() takes a probe id, and '" + id + "' is answered without running anything");
     check_probe_id(id, catalog, where);
     if (catalog.probes.at(id).stage != Stage::run)
       throw InputError(where, "'" + id + "' has no run stage, so " + std::string(text) + " has no answer");

@@ -86,6 +86,9 @@ TEST_CASE("bad usage is named, with a suggestion", "[quick]") {
                                                                           {"check --timeout soon openmp", "--timeout"},
                                                                           {"check 'function:a b'", "function:accept4"},
                                                                           {"check", "needs a question"},
+                                                                          {"check avx2", "'x86.avx2'"},
+                                                                          {"check library:-lm", "library:m@cos"},
+                                                                          {"cmake -S .", "after `--`"},
                                                                           {"run --set USE_OPENMP=maybe", "NAME=on"},
                                                                           {"list probs", "'probes'"}}));
   const auto result = box.sh("buildprobe " + command);
@@ -113,4 +116,12 @@ TEST_CASE("colour and progress appear on a terminal only", "[quick]") {
   CHECK_THAT(box.sh("NO_COLOR=1 " + on_terminal).out, !ContainsSubstring("\x1b"));
   const auto piped = box.sh("buildprobe check --cc gcc header:stdio.h");
   CHECK(piped.out + piped.err == "header:stdio.h  yes\n");
+}
+
+TEST_CASE("a misspelt architecture is refused, and a variable without a value is shown", "[quick]") {
+  const Sandbox box;
+  box.write("p.toml", "format = 1\n[probe.p]\narch = ['amd64']\ncode = 'int x;'\n");
+  CHECK_THAT(box.sh("buildprobe list --probes p.toml").err, ContainsSubstring("p.toml:3: unknown arch 'amd64'"));
+  box.write("buildprobe.toml", "format = 1\n[variable.WIDE]\nvalue_of = 'sizeof:int64_t'\n");
+  CHECK_THAT(box.sh("buildprobe run --cc gcc").out, ContainsSubstring("variables without a value: WIDE"));
 }

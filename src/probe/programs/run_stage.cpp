@@ -62,7 +62,7 @@ void judge_failure(const Probe& probe, const Target& target, const Outcome& outc
              with_complaint("its result changes from run to run", outcome));
   else
     conclude(result, Runs::wrong, Cause::wrong_result,
-             with_complaint("it gave a wrong result (" + step.end + ")", outcome));
+             with_complaint("its own check failed (" + step.end + ")", outcome));
 }
 
 } // namespace

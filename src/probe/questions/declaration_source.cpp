@@ -41,12 +41,11 @@ std::string size_template(std::size_t index) {
 std::string preamble(const Question& question) {
   const bool names_function = question.kind == QuestionKind::function || question.kind == QuestionKind::library;
   const std::string& header = question.kind == QuestionKind::header ? question.subject : question.detail;
-  // glibc lists its stubs in a file that each of its headers includes; stddef.h gives size_t, as other tools do.
-  const std::string implied = names_function ? "limits.h" : "stddef.h";
-  if (names_function || header.empty())
-    return "#if defined __has_include\n#if __has_include(<" + implied + ">)\n#include <" + implied +
-           ">\n#endif\n#else\n#include <" + implied + ">\n#endif\n";
-  return "#include <" + header + ">\n";
+  // glibc lists its stubs in a file that each of its headers includes.
+  if (names_function)
+    return "#if defined __has_include\n#if __has_include(<limits.h>)\n#include <limits.h>\n#endif\n#else\n#include "
+           "<limits.h>\n#endif\n";
+  return header.empty() ? "" : "#include <" + header + ">\n";
 }
 
 std::string file_name_of(std::size_t index) { return "buildprobe_question_" + std::to_string(index) + "_"; }

@@ -42,7 +42,8 @@ Step part_about(const Question& question, const Step& step) {
 }
 
 Result undeclared(const Question& question, const Step& step) {
-  const std::string where = question.detail.empty() ? "" : " by " + question.detail;
+  const std::string where =
+      question.detail.empty() ? " without a header; name one after an @" : " by " + question.detail;
   return no_because(Cause::missing_symbol,
                     question.subject + " is not " + (question.kind == QuestionKind::size ? "defined" : "declared") +
                         where,

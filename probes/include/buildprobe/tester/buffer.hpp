@@ -37,9 +37,13 @@ struct Sum {
 template <typename T>
 class Buffer : public Storage {
 public:
-  Buffer(Tester& tester, const char* name, size_t count) : Storage(tester, name, sizeof(T), 1, count, 0) {}
+  Buffer(Tester& tester, const char* name, size_t count) : Storage(tester, name, sizeof(T), 1, count, 0) {
+    prepare(elements());
+  }
   Buffer(Tester& tester, const char* name, size_t row_count, size_t column_count, size_t gap = 0)
-      : Storage(tester, name, sizeof(T), row_count, column_count, gap) {}
+      : Storage(tester, name, sizeof(T), row_count, column_count, gap) {
+    prepare(elements());
+  }
 
   // For a kernel to read: changing the contents is a failure.
   const T* input() {
@@ -116,6 +120,10 @@ public:
 
 private:
   T* elements() const { return static_cast<T*>(first()); }
+
+  // Sums are added to, so they start at zero.
+  void prepare(Sum*) { fill(Sum()); }
+  void prepare(void*) {}
 
   static double widen(double value) { return value; }
   template <typename Number>
