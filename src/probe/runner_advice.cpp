@@ -28,13 +28,19 @@ std::string loader_named_in(std::string_view program) {
   return std::string(head.substr(start, head.find('\0', name) - start));
 }
 
-/// The folder under which the loader lies at its own path: one of those above the C library that the compiler links.
-std::string root_of_loader(const ProbeContext& context, const Compiler& compiler, const std::string& loader) {
+/// Empty if the compiler does not have the file.
+fs::path folder_of_library(const ProbeContext& context, const Compiler& compiler, const std::string& name) {
   const Words selecting = filter_flags(
       compiler.user_flags(), [](const Words& group) { return role_of(group) == FlagRole::selects_toolchain; });
-  const Built asked = context.workbench.query(compiler, concat(selecting, {"-print-file-name=libc.so"}));
+  const Built asked = context.workbench.query(compiler, concat(selecting, {"-print-file-name=" + name}));
+  const fs::path file = to_path(trim(asked.printed));
   std::error_code ignored;
-  fs::path folder = fs::weakly_canonical(to_path(trim(asked.printed)).parent_path(), ignored);
+  return asked.ok() && file.is_absolute() ? fs::weakly_canonical(file.parent_path(), ignored) : fs::path();
+}
+
+/// The folder under which the loader lies at its own path: one of those above the C library that the compiler links.
+std::string root_of_loader(const ProbeContext& context, const Compiler& compiler, const std::string& loader) {
+  fs::path folder = folder_of_library(context, compiler, "libc.so");
   for (; folder.has_relative_path(); folder = folder.parent_path())
     if (file_state(path_text(folder) + loader).kind == FileState::Kind::file)
       return path_text(folder);
@@ -67,6 +73,25 @@ void advise_qemu(const ProbeContext& context, Finding& finding) {
   finding.fix_tested = outcome.succeeded() && contains(outcome.output, control_greeting);
 }
 
+/// Wine is not tried, since its first start fills a folder in the user's home.
+void advise_wine(const ProbeContext& context, Finding& finding) {
+  Words steps;
+  if (!find_program("wine"))
+    steps.emplace_back("Install wine.");
+  if (context.toolchain.request.runner.empty())
+    steps.emplace_back("Pass --runner wine.");
+  Words folders;
+  if (context.toolchain.target.libc == "mingw" && !environment_variable("WINEPATH"))
+    for (const char* runtime : {"libstdc++-6.dll", "libwinpthread-1.dll"})
+      if (const fs::path folder = folder_of_library(context, context.toolchain.compilers.begin()->second, runtime);
+          !folder.empty())
+        append_new(folders, {path_text(folder)});
+  if (!folders.empty())
+    steps.push_back("For the compiler's DLLs, export WINEPATH=" + quote_shell(join(folders, ";")));
+  if (!steps.empty())
+    finding.fix = join(steps, " ");
+}
+
 } // namespace
 
 void advise_runner(const ProbeContext& context, Finding& finding) {
@@ -75,9 +100,9 @@ void advise_runner(const ProbeContext& context, Finding& finding) {
   if (host_os() == "linux" && target.os == "linux" && target.arch != host_arch() && target.arch != "unknown" &&
       (given.empty() || contains(given[0], "qemu")))
     advise_qemu(context, finding);
-  // Wine is not tried, since its first start fills a folder in the user's home.
-  if (host_os() != "windows" && target.os == "windows" && target.arch == host_arch() && given.empty())
-    finding.fix = find_program("wine") ? "Pass --runner wine" : "Install wine and pass --runner wine";
+  if (host_os() != "windows" && target.os == "windows" && target.arch == host_arch() &&
+      (given.empty() || contains(given[0], "wine")))
+    advise_wine(context, finding);
 }
 
 } // namespace buildprobe

@@ -174,6 +174,8 @@ TEST_CASE("Windows programs from MinGW and clang-cl run under Wine") {
       --ldflags "-fuse-ld=lld /LIBPATH:sdk" x86.sse4_2 function:puts function:made_up ldflag:-bogus >cl.json ||
       test $? = 1)")
               .exited(0));
+  CHECK(box.sh("buildprobe check --json --cc x86_64-w64-mingw32-gcc x86.sse4_2")
+            .satisfies(R"(.findings[0].fix | test("--runner wine.*WINEPATH=.*mingw32"))"));
   CHECK(box.sh("cat gnu.json").satisfies(R"(.target.os == "windows" and
     [.probes["x86.sse4_2", "threads", "trap"].runs] == ["yes", "yes", "no"])"));
   CHECK(box.sh("cat cl.json").satisfies(R"(.probes["x86.sse4_2"].runs == "yes" and

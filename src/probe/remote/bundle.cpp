@@ -6,6 +6,7 @@
 #include "probe/flag_policy.hpp"
 #include "probe/remote/records.hpp"
 #include "probe/sanity.hpp"
+#include "toolchain/messages.hpp"
 
 #include <algorithm>
 #include <mutex>
@@ -124,7 +125,7 @@ echo ')sh" + std::string(results_heading) +
 }
 
 std::unique_ptr<Executor> make_results_executor(const std::string& file, const std::vector<RunJob>& expected) {
-  const std::string text = read_text_file(to_path(file));
+  const std::string text = strip_escapes(read_text_file(to_path(file)));
   const auto lines = split_lines(text);
   const auto has_line = [&](std::string_view wanted) {
     return std::any_of(lines.begin(), lines.end(), [&](std::string_view line) { return trim(line) == wanted; });
