@@ -27,6 +27,7 @@ struct InstructionRule {
   std::string feature;
   Words arch, mnemonics, operands;
   std::string first_byte;
+  std::string after;
 };
 
 struct InstructionTable {

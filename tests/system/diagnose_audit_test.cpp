@@ -80,6 +80,12 @@ TEST_CASE("audit names the functions above a baseline, and spares those that the
               .exited(0));
   CHECK(audit_finds(box, "--baseline x86-64-v2 x.so", "above-baseline", R"(.message | contains("1 function: wide."))"));
   CHECK(audit_finds(box, "--baseline armv8-a arm.so", "above-baseline", R"(.message | test("arm.dotprod.*: dot"))"));
+  box.write("count.c", "int count(int* n) { return __atomic_add_fetch(n, 1, __ATOMIC_SEQ_CST); }");
+  CHECK(box.sh("aarch64-linux-gnu-gcc -O2 -s -shared count.c -o outlined.so; buildprobe audit --baseline armv8-a "
+               "outlined.so\n"
+               "aarch64-linux-gnu-gcc -O2 -s -shared -march=armv8.1-a count.c -o inlined.so")
+            .exited(0));
+  CHECK(audit_finds(box, "--baseline armv8-a inlined.so", "above-baseline", R"(.message | contains("arm.lse"))"));
   CHECK(box.sh("buildprobe audit --baseline armv8-a x.so").exited(2));
   CHECK(box.sh("buildprobe audit --json arm.so x.so").satisfies(R"(.findings[0].code == "mixed-architectures")"));
 }

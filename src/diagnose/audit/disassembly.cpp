@@ -42,6 +42,7 @@ const InstructionRule* DisassemblyScan::rule_for(std::string_view encoding, std:
         entry->second.push_back(rule);
   for (const InstructionRule* rule : entry->second)
     if (encoding.starts_with(rule->first_byte) &&
+        (rule->after.empty() || glob_matches(rule->after, previous_instruction_)) &&
         (rule->operands.empty() || matches_any_glob(rule->operands, operands)))
       return rule;
   return nullptr;
@@ -67,6 +68,8 @@ void DisassemblyScan::read(std::string_view line) {
     mnemonic = take_word(operands);
   checks_cpu_ = checks_cpu_ || mnemonic == "cpuid";
   const InstructionRule* rule = rule_for(encoding, mnemonic, operands.substr(0, operands.find('<')));
+  previous_instruction_ = instruction;
+  undefined_instructions_ += contains(instruction, "<UNDEFINED>") ? 1U : 0U;
   if (rule == nullptr || rule->feature.empty() || has_word(allowed_, rule->feature))
     return;
   if (!std::exchange(function_is_listed_, true))

@@ -25,6 +25,9 @@ public:
   /// Whether the code asks the CPU for its features somewhere.
   bool checks_cpu() const { return checks_cpu_; }
 
+  /// Whether the disassembler lost its way, as it does in a stripped file that mixes Arm and Thumb code.
+  bool is_garbled() const { return undefined_instructions_ > 8; }
+
 private:
   const InstructionRule* rule_for(std::string_view encoding, std::string_view mnemonic, std::string_view operands);
 
@@ -32,6 +35,8 @@ private:
   std::unordered_map<std::string, std::vector<const InstructionRule*>> rules_of_mnemonic_;
   Words allowed_;
   std::string function_;
+  std::string previous_instruction_;
+  std::size_t undefined_instructions_ = 0;
   bool function_is_listed_ = false;
   bool checks_cpu_ = false;
   std::vector<FunctionAbove> functions_;

@@ -59,6 +59,14 @@ Findings check_instructions(const LoadSet& set, BinaryTools& tools, const std::s
       continue;
     DisassemblyScan scan(table, loaded.binary.arch, features);
     tools.disassemble(loaded.binary, [&](std::string_view line, std::uint64_t) { scan.read(line); });
+    if (scan.is_garbled()) {
+      findings.push_back({.code = "not-examined",
+                          .severity = Severity::note,
+                          .message = "The instructions of " + display_name(loaded) +
+                                     " were not examined: without its symbols, it cannot be disassembled reliably",
+                          .fix = "Audit it before it is stripped"});
+      continue;
+    }
     const Words indirect = scan.functions().empty() ? Words{} : tools.indirect_functions(loaded.binary);
     std::vector<FunctionAbove> chosen;
     std::vector<FunctionAbove> unguarded;
