@@ -48,6 +48,9 @@ std::optional<Compiler> find_compiler(const ToolchainRequest& request, Language 
 /// With -dM where the compiler knows it, else by spelling out the macros that matter.
 Built preprocess_identity(Workbench& workbench, Compiler& compiler, const Words& flags, const Catalog& catalog) {
   Built built = workbench.compile(compiler, {Depth::preprocess, concat(flags, {"-dM"}), identity_source(nullptr)});
+  // A target whose C library is not installed is still that target.
+  if (built.status == Built::Status::failed)
+    built = workbench.compile(compiler, {Depth::preprocess, concat(flags, {"-dM"}), "\n"});
   compiler.macros = read_macros(built.printed);
   if ((built.ok() && !compiler.macros.empty()) || built.status == Built::Status::timed_out)
     return built;

@@ -42,6 +42,13 @@ TEST_CASE("a broken toolchain names its flags and writes no build inputs", "[qui
             .satisfies(R"(.probes[].builds == "error")"));
 }
 
+TEST_CASE("a target without its C library is not taken for this machine", "[quick]") {
+  CHECK(Sandbox()
+            .sh("buildprobe check --json --compile-only --cc 'clang-14 --target=sparc64-linux-gnu' x86.sse2")
+            .satisfies(
+                R"(.target.arch == "sparc" and .target.endian == "big" and .probes[].cause == "other-architecture")"));
+}
+
 TEST_CASE("building for another target is not offered as a fix", "[quick]") {
   const auto result = Sandbox().sh("buildprobe check --json --cc 'clang-14 --target=sparc64-linux-gnu' header:stdio.h");
   CHECK(result.satisfies(
