@@ -44,15 +44,16 @@ TEST_CASE("a broken toolchain names its flags and writes no build inputs", "[qui
 
 TEST_CASE("a target without its C library is not taken for this machine", "[quick]") {
   CHECK(Sandbox()
-            .sh("buildprobe check --json --compile-only --cc 'clang-14 --target=sparc64-linux-gnu' x86.sse2")
+            .sh("buildprobe check --json --compile-only --cc 'clang-14 --target=mips64-linux-gnuabi64' x86.sse2")
             .satisfies(
-                R"(.target.arch == "sparc" and .target.endian == "big" and .probes[].cause == "other-architecture")"));
+                R"(.target.arch == "mips64" and .target.endian == "big" and .probes[].cause == "other-architecture")"));
 }
 
 TEST_CASE("building for another target is not offered as a fix", "[quick]") {
-  const auto result = Sandbox().sh("buildprobe check --json --cc 'clang-14 --target=sparc64-linux-gnu' header:stdio.h");
+  const auto result =
+      Sandbox().sh("buildprobe check --json --cc 'clang-14 --target=mips64-linux-gnuabi64' header:stdio.h");
   CHECK(result.satisfies(
-      R"(.findings[0] | .culprits == ["--target=sparc64-linux-gnu"] and (.fix | test("install")) and (.fix_tested | not))"));
+      R"(.findings[0] | .culprits == ["--target=mips64-linux-gnuabi64"] and (.fix | test("install")) and (.fix_tested | not))"));
 }
 
 TEST_CASE("a stray flag under -Werror stops a run, but not a question", "[quick]") {
