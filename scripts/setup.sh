@@ -49,7 +49,7 @@ install_packages() {
 # usage: install_conda_packages PLATFORM
 # Fails, and says what to get, if there is no program to install them with.
 install_conda_packages() {
-  local prefix=$tools package installer action=create wanted=() missing=() options=()
+  local prefix=$tools package installer wanted=() missing=() options=()
   if [ "$1" != native ]; then
     prefix=$tools/$1
     options=(--platform "$1")
@@ -63,9 +63,11 @@ install_conda_packages() {
     say "These conda-forge packages are missing: ${missing[*]} ($1). Put micromamba on PATH and they will be installed."
     return 1
   fi
-  [ ! -d "$prefix/conda-meta" ] || action=install
+  # `create` would refuse a folder that already holds another platform's packages.
+  mkdir -p "$prefix/conda-meta"
+  touch "$prefix/conda-meta/history"
   say "Installing from conda-forge into $prefix: ${missing[*]}"
-  "$installer" "$action" -q -y -p "$prefix" --override-channels -c conda-forge "${options[@]}" "${wanted[@]}" >&2 ||
+  "$installer" install -q -y -p "$prefix" --override-channels -c conda-forge "${options[@]}" "${wanted[@]}" >&2 ||
     die "micromamba could not install them."
 }
 
