@@ -159,7 +159,8 @@ int run_run(const Arguments& arguments) {
   }
 
   // Whatever can still fail comes before the files are replaced.
-  auto files = output_files(report, kinds, path_text(fs::absolute(to_path(folder)).lexically_normal()));
+  auto files = output_files(report, concat(kinds, kinds_written_to(to_path(folder))),
+                            path_text(fs::absolute(to_path(folder)).lexically_normal()));
   files["probes.log"] = log_file_text(session.workbench.log());
   flush_results();
   throw_if_interrupted();

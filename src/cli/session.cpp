@@ -79,6 +79,8 @@ ToolchainRequest Session::request() {
 }
 
 std::unique_ptr<Executor> Session::executor(const Toolchain& toolchain, const Words& questions) {
+  if (arguments_.has("results") && arguments_.has("runner"))
+    throw InputError("--results and --runner both say where programs run; give one of them");
   if (const std::optional<std::string> results = arguments_.value("results"))
     return make_results_executor(*results, jobs_to_answer(workbench, toolchain, catalog, questions));
   if (is_ssh_runner(toolchain.request.runner))

@@ -24,6 +24,14 @@ std::string unless_set(const std::string& name, const std::string& value) {
 /// Only a yes carries over: configure asks with its default includes and with LIBS, which can turn a no into a yes.
 std::string cached_checks(const Report& report) {
   std::string lines;
+  // Seeds come first, so that they win. Where CMake's checks leave 1 or nothing, configure's leave yes or no.
+  for (const auto& [name, variable] : report.variables) {
+    if (!variable.is_seed || !variable.value || !contains(name, "_cv_"))
+      continue;
+    const std::string& value = *variable.value;
+    const bool is_truth = is_one_of(value, {"1", ""}) && !contains_any(name, {"_sizeof_", "_alignof_"});
+    lines += "  " + unless_set(name, !is_truth ? value : value.empty() ? "no" : "yes");
+  }
   for (const auto& [question, result] : report.probes) {
     const std::size_t colon = question.find(':');
     if (result.builds != Builds::yes || colon == std::string::npos || contains(question, "@"))
@@ -37,9 +45,6 @@ std::string cached_checks(const Report& report) {
     else if (kind == "sizeof" && result.value)
       lines += "  " + unless_set("ac_cv_sizeof_" + subject, *result.value);
   }
-  for (const auto& [name, variable] : report.variables)
-    if (variable.is_seed && variable.value && contains(name, "_cv_"))
-      lines += "  " + unless_set(name, *variable.value);
   return lines;
 }
 

@@ -7,8 +7,19 @@
 
 namespace buildprobe {
 
+const std::map<std::string, std::string>& optional_files() {
+  static const std::map<std::string, std::string> files{{"presets", "CMakePresets.json"},
+                                                        {"meson", "meson.ini"},
+                                                        {"autoconf", "config.site"},
+                                                        {"powershell", "env.ps1"},
+                                                        {"html", "report.html"}};
+  return files;
+}
+
 void check_emit_kinds(const Words& kinds) {
-  static const Words known{"presets", "meson", "autoconf", "powershell", "html"};
+  Words known;
+  for (const auto& entry : optional_files())
+    known.push_back(entry.first);
   for (const std::string& kind : kinds)
     if (!has_word(known, kind))
       throw InputError("--emit: unknown kind '" + kind + "'; choose from " + join(known, ", ") +
@@ -28,15 +39,15 @@ std::map<std::string, std::string> output_files(const Report& report, const Word
       {"config.h", config_header_text(report)},
       {"env.sh", env_script_text(report, folder)}};
   if (has_word(kinds, "powershell") || host_os() == "windows")
-    files["env.ps1"] = powershell_script_text(report, folder);
+    files[optional_files().at("powershell")] = powershell_script_text(report, folder);
   if (has_word(kinds, "presets"))
-    files["CMakePresets.json"] = cmake_presets_text(report, folder);
+    files[optional_files().at("presets")] = cmake_presets_text(report, folder);
   if (has_word(kinds, "meson"))
-    files["meson.ini"] = meson_machine_text(report);
+    files[optional_files().at("meson")] = meson_machine_text(report);
   if (has_word(kinds, "autoconf"))
-    files["config.site"] = autoconf_site_text(report);
+    files[optional_files().at("autoconf")] = autoconf_site_text(report);
   if (has_word(kinds, "html"))
-    files["report.html"] = html_report_text(report);
+    files[optional_files().at("html")] = html_report_text(report);
   return files;
 }
 

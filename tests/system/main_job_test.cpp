@@ -133,3 +133,15 @@ TEST_CASE("a misspelt architecture is refused, and a variable without a value is
   box.write("buildprobe.toml", "format = 1\n[variable.WIDE]\nvalue_of = 'sizeof:int64_t'\n");
   CHECK_THAT(box.sh("buildprobe run --cc gcc").out, ContainsSubstring("variables without a value: WIDE"));
 }
+
+TEST_CASE("a file from an earlier --emit follows later runs, and seeds reach configure") {
+  NEEDS_TOOLS("autoconf");
+  const Sandbox box;
+  box.write("buildprobe.toml",
+            "format = 1\n[option.USE_IO]\nwhen = 'header:stdio.h'\n[seed.ac_cv_func_puts]\nwhen = 'library:c@puts'\n");
+  box.write("configure.ac",
+            "AC_INIT([p], [1])\nAC_PROG_CC\nAC_CHECK_FUNCS([puts])\necho \"io=$USE_IO $ac_cv_func_puts\"\nAC_OUTPUT\n");
+  const auto result = box.sh("buildprobe run --cc gcc --emit autoconf; buildprobe run --cc gcc --set USE_IO=off\n"
+                             "autoconf; CONFIG_SITE=$PWD/buildprobe-out/config.site ./configure");
+  CHECK_THAT(result.out, ContainsSubstring("puts... (cached) yes") && ContainsSubstring("io=0 yes"));
+}
