@@ -109,7 +109,7 @@ Findings explain_failure(Workbench& workbench, const Toolchain& toolchain, Compi
   return findings;
 }
 
-Findings find_stray_flags(Workbench& workbench, const Toolchain& toolchain, Compiler compiler) {
+Findings find_stray_flags(Workbench& workbench, const Toolchain& toolchain, const Compiler& compiler) {
   // Clang calls every compile flag unused in a link, which no build minds.
   const auto warnings_of = [&](const Compiler& variant) {
     Words warnings = general_warnings(workbench

@@ -110,6 +110,7 @@ TEST_CASE("a profile overrides what it extends, and a shared part is read once")
 
 TEST_CASE("extends has a limit") {
   std::vector<std::pair<std::string, std::string>> chain;
+  chain.reserve(40);
   for (int link = 0; link < 40; ++link)
     chain.emplace_back(std::to_string(link) + ".toml",
                        "format = 1\nextends = ['" + std::to_string(link + 1) + ".toml']");
