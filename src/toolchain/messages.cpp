@@ -133,9 +133,14 @@ bool shows_tool_fault(std::string_view output) {
 }
 
 Cause classify_failure(std::string_view output, Stage stage) {
-  for (const std::string_view line : split_lines(output))
-    if (const Cause cause = is_quotation(line) ? Cause::none : cause_in(line, stage); cause != Cause::none)
+  bool rejected_before = false;
+  for (const std::string_view line : split_lines(output)) {
+    const Cause cause = is_quotation(line) ? Cause::none : cause_in(line, stage);
+    if (cause != Cause::none && !(cause == Cause::missing_header && rejected_before))
       return cause;
+    rejected_before =
+        rejected_before || (has_source_position(line) && contains(line, ": error: ") && !contains(line, "#error"));
+  }
   return Cause::compiler_rejects;
 }
 

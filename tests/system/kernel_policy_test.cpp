@@ -167,7 +167,7 @@ cp "$from/dot.hpp" include; cp "$from/dot_avx2.cpp" src; cp "$from/check_dot.cpp
               R"(.backends.USE_FAST_DOT.value == false and (.probes.dot_avx2.reason | test("dot count=1: result")))"));
 }
 
-TEST_CASE("--bench ranks each family, and decides only under the native baseline") {
+TEST_CASE("run --bench ranks each family, and decides only under the native baseline") {
   const Sandbox box;
   const auto kernel = [](const std::string& id, const std::string& needs, const std::string& speed) {
     return "[probe.'" + id + "']\nstage = 'run'\nbench = true\nneeds = [" + needs +

@@ -34,6 +34,12 @@ TEST_CASE("a tool that breaks down gives no verdict") {
   CHECK_FALSE(shows_tool_fault("a.c:1:2: error: 'x' undeclared\n    1 | puts(\"out of memory\"); x;\n"));
 }
 
+TEST_CASE("the first error gives the cause") {
+  const std::string missing = "a.h:2:1: fatal error: b.h: No such file or directory\n";
+  CHECK(classify_failure(missing, Stage::compile) == Cause::missing_header);
+  CHECK(classify_failure("a.h:1:1: error: expected ';'\n" + missing, Stage::compile) == Cause::compiler_rejects);
+}
+
 TEST_CASE("undefined symbols are read from every linker") {
   CHECK(undefined_symbols("probe.c:(.text+0x7): undefined reference to `_one'\nld.lld: error: undefined symbol: two\n",
                           false) == Words{"_one", "two"});

@@ -72,6 +72,12 @@ bool is_independent_code_flag(const std::string& flag) {
                     "-fno-delete-null-pointer-checks", "-fasynchronous-unwind-tables"});
 }
 
+std::optional<std::string> complaint_about(const std::string& quoted_flag, const Words& complaints) {
+  const auto found = std::find_if(complaints.begin(), complaints.end(),
+                                  [&](const std::string& line) { return contains(line, quoted_flag); });
+  return found == complaints.end() ? std::nullopt : std::optional(*found);
+}
+
 class FlagBatch {
 public:
   FlagBatch(const ProbeContext& context, Language language)
@@ -169,6 +175,10 @@ private:
         results[question.text] =
             no_because(Cause::unknown_flag,
                        compiler_.id + " " + compiler_.version + " does not know " + question.subject, {built.step});
+      else if (const auto own = complaint_about(quoted, complaints); own && contains(*own, " is valid for "))
+        results[question.text] = ignored_flag(*own, built.step);
+      else if (own && questions.size() > 1)
+        answer({question});
       else
         rest.push_back(question);
     }
