@@ -6,6 +6,7 @@
 #include "model/macro_tests.hpp"
 #include "model/names.hpp"
 #include "model/question.hpp"
+#include "probe/sanity.hpp"
 #include "toolchain/flags.hpp"
 #include "toolchain/identity.hpp"
 #include "toolchain/messages.hpp"
@@ -107,6 +108,13 @@ void identify(Workbench& workbench, Compiler& compiler, const Toolchain& toolcha
         identify_linker(workbench, compiler, flags, expand_response_files(compiler.link_flags, toolchain.folder));
 }
 
+/// Uses an idle core for the sanity check that follows. For Linux its commands do not depend on the compiler's
+/// identity.
+void start_on_control(Workbench& workbench, const Compiler& compiler, bool compile_only) {
+  if (contains(workbench.triple(compiler, compiler.user_flags()), "-linux-"))
+    build_control(workbench, compiler, compile_only);
+}
+
 std::optional<Compiler> identify_cuda(Workbench& workbench, const Toolchain& toolchain) {
   const ToolchainRequest& request = toolchain.request;
   const auto host = toolchain.compilers.find(Language::cxx);
@@ -163,8 +171,13 @@ Toolchain identify_toolchain(Workbench& workbench, const ToolchainRequest& reque
         found.push_back(&(toolchain.compilers[language] = *compiler));
   if (found.empty())
     return identify_toolchain(workbench, request, catalog, {Language::c}, wanted);
-  parallel_for(found.size(), workbench.settings().jobs,
-               [&](std::size_t index) { identify(workbench, *found[index], toolchain, catalog); });
+  const Compiler first = *found.front();
+  parallel_for(found.size() + 1, workbench.settings().jobs, [&](std::size_t index) {
+    if (index < found.size())
+      identify(workbench, *found[index], toolchain, catalog);
+    else if (found.size() == 1)
+      start_on_control(workbench, first, request.compile_only);
+  });
   toolchain.target = found.front()->target;
   if (needed.contains(Language::cuda) || wanted.contains(Language::cuda))
     if (const auto cuda = identify_cuda(workbench, toolchain))
