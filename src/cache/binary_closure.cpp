@@ -40,11 +40,14 @@ void add_tool_once(const std::string& path, FileObserver& files, Fingerprint& fi
         seen.insert("$" + name[0]).second)
       add_variable(name[0], fingerprint);
   }
+  // The files of a script that writes any may be its logs, which would make every entry a miss.
+  const std::string redirections = replace_all(replace_all(replace_all(script, ">&", ""), ">/dev/null", ""), "> /dev/null", "");
+  const bool only_reads = !contains_any(redirections, {">", "tee ", "touch "});
   for (const std::string& token : tokens_of(script, "\"'`;|&()<>={}! \t\r\n")) {
     const std::optional<fs::path> on_path = contains(token, "/") ? std::nullopt : find_program(token);
     const std::string beside = folder_of(path) + "/" + token.substr(token.rfind('/') + 1);
     for (const std::string& named : {token.starts_with('/') ? token : on_path ? path_text(*on_path) : "", beside})
-      if (!named.empty() && file_state(named).executable)
+      if (!named.empty() && (only_reads || file_state(named).executable))
         add_tool_once(named, files, fingerprint, seen);
   }
 }

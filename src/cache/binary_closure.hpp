@@ -6,7 +6,7 @@
 // The tools and libraries that a command could use.
 namespace buildprobe {
 
-/// Adds a tool. If it is a script, also the programs that it names and the variables that it reads.
+/// Adds a tool. If it is a script, also the programs and settings files that it names and the variables that it reads.
 void add_tool(const std::string& path, FileObserver& files, Fingerprint& fingerprint);
 /// Adds the variables that compilers, assemblers and linkers read. Only digests of their values are kept.
 void add_tool_environment(Fingerprint& fingerprint);

@@ -97,6 +97,19 @@ expect no function:extra
 program bin/ld 'exec /usr/bin/ld "$@" --defsym=extra=_start'; expect yes function:extra)"));
 }
 
+TEST_CASE("the cache sees a wrapper's settings change, but not its log") {
+  const Sandbox box;
+  CHECK(stays_fresh(box, R"(
+program cc 'test -e "$(dirname "$0")/old" && case "$*" in *-Wshadow*) echo "error: no" >&2; exit 1;; esac; exec gcc "$@"'
+CC=$PWD/cc; expect yes flag:-Wshadow
+touch old; expect no flag:-Wshadow
+program logging 'echo "$*" >>"$(dirname "$0")/log"; exec gcc "$@"'
+CC=$PWD/logging; expect yes flag:-Wshadow)"));
+  CHECK(box.sh(R"(printf '#!/bin/sh\nexec gcc "$@" @%s/words\n' "$PWD" >hiding; chmod +x hiding; echo "-L$PWD/lib" >words
+fails buildprobe check --cc ./hiding library:late
+mkdir lib; ar rc lib/liblate.a; buildprobe check --cc ./hiding library:late)").exited(0));
+}
+
 TEST_CASE("the cache sees a response file and the environment change", "[quick]") {
   const Sandbox box;
   box.write("a/t.h", "typedef char t[N];\n");
