@@ -41,7 +41,8 @@ void add_tool_once(const std::string& path, FileObserver& files, Fingerprint& fi
       add_variable(name[0], fingerprint);
   }
   // The files of a script that writes any may be its logs, which would make every entry a miss.
-  const std::string redirections = replace_all(replace_all(replace_all(script, ">&", ""), ">/dev/null", ""), "> /dev/null", "");
+  const std::string redirections =
+      replace_all(replace_all(replace_all(script, ">&", ""), ">/dev/null", ""), "> /dev/null", "");
   const bool only_reads = !contains_any(redirections, {">", "tee ", "touch "});
   for (const std::string& token : tokens_of(script, "\"'`;|&()<>={}! \t\r\n")) {
     const std::optional<fs::path> on_path = contains(token, "/") ? std::nullopt : find_program(token);

@@ -115,7 +115,8 @@ std::optional<DriverPlan> read_driver_plan(std::string_view output, const std::s
     const bool from_nvcc = line.starts_with("#$ ");
     Words words = plan_words(from_nvcc ? line.substr(3) : line);
     // Given a response file by a wrapper, GCC passes folders and libraries on in one of its own, which is gone by now.
-    if (line.starts_with(' ') && std::any_of(words.begin(), words.end(), [](const std::string& word) { return word.starts_with("@/"); }))
+    if (line.starts_with(' ') &&
+        std::any_of(words.begin(), words.end(), [](const std::string& word) { return word.starts_with("@/"); }))
       return std::nullopt;
     for (std::string& word : words)
       if (contains_any(word, {scratch_name, "tmpxft_"}))

@@ -105,9 +105,11 @@ CC=$PWD/cc; expect yes flag:-Wshadow
 touch old; expect no flag:-Wshadow
 program logging 'echo "$*" >>"$(dirname "$0")/log"; exec gcc "$@"'
 CC=$PWD/logging; expect yes flag:-Wshadow)"));
-  CHECK(box.sh(R"(printf '#!/bin/sh\nexec gcc "$@" @%s/words\n' "$PWD" >hiding; chmod +x hiding; echo "-L$PWD/lib" >words
+  CHECK(
+      box.sh(R"(printf '#!/bin/sh\nexec gcc "$@" @%s/words\n' "$PWD" >hiding; chmod +x hiding; echo "-L$PWD/lib" >words
 fails buildprobe check --cc ./hiding library:late
-mkdir lib; ar rc lib/liblate.a; buildprobe check --cc ./hiding library:late)").exited(0));
+mkdir lib; ar rc lib/liblate.a; buildprobe check --cc ./hiding library:late)")
+          .exited(0));
 }
 
 TEST_CASE("the cache sees a response file and the environment change", "[quick]") {
