@@ -58,7 +58,7 @@ TEST_CASE("the OpenMP kernels are right, and their mutants are caught") {
 TEST_CASE("the AVX2 kernels are right, and their mutants are caught") {
   NEEDS_TOOLS("qemu-x86_64");
   verify_and_mutate(cpu_runs("x86.avx2") ? "--cc gcc" : "--cc gcc --runner 'qemu-x86_64 -cpu Haswell'",
-                    {{"sgemm.avx2", "sgemm/avx2.cpp", "fmadd_ps(factor, b_right", "fnmadd_ps(factor, b_right"},
+                    {{"sgemm.avx2", "sgemm/avx2.cpp", "_fmadd_ps", "_fnmadd_ps"},
                      {"qgemm.avx2", "qgemm/avx2.cpp", "_mm256_add_epi32", "_mm256_adds_epi16"},
                      {"conv.avx2", "conv/avx2.cpp", "line + tap + 8", "line + 8"}});
 }
@@ -71,7 +71,7 @@ TEST_CASE("the AVX-512 kernels build, and where they can run are right and their
   }
   verify_and_mutate("--cc gcc", {{"sgemm.avx512", "sgemm/avx512.cpp", "_mm512_fmadd_ps", "_mm512_fmsub_ps"},
                                  {"qgemm.avx512", "qgemm/avx512.cpp", "_mm512_madd_epi16", "_mm512_mullo_epi16"},
-                                 {"qgemm.avx512_vnni", "qgemm/avx512_vnni.cpp", "quad, b_right", "b_right, quad"},
+                                 {"qgemm.avx512_vnni", "qgemm/avx512_vnni.cpp", "sums, a, b", "sums, b, a"},
                                  {"conv.avx512", "conv/avx512.cpp", "tap < 3", "tap < 2"}});
 }
 
@@ -79,9 +79,9 @@ TEST_CASE("the Arm kernels are right under QEMU, and their mutants are caught") 
   NEEDS_TOOLS("aarch64-linux-gnu-g++", "qemu-aarch64");
   // Twelve lanes do not divide the tile, which only code for any vector length survives.
   verify_and_mutate(under_qemu("aarch64-linux-gnu", "qemu-aarch64 -cpu max,sve384=on"),
-                    {{"sgemm.neon", "sgemm/neon.cpp", "vld1q_f32(b + 4)", "vld1q_f32(b)"},
+                    {{"sgemm.neon", "sgemm/neon.cpp", "vld1q_f32(", "vld1q_dup_f32("},
                      {"sgemm.sve", "sgemm/sve.cpp", "s7 = svmla", "s7 = svmls"},
-                     {"qgemm.neon", "qgemm/neon.cpp", "vmlal_s16(right", "vmlsl_s16(right"},
+                     {"qgemm.neon", "qgemm/neon.cpp", "vmlal_s16", "vmlsl_s16"},
                      {"qgemm.dotprod", "qgemm/dotprod.cpp", "a_offset = 128", "a_offset = 0"},
                      {"qgemm.i8mm", "qgemm/i8mm.cpp", "vget_high_s32", "vget_low_s32"},
                      {"conv.neon", "conv/neon.cpp", "index * 3 + tap", "index * 3"}});

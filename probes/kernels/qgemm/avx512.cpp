@@ -1,5 +1,5 @@
 // AVX-512BW. The bytes are widened to 16 bits first, so that no pair of products saturates.
-#include "blocking.hpp"
+#include "vector_tile.hpp"
 
 #include <immintrin.h>
 
@@ -7,37 +7,22 @@ namespace kernels {
 namespace KERNEL_BACKEND {
 namespace {
 
-struct Tile {
+struct Unit {
   using A = int16_t;
   using B = int16_t;
+  using Sums = __m512i;
   static constexpr int a_offset = 0;
-  static constexpr size_t rows = 8, columns = 32, group = 2;
+  static constexpr size_t rows = 8, group = 2;
 
-  static void multiply(size_t steps, const A* a, const B* b, int32_t* sums) {
-    __m512i left[rows], right[rows];
-    KERNEL_UNROLL
-    for (size_t r = 0; r < rows; ++r)
-      left[r] = right[r] = _mm512_setzero_si512();
-    for (size_t step = 0; step < steps; ++step, a += rows * group, b += columns * group) {
-      const __m512i b_left = _mm512_loadu_si512(b), b_right = _mm512_loadu_si512(b + 16 * group);
-      KERNEL_UNROLL
-      for (size_t r = 0; r < rows; ++r) {
-        const __m512i pair = _mm512_set1_epi32(load_group(a + r * group));
-        left[r] = _mm512_add_epi32(left[r], _mm512_madd_epi16(pair, b_left));
-        right[r] = _mm512_add_epi32(right[r], _mm512_madd_epi16(pair, b_right));
-      }
-    }
-    KERNEL_UNROLL
-    for (size_t r = 0; r < rows; ++r) {
-      _mm512_storeu_si512(sums + r * columns, left[r]);
-      _mm512_storeu_si512(sums + r * columns + 16, right[r]);
-    }
-  }
+  static __m512i load(const B* from) { return _mm512_loadu_si512(from); }
+  static __m512i splat(const A* from) { return _mm512_set1_epi32(load_group(from)); }
+  static Sums multiply_add(__m512i a, __m512i b, Sums sums) { return _mm512_add_epi32(sums, _mm512_madd_epi16(a, b)); }
+  static void store(int32_t* to, Sums sums) { _mm512_storeu_si512(to, sums); }
 };
 
 } // namespace
 
-Status qgemm(const Qgemm& problem) { return multiply_in_tiles<Tile>(problem); }
+Status qgemm(const Qgemm& problem) { return multiply_in_tiles<VectorTile<Unit>>(problem); }
 
 } // namespace KERNEL_BACKEND
 } // namespace kernels

@@ -1,5 +1,5 @@
 // NEON, in a tile that also fits the sixteen registers of 32-bit Arm.
-#include "blocking.hpp"
+#include "vector_tile.hpp"
 
 #include "../neon.hpp"
 
@@ -7,36 +7,19 @@ namespace kernels {
 namespace KERNEL_BACKEND {
 namespace {
 
-struct Tile {
-  static constexpr size_t rows = 6, columns = 8;
+struct Unit {
+  using Vector = float32x4_t;
+  static constexpr size_t rows = 6;
 
-  static void multiply(size_t depth, const float* const* a, const float* b, float* c, size_t stride, bool add) {
-    float32x4_t left[rows], right[rows];
-    KERNEL_UNROLL
-    for (size_t r = 0; r < rows; ++r) {
-      left[r] = add ? vld1q_f32(c + r * stride) : vdupq_n_f32(0.0f);
-      right[r] = add ? vld1q_f32(c + r * stride + 4) : vdupq_n_f32(0.0f);
-    }
-    for (size_t p = 0; p < depth; ++p, b += columns) {
-      const float32x4_t b_left = vld1q_f32(b), b_right = vld1q_f32(b + 4);
-      KERNEL_UNROLL
-      for (size_t r = 0; r < rows; ++r) {
-        const float32x4_t factor = vdupq_n_f32(a[r][p]);
-        left[r] = multiply_add(factor, b_left, left[r]);
-        right[r] = multiply_add(factor, b_right, right[r]);
-      }
-    }
-    KERNEL_UNROLL
-    for (size_t r = 0; r < rows; ++r) {
-      vst1q_f32(c + r * stride, left[r]);
-      vst1q_f32(c + r * stride + 4, right[r]);
-    }
-  }
+  static Vector load(const float* from) { return vld1q_f32(from); }
+  static Vector splat(float value) { return vdupq_n_f32(value); }
+  static Vector multiply_add(Vector a, Vector b, Vector sum) { return KERNEL_BACKEND::multiply_add(a, b, sum); }
+  static void store(float* to, Vector value) { vst1q_f32(to, value); }
 };
 
 } // namespace
 
-Status sgemm(const Sgemm& problem) { return multiply_in_tiles<Tile>(problem); }
+Status sgemm(const Sgemm& problem) { return multiply_in_tiles<VectorTile<Unit>>(problem); }
 
 } // namespace KERNEL_BACKEND
 } // namespace kernels
