@@ -41,6 +41,9 @@ public:
   virtual Words position_independent_flags(const Compiler& compiler) const = 0;
 };
 
+/// A link as GCC spells it, which nvcc takes too. `own_flags` come before the inputs.
+Words gnu_link_arguments(const LinkLine& line, const Words& own_flags);
+
 const Dialect& dialect_of(const Compiler& compiler);
 const Dialect& gnu_dialect();
 const Dialect& cl_dialect();

@@ -30,18 +30,8 @@ public:
     return concat(flags, {"-c", source, "-o", object});
   }
 
-  /// Link flags follow the objects, so that a library named among them is searched for what the objects need.
   Words link_arguments(const Compiler& compiler, const LinkLine& line) const override {
-    Words arguments = line.flags;
-    if (line.shared)
-      arguments.emplace_back("-shared");
-    append(arguments, beside_the_program(compiler, line));
-    append(arguments, line.inputs);
-    append(arguments, {"-o", line.output});
-    append(arguments, line.link_flags);
-    for (const std::string& library : line.libraries)
-      arguments.push_back("-l" + library);
-    return arguments;
+    return gnu_link_arguments(line, beside_the_program(compiler, line));
   }
 
   std::string object_suffix() const override { return ".o"; }
@@ -79,6 +69,20 @@ public:
 };
 
 } // namespace
+
+/// Link flags follow the objects, so that a library named among them is searched for what the objects need.
+Words gnu_link_arguments(const LinkLine& line, const Words& own_flags) {
+  Words arguments = line.flags;
+  if (line.shared)
+    arguments.emplace_back("-shared");
+  append(arguments, own_flags);
+  append(arguments, line.inputs);
+  append(arguments, {"-o", line.output});
+  append(arguments, line.link_flags);
+  for (const std::string& library : line.libraries)
+    arguments.push_back("-l" + library);
+  return arguments;
+}
 
 const Dialect& gnu_dialect() {
   static const GnuDialect dialect;

@@ -19,15 +19,7 @@ public:
   }
 
   Words link_arguments(const Compiler& /*compiler*/, const LinkLine& line) const override {
-    Words arguments = concat({forward_to_host}, line.flags);
-    if (line.shared)
-      arguments.emplace_back("-shared");
-    append(arguments, line.inputs);
-    append(arguments, {"-o", line.output});
-    append(arguments, line.link_flags);
-    for (const std::string& library : line.libraries)
-      arguments.push_back("-l" + library);
-    return arguments;
+    return concat({forward_to_host}, gnu_link_arguments(line, {}));
   }
 
   std::string object_suffix() const override { return ".o"; }
