@@ -1,5 +1,7 @@
 #include "cmake/project_scan.hpp"
 
+#include "format/cmake_listfile.hpp"
+
 #include <algorithm>
 #include <deque>
 
@@ -9,79 +11,18 @@ namespace {
 /// Keeps the scan of a huge tree to a small part of one check's time for each thousand entries.
 constexpr int most_entries = 6000;
 
-class CallReader {
-public:
-  explicit CallReader(std::string_view text) : text_(text) {}
-
-  std::optional<WrittenCall> next() {
-    while (skip_blanks()) {
-      const auto name = bare_word();
-      if (skip_blanks() && text_[at_] == '(')
-        return WrittenCall{to_lower(name), arguments()};
-    }
-    return std::nullopt;
+std::string value_of(const ListfileCall::Argument& argument) {
+  const auto& text = argument.text;
+  if (argument.form != ListfileCall::Argument::Form::quoted)
+    return text;
+  std::string value;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const bool escaped = text[at] == '\\' && at + 1 < text.size();
+    at += escaped ? 1 : 0;
+    value += escaped && text[at] == 'n' ? '\n' : escaped && text[at] == 't' ? '\t' : text[at];
   }
-
-private:
-  bool skip_blanks() {
-    while (at_ < text_.size() && (is_blank(text_[at_]) || text_[at_] == '#'))
-      if (text_[at_++] == '#' && !bracketed())
-        at_ = std::min(text_.find('\n', at_), text_.size());
-    return at_ < text_.size();
-  }
-
-  static bool is_blank(char c) { return c == ' ' || c == '\n' || c == '\t' || c == '\r'; }
-
-  std::optional<std::string_view> bracketed() {
-    const auto second = text_.find_first_not_of('=', at_ + 1);
-    if (second == std::string_view::npos || text_[at_] != '[' || text_[second] != '[')
-      return std::nullopt;
-    const auto closing = "]" + std::string(second - at_ - 1, '=') + "]";
-    const auto end = std::min(text_.find(closing, second), text_.size());
-    at_ = std::min(end + closing.size(), text_.size());
-    return text_.substr(second + 1, end - second - 1);
-  }
-
-  std::string_view bare_word() {
-    const auto start = at_++;
-    while (at_ < text_.size() && !is_blank(text_[at_]) && text_[at_] != '(' && text_[at_] != ')')
-      ++at_;
-    return text_.substr(start, at_ - start);
-  }
-
-  std::string quoted() {
-    std::string value;
-    for (++at_; at_ < text_.size() && text_[at_] != '"'; ++at_) {
-      const bool escaped = text_[at_] == '\\' && at_ + 1 < text_.size();
-      at_ += escaped ? 1 : 0;
-      value += escaped && text_[at_] == 'n' ? '\n' : escaped && text_[at_] == 't' ? '\t' : text_[at_];
-    }
-    at_ = std::min(at_ + 1, text_.size());
-    return value;
-  }
-
-  Words arguments() {
-    Words words;
-    int depth = 0;
-    while (skip_blanks()) {
-      if (text_[at_] == '(' || text_[at_] == ')') {
-        depth += text_[at_++] == '(' ? 1 : -1;
-        if (depth == 0)
-          break;
-      } else if (text_[at_] == '"') {
-        words.push_back(quoted());
-      } else if (const auto content = bracketed()) {
-        words.emplace_back(*content);
-      } else {
-        words.emplace_back(bare_word());
-      }
-    }
-    return words;
-  }
-
-  std::string_view text_;
-  std::size_t at_ = 0;
-};
+  return value;
+}
 
 Words cmake_files(const fs::path& source_folder) {
   Words files;
@@ -132,9 +73,10 @@ bool WrittenCall::lists_names() const {
 
 std::vector<WrittenCall> written_calls(std::string_view text) {
   std::vector<WrittenCall> calls;
-  CallReader reader(text);
-  while (auto call = reader.next())
-    calls.push_back(std::move(*call));
+  for (const auto& call : parse_listfile(text)) {
+    auto& arguments = calls.emplace_back(WrittenCall{call.name}).arguments;
+    std::transform(call.arguments.begin(), call.arguments.end(), std::back_inserter(arguments), value_of);
+  }
   return calls;
 }
 

@@ -1,25 +1,11 @@
 #pragma once
 // The YAML log says where a check was called, and not with what. This reads the call in the project's files.
 
-#include "base/text.hpp"
+#include "format/cmake_listfile.hpp"
 
 #include <map>
 
 namespace buildprobe {
-
-struct ListfileCall {
-  struct Argument {
-    enum class Form { bare, quoted, bracket };
-    Form form = Form::bare;
-    std::string text;
-  };
-  std::string name; ///< In lower case.
-  int line = 0;
-  std::vector<Argument> arguments;
-};
-
-/// Pure. Stops quietly at text that is not CMake's.
-std::vector<ListfileCall> parse_listfile(std::string_view text);
 
 struct RecoveredArguments {
   Words values;

@@ -1,4 +1,4 @@
-#include "diagnose/build_dir/listfile.hpp"
+#include "format/cmake_listfile.hpp"
 
 #include <algorithm>
 

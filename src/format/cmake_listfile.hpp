@@ -1,0 +1,22 @@
+#pragma once
+// The syntax of CMakeLists.txt and its kin.
+
+#include "base/text.hpp"
+
+namespace buildprobe {
+
+struct ListfileCall {
+  struct Argument {
+    enum class Form { bare, quoted, bracket };
+    Form form = Form::bare;
+    std::string text; ///< As written, without its delimiters.
+  };
+  std::string name; ///< In lower case.
+  int line = 0;
+  std::vector<Argument> arguments;
+};
+
+/// Pure. Stops quietly at text that is not CMake's.
+std::vector<ListfileCall> parse_listfile(std::string_view text);
+
+} // namespace buildprobe
