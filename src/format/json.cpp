@@ -2,13 +2,10 @@
 
 #include <nlohmann/json.hpp>
 
-#include <algorithm>
-
 namespace buildprobe {
 namespace {
 
 using Foreign = nlohmann::ordered_json;
-constexpr int max_json_depth = 200;
 
 Foreign to_foreign(const Json& json) {
   return std::visit(
@@ -29,28 +26,6 @@ Foreign to_foreign(const Json& json) {
         return foreign;
       },
       json.value);
-}
-
-Json from_foreign(const Foreign& foreign) {
-  if (foreign.is_object()) {
-    Json::Object members;
-    for (auto member = foreign.begin(); member != foreign.end(); ++member)
-      members.push_back({member.key(), from_foreign(member.value())});
-    return {std::move(members)};
-  }
-  if (foreign.is_array()) {
-    Json::Array elements;
-    for (const Foreign& element : foreign)
-      elements.push_back(from_foreign(element));
-    return {std::move(elements)};
-  }
-  if (foreign.is_string())
-    return {foreign.get<std::string>()};
-  if (foreign.is_boolean())
-    return {foreign.get<bool>()};
-  if (foreign.is_number_integer())
-    return {foreign.get<long long>()};
-  return foreign.is_number() ? Json{foreign.get<double>()} : Json{};
 }
 
 template <class Type>
@@ -83,27 +58,6 @@ Json json_array(const Words& words) {
 
 std::string json_text(const Json& json) {
   return to_foreign(json).dump(2, ' ', false, Foreign::error_handler_t::replace) + "\n";
-}
-
-Json parse_json(std::string_view text, const std::string& file) {
-  const auto limit_depth = [&](int depth, Foreign::parse_event_t, Foreign&) {
-    if (depth > max_json_depth)
-      throw InputError({file}, "JSON is nested more than " + std::to_string(max_json_depth) + " deep");
-    return true;
-  };
-  const auto cause = [](const Foreign::exception& error) {
-    const std::string_view what = error.what();
-    const std::size_t colon = what.find(": ");
-    return "not valid JSON: " + std::string(colon == std::string::npos ? what : what.substr(colon + 2));
-  };
-  try {
-    return from_foreign(Foreign::parse(text, limit_depth));
-  } catch (const Foreign::parse_error& error) {
-    const std::string_view before = text.substr(0, error.byte > 0 ? error.byte - 1 : 0);
-    throw InputError({file, 1 + static_cast<int>(std::count(before.begin(), before.end(), '\n'))}, cause(error));
-  } catch (const Foreign::exception& error) {
-    throw InputError({file}, cause(error));
-  }
 }
 
 } // namespace buildprobe

@@ -30,8 +30,6 @@ struct Json::Member {
 Json json_array(const Words& words);
 /// Indented, with a final line break. Invalid UTF-8 is replaced.
 std::string json_text(const Json& json);
-/// An InputError names `file` and the line.
-Json parse_json(std::string_view text, const std::string& file);
 
 /// The document of `--json`, as an object to which a command may add members.
 Json report_json(const Report& report);

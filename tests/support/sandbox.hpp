@@ -1,6 +1,6 @@
 #pragma once
 
-#include "format/json.hpp"
+#include "support/parse_json.hpp"
 #include "support/paths.hpp"
 #include "support/test.hpp"
 
@@ -32,7 +32,7 @@ struct ShellResult {
   Verdict exited(int expected) const;
   /// Whether jq finds the expression true of standard output.
   Verdict satisfies(const std::string& jq_expression) const;
-  Json json() const { return parse_json(out, "standard output"); }
+  Json json() const { return parse_json(out); }
 };
 
 /// An empty working folder with a cache and a temporary folder of its own, all removed afterwards.

@@ -3,6 +3,7 @@
 #include "format/json.hpp"
 #include "format/resolved_profile.hpp"
 #include "resolve/resolve.hpp"
+#include "support/parse_json.hpp"
 #include "support/paths.hpp"
 #include "support/property.hpp"
 
@@ -137,7 +138,7 @@ TEST_CASE("the JSON report has every field, also where it is empty") {
   Report report;
   report.probes["sizeof:int"] = {.builds = Builds::yes, .value = "4", .value_is_number = true};
   report.probes["bytes"] = {.value = "\xff"};
-  const Json json = parse_json(json_text(report_json(report)), "report");
+  const Json json = test::parse_json(json_text(report_json(report)));
   Words keys;
   for (const Json::Member& member : json["probes"]["sizeof:int"].object())
     keys.push_back(member.key);
@@ -145,8 +146,6 @@ TEST_CASE("the JSON report has every field, also where it is empty") {
   CHECK(std::get<long long>(json["probes"]["sizeof:int"]["value"].value) == 4);
   CHECK(json["probes"]["bytes"]["value"].text() == "\xef\xbf\xbd");
   CHECK(json_text(json["findings"]) + json_text(json["backends"]) == "[]\n{}\n");
-  CHECK_THROWS_WITH(parse_json("{\n\"a\": ]", "bad.json"), StartsWith("bad.json:2: not valid JSON"));
-  CHECK_THROWS_WITH(parse_json(std::string(100'000, '['), "deep.json"), ContainsSubstring("nested"));
 }
 
 } // namespace buildprobe::test
