@@ -4,6 +4,7 @@
 #include "cmake/chain_batch.hpp"
 #include "cmake/flag_batch.hpp"
 #include "cmake/source_form.hpp"
+#include "probe/header_search.hpp"
 #include "toolchain/flags.hpp"
 #include "toolchain/messages.hpp"
 
@@ -265,16 +266,9 @@ std::string header_search_key(const Build& build) {
 }
 
 Words absent_headers(Workbench& workbench, const Build& build, const Words& headers) {
-  std::string code;
-  const auto token = [](std::size_t index) { return "buildprobe_absent_" + std::to_string(index) + "_"; };
-  for (std::size_t index = 0; index < headers.size(); ++index)
-    code += "#if !__has_include(<" + headers[index] + ">)\n" + token(index) + "\n#endif\n";
-  const auto text =
-      workbench.compile(build.compiler, {.depth = Depth::preprocess, .flags = search_flags(build), .code = code});
   Words absent;
-  for (std::size_t index = 0; text.ok() && index < headers.size(); ++index)
-    if (contains(text.printed, token(index)))
-      absent.push_back(headers[index]);
+  for (const auto& [header, step] : find_absent_headers(workbench, build.compiler, search_flags(build), headers))
+    absent.push_back(header);
   return absent;
 }
 

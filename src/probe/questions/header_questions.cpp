@@ -3,6 +3,7 @@
 #include "probe/questions/header_questions.hpp"
 
 #include "exec/parallel.hpp"
+#include "probe/header_search.hpp"
 #include "probe/questions/declaration_source.hpp"
 
 namespace buildprobe {
@@ -20,23 +21,16 @@ Questions without_absent(const ProbeContext& context, const Words& flags, const 
                          Results& results) {
   if (questions.size() < fewest_worth_a_search)
     return questions;
-  std::string source;
-  for (std::size_t index = 0; index < questions.size(); ++index)
-    source += "#if !__has_include(<" + questions[index].subject + ">)\nbuildprobe_absent_" + std::to_string(index) +
-              "_\n#endif\n";
-  const Built searched = context.workbench.compile(context.compiler(Language::c), {Depth::preprocess, flags, source});
+  Words headers;
+  for (const Question& question : questions)
+    headers.push_back(question.subject);
+  const auto absent = find_absent_headers(context.workbench, context.compiler(Language::c), flags, headers);
   Questions present;
-  for (std::size_t index = 0; index < questions.size(); ++index) {
-    const Question& question = questions[index];
-    if (searched.ok() && contains(searched.printed, "buildprobe_absent_" + std::to_string(index) + "_")) {
-      Step step = searched.step;
-      step.source = "#if !__has_include(<" + question.subject + ">)\nbuildprobe_absent\n#endif\n";
-      step.output = "buildprobe_absent\n";
-      results[question.text] = absent_header(question.subject, step);
-    } else {
+  for (const Question& question : questions)
+    if (absent.contains(question.subject))
+      results[question.text] = absent_header(question.subject, absent.at(question.subject));
+    else
       present.push_back(question);
-    }
-  }
   return present;
 }
 
