@@ -177,8 +177,12 @@ Dependence Dependencies::of(const Compiler& compiler, const CompileJob& job) {
   Dependence dependence{tools_of(*view, false), ""};
   const std::lock_guard lock(files_mutex_);
   add_named_files(places.paths, dependence.fingerprint);
-  if (std::string file;
-      !headers_.add(source, job.code, join(job.flags, " ") + view->plan->text, folders, dependence.fingerprint, file))
+  const std::string command = join(job.flags, " ") + view->plan->text;
+  if (contains_any(command, {"missing-include-dirs", "-Weverything"}))
+    for (const std::string& folder : places.include_folders)
+      if (files_.state(folder).kind == FileState::Kind::folder)
+        dependence.fingerprint.emplace_back(folder + "/", "folder");
+  if (std::string file; !headers_.add(source, job.code, command, folders, dependence.fingerprint, file))
     return {{}, file + " names a file through a macro"};
   for (auto& field : dependence.fingerprint)
     if (field.first.starts_with(scratch_.root()))
