@@ -41,7 +41,7 @@ Build common_part(Build build) {
 std::string flag_batch_key(const Build& build) {
   const auto& flags = build.compile.flags;
   const auto adds_code = [](const std::string& flag) {
-    return contains_any(flag, {"-include", "-imacros", "@", "-Wp,"});
+    return starts_with_any(flag, {"-include", "--include", "-imacros", "--imacros", "@", "-Wp,"});
   };
   if (!is_one_of(trim(build.compile.code), {"int main(void) { return 0; }", "int main() { return 0; }"}) ||
       build.output_use == OutputUse::always || (build.link && build.link->keeps_output) ||
