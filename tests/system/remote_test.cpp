@@ -105,6 +105,35 @@ TEST_CASE("a bundle's results answer for its programs and no others") {
   CHECK_THAT(refusal("cp results.txt r.txt; sed -i s/7/8/ library.c"), ContainsSubstring("another bundle"));
 }
 
+TEST_CASE("a bundle's results are data, and choose no file to write") {
+  const Sandbox box;
+  box.write("buildprobe.toml", R"toml(format = 1
+[probe.says]
+stage = "run"
+code = '''#include <stdio.h>
+int main(void) { return puts("honest") < 0; }'''
+[option.USE_IT]
+when = "runs(says)"
+)toml");
+  const auto result = box.sh(R"sh(
+    top=$PWD; mkdir -p deep/er; cd deep/er
+    options="--cc gcc --profile ../../buildprobe.toml"
+    buildprobe bundle $options >/dev/null
+    sh buildprobe-bundle/run.sh >honest.txt
+    hex() { printf %s "$1" | od -An -v -tx1 | tr -d '\n'; }
+    text=$(hex '$(touch ../escaped) `touch ../escaped` ") file(TOUCH ../escaped) #')
+    { sed "\$d; s/$(hex honest)/$text/" honest.txt
+      for name in ../../escaped "$top/escaped"; do printf 'program %s 0\nout\n41\nerr\ndone\n' "$name"; done
+      tail -n 1 honest.txt; } >results.txt
+    buildprobe run $options --results results.txt >/dev/null
+    grep -q 'touch ../escaped' buildprobe-out/profile.toml
+    . buildprobe-out/env.sh
+    cmake -P buildprobe-out/cache.cmake
+    find "$top" "$TMPDIR" -name escaped)sh");
+  CHECK(result.exited(0));
+  CHECK(result.out.empty());
+}
+
 TEST_CASE("a backend is verified by a bundle that ran on its target") {
   NEEDS_TOOLS("aarch64-linux-gnu-gcc", "qemu-aarch64");
   const Sandbox box;
