@@ -27,22 +27,22 @@ LinkJob without_compiler_flags(LinkJob job) {
 
 std::string encode_answer(const Answer& answer) {
   std::string bytes = answer.builds ? "builds" : answer.compiles ? "compiles" : "fails";
-  for (const auto* messages : {&answer.compile_messages, &answer.link_messages})
+  for (const auto* messages : {&answer.compile_messages, &answer.link_messages, &answer.output_key})
     bytes += '\0' + replace_all(*messages, std::string(1, '\0'), " ");
   return bytes + '\0' + answer.program;
 }
 
 std::optional<Answer> decode_answer(std::string_view bytes) {
   Words fields;
-  while (fields.size() < 3) {
+  while (fields.size() < 4) {
     const auto end = bytes.find('\0');
     if (end == std::string_view::npos)
       return std::nullopt;
     fields.emplace_back(bytes.substr(0, end));
     bytes.remove_prefix(end + 1);
   }
-  return Answer{fields[0] == "builds", fields[0] != "fails", fields[1], fields[2],
-                std::string(bytes),    Answer::Source::cache};
+  return Answer{fields[0] == "builds", fields[0] != "fails",  fields[1], fields[2],
+                std::string(bytes),    Answer::Source::cache, fields[3]};
 }
 
 std::optional<std::string> dependencies_of(Workbench& workbench, const Build& build) {

@@ -8,10 +8,13 @@ struct Answer {
   enum class Source { compiler, batch, cache, cmake };
   bool builds = false;
   bool compiles = false;
-  /// For `OutputUse::always`, the first holds CMake's whole output.
   std::string compile_messages, link_messages;
   std::string program;
   Source source = Source::compiler;
+  /// Set if CMake built it. `compile_messages` is then CMake's whole output, and this all else that it depends on.
+  std::string output_key;
+
+  bool is_silent() const { return compile_messages.empty() && link_messages.empty(); }
 };
 
 std::string encode_answer(const Answer& answer);

@@ -5,6 +5,7 @@
 #include "cmake/configure_log.hpp"
 #include "cmake/context.hpp"
 #include "cmake/foresight.hpp"
+#include "cmake/staging.hpp"
 #include "toolchain/messages.hpp"
 
 #include <algorithm>
@@ -35,7 +36,7 @@ bool sees_only_the_system(const Build& build, const Request& request, const Venu
   const auto is_elsewhere = [&](const std::string& word) {
     const auto slash = word.find('/');
     return slash != std::string::npos &&
-           (contains_any(word, {venue.source_folder, venue.build_folder}) ||
+           (contains_any(word, {venue.folders.source, venue.folders.build}) ||
             !starts_with_any(word.substr(slash),
                              {"/usr/", "/bin/", "/lib/", "/opt/", "/nix/store/", "/Library/", "/Applications/"}));
   };
@@ -89,42 +90,39 @@ std::string Answerer::answer_call(const Request& request) {
   follow_environment(request);
   memory_.meet_compilers(request, shop_->solver);
   const auto call = parse_call(request);
-  const auto check = make_check(call, request);
+  const auto check = make_check(call, request, venue_.folders);
   const auto& recipe = recipe_for(call, check, request);
   auto build = make_build(recipe, check);
   // The name of the object is in a static library.
   if (!build.link && check.keeps_program)
     build.output_use = OutputUse::always;
-
-  // A program can hold paths, and so can the messages that a FAIL_REGEX reads. Other checks must keep their key, under
-  // which they may have been prepared.
-  if (build.output_use != OutputUse::on_success && !check.keeps_program &&
-      contains(join(concat(build.compile.flags, {build.compile.path, ""}), "/"), venue_.build_folder + "/") &&
-      !(venue_.source_folder + "/").starts_with(venue_.build_folder + "/"))
-    build.movable_folder = venue_.build_folder;
+  mark_if_movable(build, check, venue_.folders);
 
   notice_changed_files(build, request);
   memory_.meet_recipe(request, check, recipe, shop_->solver);
-  memory_.note_asked(check);
   std::optional<Answer> answer;
   if (build.output_use != OutputUse::always) {
     guess_ahead(call, check, recipe, build);
     answer = shop_->solver.answer(build);
     if (!answer)
       throw NotUnderstood("a tool crashed or took too long");
-    if (build.output_use == OutputUse::on_success && answer->builds && !uses_c_locale(request) &&
-        !(answer->compile_messages + answer->link_messages).empty())
-      answer.reset();
+    if (build.output_use == OutputUse::on_success && answer->builds && !answer->is_silent() && !uses_c_locale(request))
+      build.output_use = OutputUse::always;
   }
-  if (!answer)
-    answer = answer_with_output(call, request, build, recipe.transcript);
+  // Before CMake's own build removes the files of its scratch folder.
+  const auto remembered = memory_.to_remember(check, build, shop_->workbench);
+  if (build.output_use == OutputUse::always)
+    answer = answer_with_output(call, check, recipe, request, build);
+  if (remembered && (answer->builds || check.output_use != OutputUse::always))
+    memory_.note_asked(*remembered);
 
   std::string output;
   if (build.output_use == OutputUse::always)
     output = answer->compile_messages;
   else if (!call.build_output_variable().empty())
-    output = answer->builds ? transcript_of_success(recipe, check, answer->compile_messages, answer->link_messages)
-                            : describe_build(build, *answer, check.name);
+    output = answer->builds
+                 ? transcript_of_success(recipe, call, check, answer->compile_messages, answer->link_messages)
+                 : describe_build(build, *answer, check.name);
   leave_files(call, *answer);
   std::optional<RunResult> run;
   if (call.runs() && answer->builds)
@@ -140,7 +138,7 @@ std::string Answerer::answer_call(const Request& request) {
                                    : describe_build(build, *answer, check.path.empty() ? check.name : check.path),
                                run ? std::optional(run->status) : std::nullopt);
   tally_.add_answer(call.result_variable, build, *answer);
-  return result_code(call, request, answer->builds, replace_all(output, build_folder_placeholder, venue_.build_folder),
+  return result_code(call, request, answer->builds, replace_all(output, build_folder_placeholder, venue_.folders.build),
                      run);
 }
 
@@ -194,7 +192,7 @@ Recipe Answerer::learn_recipe(const Call& call, const Check& check, const Reques
   const auto report = errand_(as_caller_code(learning_code(call, check, request, venue_.session / "record.cmake")),
                               {"_buildprobe_output", "_buildprobe_built"});
   return make_recipe(check, request, report.is_on("_buildprobe_built") ? read_file(recorded).value_or("") : "",
-                     report["_buildprobe_output"], recorder_command(venue_.session), venue_.build_folder);
+                     report["_buildprobe_output"], recorder_command(venue_.session), venue_.folders.build);
 }
 
 void Answerer::guess_ahead(const Call& call, const Check& check, const Recipe& recipe, const Build& build) {
@@ -203,7 +201,7 @@ void Answerer::guess_ahead(const Call& call, const Check& check, const Recipe& r
   std::vector<Build> following;
   for (const auto& guess : foresee(check, call.result_variable, venue_.scan)) {
     try {
-      following.push_back(make_build(recipe, guess));
+      mark_if_movable(following.emplace_back(make_build(recipe, guess)), guess, venue_.folders);
     } catch (const NotUnderstood&) {
       continue;
     }
@@ -211,33 +209,41 @@ void Answerer::guess_ahead(const Call& call, const Check& check, const Recipe& r
   shop_->solver.guess(build, std::move(following));
 }
 
-/// Only CMake's own build prints exactly what CMake's own build prints. Its answer is kept like any other.
-Answer Answerer::answer_with_output(const Call& call, const Request& request, Build& build,
-                                    const std::string& transcript) {
+/// The output of a build that succeeds without a message is the recipe's. Any other only CMake's own build can give,
+/// whose answer is then kept like the rest.
+Answer Answerer::answer_with_output(const Call& call, const Check& check, const Recipe& recipe, const Request& request,
+                                    const Build& build) {
   const auto portable = [&](const std::string& text) {
     const std::string placeholder(build_folder_placeholder);
-    return replace_all(replace_all(text, venue_.build_folder + "/", placeholder + "/"), venue_.build_folder + " ",
+    return replace_all(replace_all(text, venue_.folders.build + "/", placeholder + "/"), venue_.folders.build + " ",
                        placeholder + " ");
   };
   Hasher key;
-  key.add(portable(transcript))
+  key.add(portable(recipe.transcript))
       .add(call.source_name)
       .add(portable(call.source_path))
       .add(portable(call.binary_folder + "/"));
   key.add(call.runs() || call.has("COPY_FILE") ? "kept" : "");
   for (const auto& name : locale_environment())
     key.add(environment_field(request, name));
-  build.output_use = OutputUse::always;
-  build.output_key = key.digest();
-  if (auto known = shop_->solver.answer(build))
+  auto known = shop_->solver.answer(build);
+  if (known && known->output_key == key.digest())
     return *known;
+  if (known && known->builds && known->is_silent() && has_exact_transcript(call, check) &&
+      (build.link || !check.keeps_program)) {
+    known->compile_messages = transcript_of_success(recipe, call, check, "", "");
+    return *known;
+  }
 
   const auto copy = call.runs() || call.has("COPY_FILE") ? std::optional(venue_.session / "program") : std::nullopt;
   const auto report = errand_(as_caller_code(own_build_code(call, copy)), {"_buildprobe_built", "_buildprobe_output"});
   const auto& output = report["_buildprobe_output"];
   const bool builds = report.is_on("_buildprobe_built");
-  Answer answer{
-      .builds = builds, .compiles = builds, .compile_messages = portable(output), .source = Answer::Source::cmake};
+  Answer answer{.builds = builds,
+                .compiles = builds,
+                .compile_messages = portable(output),
+                .source = Answer::Source::cmake,
+                .output_key = key.digest()};
   if (builds && copy)
     answer.program = read_file(*copy).value_or("");
   if (builds || (!shows_tool_fault(output) && !contains_any(output, {"Killed", "Terminated", "nterrupt"})))
@@ -247,7 +253,7 @@ Answer Answerer::answer_with_output(const Call& call, const Request& request, Bu
 
 RunResult Answerer::run_program(const Call& call, const Build& build, const Answer& answer) {
   // Where CMake puts its own, since the temporary folder may forbid running programs.
-  const auto folder = to_path(venue_.build_folder) / "CMakeFiles" / "CMakeScratch" / "TryCompile-000000";
+  const auto folder = to_path(venue_.folders.build) / "CMakeFiles" / "CMakeScratch" / "TryCompile-000000";
   const auto program = folder / ("cmTC_00000" + build.program_suffix);
   const auto output = venue_.session / "output";
   const bool split = call.has("RUN_OUTPUT_STDOUT_VARIABLE") || call.has("RUN_OUTPUT_STDERR_VARIABLE");

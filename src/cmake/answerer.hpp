@@ -13,7 +13,7 @@ using Errand = std::function<Request(const std::string& code, const Words& varia
 
 struct Venue {
   fs::path session; ///< Holds the files that CMake and buildprobe exchange.
-  std::string source_folder, build_folder;
+  Folders folders;
   ProjectScan scan;
   Words watched; ///< The environment variables that come with each call, but for the locale's.
 };
@@ -41,7 +41,8 @@ private:
   const Recipe& recipe_for(const Call& call, const Check& check, const Request& request);
   Recipe learn_recipe(const Call& call, const Check& check, const Request& request);
   void guess_ahead(const Call& call, const Check& check, const Recipe& recipe, const Build& build);
-  Answer answer_with_output(const Call& call, const Request& request, Build& build, const std::string& transcript);
+  Answer answer_with_output(const Call& call, const Check& check, const Recipe& recipe, const Request& request,
+                            const Build& build);
   RunResult run_program(const Call& call, const Build& build, const Answer& answer);
 
   CommandRunner& runner_;

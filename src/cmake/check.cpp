@@ -127,7 +127,15 @@ Words fixed_cache_entries(const Call& call) {
   return entries;
 }
 
-Check make_check(const Call& call, const Request& request) {
+bool is_generated_name(std::string_view name) {
+  const auto parts = split(name, '/');
+  return name.find_first_of("\\:\n\r") == std::string_view::npos &&
+         std::none_of(parts.begin(), parts.end(), [](auto part) {
+           return is_one_of(part, {"", ".", ".."});
+         });
+}
+
+Check make_check(const Call& call, const Request& request, const Folders& folders) {
   Check check;
   check.language = language_of_source(call.source_name, request);
   check.name = call.source_name;
@@ -156,7 +164,12 @@ Check make_check(const Call& call, const Request& request) {
   check.keeps_program = call.runs() || call.has("COPY_FILE");
 
   Hasher setting;
-  setting.add(prefix).add_all(fixed_arguments(call, check.libraries.size())).add_all(fixed_cache_entries(call));
+  setting.add(prefix);
+  for (auto words : {fixed_arguments(call, check.libraries.size()), fixed_cache_entries(call)}) {
+    for (auto& word : words)
+      word = folders.portable(word);
+    setting.add_all(words);
+  }
   for (const auto& name :
        {prefix + "_STANDARD", prefix + "_EXTENSIONS", std::string("CMAKE_POSITION_INDEPENDENT_CODE")})
     setting.add(request[name]);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cmake/call.hpp"
+#include "cmake/folders.hpp"
 #include "model/toolchain.hpp"
 
 namespace buildprobe::cmake {
@@ -10,6 +11,11 @@ enum class OutputUse { never, on_success, always };
 
 /// The sources of CMake's own modules that batches know: CheckFunctionExists.c and CheckTypeSize.c.in.
 enum class CheckForm { other, function, type_size };
+
+/// The content of files in the build folder, by their path within it.
+using GeneratedFiles = std::map<std::string, std::string>;
+/// Whether the path stays within the folder that it starts at.
+bool is_generated_name(std::string_view name);
 
 /// What a call asks, without its toolchain and without the variables that receive the answer. A recipe turns it into
 /// command lines.
@@ -30,12 +36,13 @@ struct Check {
   OutputUse output_use = OutputUse::never;
   bool keeps_program = false;
   CheckForm form = CheckForm::other;
+  GeneratedFiles generated; ///< Those that it read; only in a remembered check.
 
   bool operator==(const Check&) const = default;
 };
 
 /// Throws NotUnderstood.
-Check make_check(const Call& call, const Request& request);
+Check make_check(const Call& call, const Request& request, const Folders& folders);
 
 /// "C" or "CXX".
 std::string language_name(Language language);

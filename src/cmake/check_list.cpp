@@ -11,7 +11,6 @@ namespace {
 constexpr std::string_view list_heading = "buildprobe checks 1";
 constexpr const char* users_flags = "%flags%";
 constexpr const char* users_lenient_flags = "%flags-without-errors%";
-constexpr std::string_view source_placeholder = "%source%";
 
 constexpr std::array<std::pair<std::string_view, Words Check::*>, 6> word_fields = {
     {{"flags", &Check::flags},
@@ -37,11 +36,11 @@ void replace_run(Words& words, const Words& run, const Words& replacement) {
     words.insert(words.erase(start, start + std::ssize(run)), replacement.begin(), replacement.end());
 }
 
-void replace_folder(Check& check, std::string_view from, std::string_view to) {
-  check.path = replace_all(check.path, from, to);
+void respell_paths(Check& check, const Folders& folders, std::string (Folders::*respell)(std::string_view) const) {
+  check.path = (folders.*respell)(check.path);
   for (const auto& [name, field] : word_fields)
     for (auto& word : check.*field)
-      word = replace_all(word, from, to);
+      word = (folders.*respell)(word);
 }
 
 std::string field_line(std::string_view name, std::string_view value) {
@@ -65,6 +64,8 @@ void read_traits(Check& check, const Words& traits, const Location& where) {
       check.language = Language::cxx;
     else if (trait == "reads-messages")
       check.output_use = OutputUse::on_success;
+    else if (trait == "reads-output")
+      check.output_use = OutputUse::always;
     else if (trait == "keeps-program")
       check.keeps_program = true;
     else if (trait == "calls-function")
@@ -75,9 +76,19 @@ void read_traits(Check& check, const Words& traits, const Location& where) {
       throw InputError(where, "unknown trait '" + trait + "'");
 }
 
+/// The value is the file's name, a line break, and its content.
+void read_generated_file(Check& check, const std::string& value, const Location& where) {
+  const auto name = value.substr(0, value.find('\n'));
+  if (!is_generated_name(name))
+    throw InputError(where, "'" + name + "' is not a path within the build folder");
+  check.generated[name] = value.substr(std::min(name.size() + 1, value.size()));
+}
+
 void read_field(Check& check, std::string_view name, const std::string& value, const Location& where) {
   if (name == "traits")
     return read_traits(check, split_words(value, where), where);
+  if (name == "generated")
+    return read_generated_file(check, value, where);
   for (const auto& [known, field] : word_fields)
     if (name == known) {
       check.*field = split_words(value, where);
@@ -99,12 +110,12 @@ Check generalised(Check check, const Surroundings& surroundings) {
   else
     replace_run(check.flags, surroundings.flags, {users_flags});
   replace_run(check.link_flags, surroundings.link_flags, {users_flags});
-  replace_folder(check, surroundings.source_folder + "/", std::string(source_placeholder) + "/");
+  respell_paths(check, surroundings.folders, &Folders::portable);
   return check;
 }
 
 Check localised(Check check, const Surroundings& surroundings) {
-  replace_folder(check, source_placeholder, surroundings.source_folder);
+  respell_paths(check, surroundings.folders, &Folders::local);
   replace_run(check.flags, {users_lenient_flags}, lenient(surroundings.flags));
   replace_run(check.flags, {users_flags}, surroundings.flags);
   replace_run(check.link_flags, {users_flags}, surroundings.link_flags);
@@ -117,6 +128,7 @@ std::string format_check_list(const std::vector<Check>& checks) {
     Words traits;
     for (const auto& [applies, trait] : {std::pair(check.language == Language::cxx, "c++"),
                                          std::pair(check.output_use == OutputUse::on_success, "reads-messages"),
+                                         std::pair(check.output_use == OutputUse::always, "reads-output"),
                                          std::pair(check.keeps_program, "keeps-program"),
                                          std::pair(check.form == CheckForm::function, "calls-function"),
                                          std::pair(check.form == CheckForm::type_size, "measures-size")})
@@ -127,6 +139,8 @@ std::string format_check_list(const std::vector<Check>& checks) {
       text += field_line(name, quote_command(check.*field));
     for (const auto& [name, field] : text_fields)
       text += field_line(name, check.*field);
+    for (const auto& [name, content] : check.generated)
+      text += field_line("generated", join({name, content}, "\n"));
   }
   return valid_utf8(text);
 }
@@ -143,9 +157,9 @@ std::vector<Check> parse_check_list(std::string_view text, const std::string& fi
     const Location where{file, static_cast<int>(index) + 1};
     const auto name = line.substr(0, line.find(' '));
     const auto value = unescaped(line.substr(std::min(name.size() + 1, line.size())));
-    if (name == "check")
+    if (name == "check" && !value.empty())
       checks.push_back({.name = value});
-    else if (checks.empty())
+    else if (name == "check" || checks.empty())
       throw InputError(where, "expected 'check NAME'");
     else
       read_field(checks.back(), name, value, where);

@@ -7,7 +7,7 @@ namespace buildprobe::cmake {
 
 /// What the user, rather than the project, brought to a check.
 struct Surroundings {
-  std::string source_folder;
+  Folders folders;
   Words flags, link_flags; ///< As they were before the project added its own.
 };
 

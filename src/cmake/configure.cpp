@@ -63,7 +63,9 @@ Venue make_venue(const fs::path& session, const Request& greeting) {
   const auto named = greeting["CMAKE_TOOLCHAIN_FILE"] + ";" + greeting["CMAKE_PROJECT_TOP_LEVEL_INCLUDES"];
   for (const auto file : split(named, ';'))
     extra_files.push_back(path_text(source / to_path(file)));
-  Venue venue{session, path_text(source), greeting["CMAKE_BINARY_DIR"], scan_project(source, extra_files),
+  Venue venue{session,
+              {path_text(source), greeting["CMAKE_BINARY_DIR"]},
+              scan_project(source, extra_files),
               watched_environment()};
   append_new(venue.watched, venue.scan.environment);
   std::erase_if(venue.watched, [](const std::string& name) {
@@ -90,9 +92,9 @@ public:
     channel.reply("accepted;" + join(concat(venue.watched, locale_environment()), ";"));
 
     result_.source_folder = (*greeting)["CMAKE_SOURCE_DIR"];
-    result_.build_folder = venue.build_folder;
-    result_.earlier_cache = read_file(to_path(venue.build_folder) / "CMakeCache.txt").value_or("");
-    memory_.emplace(cache_, result_.source_folder, result_.build_folder, options_.listed_checks);
+    result_.build_folder = venue.folders.build;
+    result_.earlier_cache = read_file(to_path(venue.folders.build) / "CMakeCache.txt").value_or("");
+    memory_.emplace(cache_, venue.folders, session_ / "stage", options_.listed_checks);
     const auto errand = [&](const std::string& code, const Words& variables) {
       channel.reply(reporting_code(code, variables));
       auto report = channel.receive(has_ended);

@@ -1,6 +1,7 @@
 #include "cmake/memory.hpp"
 
 #include "base/hash.hpp"
+#include "cmake/staging.hpp"
 
 #include <algorithm>
 
@@ -25,9 +26,9 @@ void add_missing(std::vector<Check>& checks, const std::vector<Check>& more) {
 
 } // namespace
 
-Memory::Memory(Cache& cache, std::string source_folder, std::string build_folder, std::vector<Check> listed)
-    : cache_(cache), source_folder_(std::move(source_folder)), build_folder_(std::move(build_folder)),
-      reconfiguring_(file_state(build_folder_ + "/CMakeCache.txt").kind == FileState::Kind::file),
+Memory::Memory(Cache& cache, Folders folders, fs::path stage, std::vector<Check> listed)
+    : cache_(cache), folders_(std::move(folders)), stage_(std::move(stage)),
+      reconfiguring_(file_state(folders_.build + "/CMakeCache.txt").kind == FileState::Kind::file),
       earlier_(std::move(listed)) {
   for (const auto& slot : list_slots())
     if (const auto text = cache_.load(slot, {})) {
@@ -39,7 +40,7 @@ Memory::Memory(Cache& cache, std::string source_folder, std::string build_folder
 /// A project is known by its folder, or else by its top-level file, which finds another checkout.
 Words Memory::list_slots() const {
   Words slots;
-  for (const auto& name : {source_folder_, read_file(to_path(source_folder_) / "CMakeLists.txt").value_or("")})
+  for (const auto& name : {folders_.source, read_file(to_path(folders_.source) / "CMakeLists.txt").value_or("")})
     slots.push_back(Hasher().add("cmake checks").add(BUILDPROBE_VERSION).add(name).digest());
   return slots;
 }
@@ -54,8 +55,12 @@ std::vector<Build> Memory::builds_with(const std::map<std::string, Recipe>& reci
     if (recipe == recipes.end() || !surroundings_.contains(check.language))
       continue;
     try {
-      builds.push_back(make_build(recipe->second, localised(check, surroundings_.at(check.language))));
-    } catch (const NotUnderstood&) {
+      auto build = make_build(recipe->second, localised(check, surroundings_.at(check.language)));
+      mark_if_movable(build, check, folders_);
+      if (!build.movable_folder.empty() && !check.generated.empty())
+        move_to_stage(build, check.generated, stage_);
+      builds.push_back(std::move(build));
+    } catch (const std::runtime_error&) {
       continue;
     }
   }
@@ -67,7 +72,7 @@ void Memory::meet_compilers(const Request& request, Solver& solver) {
     const auto name = language_name(language);
     if (surroundings_.contains(language) || request["CMAKE_" + name + "_COMPILER_ID"].empty())
       continue;
-    auto& surroundings = surroundings_[language] = {source_folder_};
+    auto& surroundings = surroundings_[language] = {folders_};
     try {
       surroundings.flags = split_flags(request["initial_" + name]);
       surroundings.link_flags = split_flags(request["initial_link"]);
@@ -77,8 +82,8 @@ void Memory::meet_compilers(const Request& request, Solver& solver) {
     std::map<std::string, Recipe> recipes;
     for (const auto& check : earlier_)
       if (check.language == language && started_.try_emplace(check.setting).second)
-        if (auto recipe =
-                decode_recipe(cache_.load(last_recipe_slot(request, language, check.setting), {}).value_or(""))) {
+        if (auto recipe = decode_recipe(
+                folders_.local(cache_.load(last_recipe_slot(request, language, check.setting), {}).value_or("")))) {
           started_[check.setting].push_back(recipe->commands);
           recipes.emplace(check.setting, std::move(*recipe));
         }
@@ -93,20 +98,29 @@ void Memory::meet_recipe(const Request& request, const Check& check, const Recip
     return;
   tried.push_back(recipe.commands);
   if (first)
-    cache_.store(last_recipe_slot(request, check.language, check.setting), {}, encode_recipe(recipe));
+    cache_.store(last_recipe_slot(request, check.language, check.setting), {},
+                 folders_.portable(encode_recipe(recipe)));
   solver.expect(builds_with({{check.setting, recipe}}));
 }
 
 void Memory::start_over() { started_.clear(); }
 
-void Memory::note_asked(const Check& check) {
-  // A file in the build folder is not there yet when checks are prepared.
-  const auto words = concat(concat(check.flags, check.required_flags), check.options);
-  if (check.output_use != OutputUse::always && surroundings_.contains(check.language) &&
-      ((source_folder_ + "/").starts_with(build_folder_ + "/") ||
-       !contains(join(words, "/") + "/" + check.path, build_folder_ + "/")))
-    add_missing(asked_, {generalised(check, surroundings_.at(check.language))});
+std::optional<Check> Memory::to_remember(Check check, const Build& build, Workbench& workbench) const {
+  if (!surroundings_.contains(check.language))
+    return std::nullopt;
+  if (!build.movable_folder.empty()) {
+    auto generated = generated_files_of(workbench, build);
+    if (!generated)
+      return std::nullopt;
+    check.generated = std::move(*generated);
+  } else if (folders_.builds_apart() && check.path.starts_with(folders_.build + "/")) {
+    return std::nullopt; // Its source is not there yet when checks are prepared.
+  }
+  const auto& surroundings = surroundings_.at(check.language);
+  return generalised(std::move(check), surroundings);
 }
+
+void Memory::note_asked(const Check& remembered) { add_missing(asked_, {remembered}); }
 
 std::vector<Check> Memory::save(bool complete) {
   auto checks = asked_;

@@ -11,7 +11,8 @@ namespace buildprobe::cmake {
 class Memory {
 public:
   /// `listed` are checks from a file, which join those that the cache remembers.
-  Memory(Cache& cache, std::string source_folder, std::string build_folder, std::vector<Check> listed);
+  /// `stage` is a scratch folder.
+  Memory(Cache& cache, Folders folders, fs::path stage, std::vector<Check> listed);
 
   /// Takes note of each compiler that CMake has found since the last call, and starts on its checks with the recipes
   /// that it had last time.
@@ -21,7 +22,9 @@ public:
   /// For a new solver.
   void start_over();
 
-  void note_asked(const Check& check);
+  /// The check with the generated files that it reads, unless it could not be prepared another time.
+  std::optional<Check> to_remember(Check check, const Build& build, Workbench& workbench) const;
+  void note_asked(const Check& remembered);
   /// Returns the list that the project now has. A configure that was not `complete` only adds to the earlier one.
   std::vector<Check> save(bool complete);
 
@@ -30,7 +33,8 @@ private:
   Words list_slots() const;
 
   Cache& cache_;
-  std::string source_folder_, build_folder_;
+  Folders folders_;
+  fs::path stage_;
   bool reconfiguring_;
   std::vector<Check> earlier_, asked_;
   std::map<Language, Surroundings> surroundings_;

@@ -149,12 +149,12 @@ void add_link(Build& build, Words command, const std::string& object, const Reci
 
 std::string Build::key() const {
   Hasher hasher;
-  hasher.add("cmake check").add(BUILDPROBE_VERSION).add(language_name(compiler.language));
+  hasher.add("cmake answer").add(BUILDPROBE_VERSION).add(language_name(compiler.language));
   hasher.add_all(compiler.launcher).add_all(compiler.program);
   for (const auto& word : concat(compile.flags, {compile.path}))
     hasher.add(movable_folder.empty() ? word : replace_all(word + "/", movable_folder + "/", build_folder_placeholder));
   hasher.add(compile.path.empty() ? compile.code : source).add(std::to_string(static_cast<int>(form)));
-  hasher.add(std::to_string(static_cast<int>(output_use))).add(output_key);
+  hasher.add(std::to_string(static_cast<int>(output_use)));
   if (link)
     hasher.add_all(linker.launcher)
         .add_all(link->flags)
@@ -248,12 +248,26 @@ Build make_build(const Recipe& recipe, const Check& check) {
   return build;
 }
 
-std::string transcript_of_success(const Recipe& recipe, const Check& check, const std::string& compile_messages,
-                                  const std::string& link_messages) {
+bool has_exact_transcript(const Call& call, const Check& check) {
+  Words words = concat(check.definitions, {check.name, "/" + call.source_path, "/" + call.binary_folder});
+  for (const auto& [word, value] : placeholder_values(check))
+    append(words, value);
+  return quote_command(words) == join(words, " ");
+}
+
+std::string transcript_of_success(const Recipe& recipe, const Call& call, const Check& check,
+                                  const std::string& compile_messages, const std::string& link_messages) {
   auto values = placeholder_values(check);
-  values[placeholder::first_definition] = check.definitions;
+  const std::set definitions(check.definitions.begin(), check.definitions.end());
+  values[placeholder::first_definition] = {definitions.begin(), definitions.end()};
   values[placeholder::last_definition] = {};
-  auto text = replace_all(recipe.transcript, placeholder_source(check), check.name);
+  const auto scratch = std::string(build_folder_placeholder) + "/CMakeFiles/CMakeScratch/TryCompile-000000";
+  auto text = recipe.transcript;
+  if (!call.source_path.empty())
+    text = replace_all(text, scratch + "/" + placeholder_source(check), call.source_path);
+  if (!call.binary_folder.empty())
+    text = replace_all(text, scratch, call.binary_folder + "/CMakeFiles/CMakeTmp");
+  text = replace_all(text, placeholder_source(check), check.name);
   for (const auto& [word, value] : values)
     text = replace_all(text, word, quote_command(value));
   std::size_t at = 0;

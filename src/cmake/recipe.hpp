@@ -26,7 +26,6 @@ struct Build {
   std::string source; ///< The content of `compile.path`.
   /// The build folder, if the answer is the same in any other whose files are the same.
   std::string movable_folder;
-  std::string output_key; ///< All else that the output depends on, where the project reads it.
 
   /// Equal for builds that give the same answer while no outside file changes.
   std::string key() const;
@@ -49,8 +48,10 @@ std::optional<Recipe> decode_recipe(std::string_view bytes);
 
 /// Throws NotUnderstood unless the recipe is one compile and one link that need no file of the test project's.
 Build make_build(const Recipe& recipe, const Check& check);
+/// Whether `transcript_of_success` has the very words that CMake would print, which it may not where some need quotes.
+bool has_exact_transcript(const Call& call, const Check& check);
 /// What try_compile prints for a check that builds with these messages.
-std::string transcript_of_success(const Recipe& recipe, const Check& check, const std::string& compile_messages,
-                                  const std::string& link_messages);
+std::string transcript_of_success(const Recipe& recipe, const Call& call, const Check& check,
+                                  const std::string& compile_messages, const std::string& link_messages);
 
 } // namespace buildprobe::cmake

@@ -31,6 +31,7 @@ struct Entry {
   std::optional<Answer> answer;
   bool done = false;
   bool guessed = false;
+  bool only_cached = false;
   unsigned generation = 0; ///< How often files had changed when it was queued.
 };
 using Entries = std::vector<std::shared_ptr<Entry>>;
@@ -102,15 +103,19 @@ public:
 
   std::optional<Answer> answer(const Build& build) {
     const auto key = build.key();
-    if (!entries_.contains(key))
-      expect({build});
+    if (!entries_.contains(key)) {
+      auto tasks = plan({build}, false);
+      entries_.at(key)->only_cached = build.output_use == OutputUse::always;
+      enqueue(std::move(tasks));
+    }
     auto entry = entries_.at(key);
     if (std::exchange(entry->guessed, false)) {
       ++guess_hits_;
       guesses_are_right_ = true;
     }
     wait_for(entry);
-    if (entry->generation != generation_ && !still_holds(*entry)) {
+    if ((entry->generation != generation_ || entry->build.movable_folder != build.movable_folder) &&
+        !holds_for(build, *entry)) {
       entries_.erase(key);
       return answer(build);
     }
@@ -142,10 +147,14 @@ private:
     unstored_.push_back(entry);
   }
 
-  /// After files changed. A survey may be older than the dependencies that were taken with it.
-  bool still_holds(Entry& entry) {
+  /// After files changed, or in another folder. A survey may be older than the dependencies that were taken with it.
+  bool holds_for(const Build& build, const Entry& entry) {
     const bool surveyed = entry.survey && entry.answer && entry.answer->source == Answer::Source::batch;
-    return !surveyed && entry.dependencies && dependencies_of(workbench_, entry.build) == entry.dependencies;
+    // A copy may fail for want of a folder that holds none of its files.
+    const bool failed_elsewhere = entry.build.movable_folder != build.movable_folder && entry.answer &&
+                                  entry.answer->source != Answer::Source::cache && !entry.answer->builds;
+    return !surveyed && !failed_elsewhere && entry.dependencies &&
+           dependencies_of(workbench_, build) == entry.dependencies;
   }
 
   std::list<Task> plan(std::vector<Build> builds, bool guessed) {
@@ -200,15 +209,18 @@ private:
     awaited_.reset();
   }
 
-  /// The task that CMake waits for comes first. One worker stays free for it while guesses may be wrong.
+  /// The task that CMake waits for comes first. One worker stays free for it while guesses may be wrong, and leaves
+  /// its core to CMake while that runs.
   std::list<Task>::iterator next_task(int worker) {
     const auto urgent = std::find_if(tasks_.begin(), tasks_.end(), [&](const Task& task) {
       return std::find(task.entries.begin(), task.entries.end(), awaited_) != task.entries.end();
     });
     if (urgent != tasks_.end())
       return urgent;
-    return std::find_if(tasks_.begin(), tasks_.end(),
-                        [&](const Task& task) { return !task.guessed || worker > 0 || guesses_are_right_; });
+    const bool cmake_waits = awaited_ && !awaited_->done;
+    return std::find_if(tasks_.begin(), tasks_.end(), [&](const Task& task) {
+      return worker > 0 || (cmake_waits && (!task.guessed || guesses_are_right_));
+    });
   }
 
   void work(int worker) {
@@ -267,7 +279,7 @@ private:
               entry.dependencies ? workbench_.cache().load(entry.key, fingerprint_of(entry)) : std::nullopt)
         entry.answer = decode_answer(*bytes);
     }
-    return entry.answer || entry.build.output_use == OutputUse::always;
+    return entry.answer || entry.only_cached;
   }
 
   bool lacks_header(Entry& entry) {

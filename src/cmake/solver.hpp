@@ -21,9 +21,10 @@ public:
 
   /// Looks again at the files that answers rest on.
   void refresh();
-  /// Waits for the answer. Nothing if a tool broke down, or if only CMake's own output will do and none is cached.
+  /// Waits for the answer. Nothing if a tool broke down. A check whose output is always read is not built on demand,
+  /// since CMake may have to build it again.
   std::optional<Answer> answer(const Build& build);
-  /// Keeps CMake's own answer to a check that `answer` had none for.
+  /// Keeps CMake's own answer to a check in place of what `answer` gave.
   void keep(const Build& build, const Answer& answer);
 
 private:

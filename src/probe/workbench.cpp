@@ -332,6 +332,16 @@ std::optional<std::string> Workbench::dependencies(const Compiler& compiler, con
   return digest_if_known(state_->dependencies.of(compiler, state_->usable(job)));
 }
 
+std::optional<Words> Workbench::inputs(const Compiler& compiler, const CompileJob& job) {
+  const Dependence dependence = state_->dependencies.of(compiler, state_->usable(job));
+  if (!dependence.obstacle.empty())
+    return std::nullopt;
+  Words labels;
+  for (const auto& field : dependence.fingerprint)
+    labels.push_back(field.first);
+  return labels;
+}
+
 std::string Workbench::triple(const Compiler& compiler, const Words& flags) {
   return state_->dependencies.triple(compiler, state_->usable(flags));
 }

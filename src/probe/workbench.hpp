@@ -79,6 +79,8 @@ public:
   std::optional<std::string> dependencies(const Compiler& compiler, const CompileJob& job,
                                           const std::string& movable_folder = "");
   std::optional<std::string> dependencies(const Compiler& compiler, const LinkJob& job);
+  /// The paths of the files behind that digest, among the names of its other parts.
+  std::optional<Words> inputs(const Compiler& compiler, const CompileJob& job);
   /// The target triple that the driver names under these flags; empty if it names none.
   std::string triple(const Compiler& compiler, const Words& flags);
   /// Files are looked at once. Call this where they may have changed since; it costs a `stat` for each one seen, and

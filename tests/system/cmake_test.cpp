@@ -96,6 +96,50 @@ TEST_CASE("cmake: an answer moves to another build folder only with the files th
   CHECK_THAT(box.read("six/answers.txt"), StartsWith("FALSE"));
 }
 
+TEST_CASE("cmake: a check that reads generated files and its own output is prepared, and prints what CMake prints") {
+  NEEDS_TOOLS(path_text(tools_dir() / "bin" / "cmake"), "make");
+  const Sandbox box;
+  const std::string program = GENERATE("cmake", "$TOOLS_DIR/bin/cmake");
+  const std::string generator = GENERATE("Ninja", "'Unix Makefiles'");
+  const auto project = " -S $SOURCE_DIR/tests/system/cmake_projects/outputs -G " + generator;
+  const auto fast = "buildprobe cmake --json --cmake " + program;
+  REQUIRE(box.sh(fast + " --save-questions list --" + project + " -B first -DLIMIT=3").satisfies(".answered == 0"));
+
+  // All but the one that warns and the one that needs quotes.
+  const auto listed = fast + " --no-cache --questions list --" + project;
+  CHECK(box.sh(listed + " -B same -DLIMIT=3").satisfies(".compiled == 4"));
+  CHECK(box.read("same/answers.txt") == box.read("first/answers.txt"));
+
+  CHECK(box.sh(listed + " -B other -DLIMIT=2").satisfies(".compiled == 1"));
+  CHECK_THAT(box.read("other/answers.txt"), ContainsSubstring("FITS_2=TRUE") && ContainsSubstring("FITS_3=FALSE") &&
+                                                ContainsSubstring("#error too big"));
+}
+
+TEST_CASE("cmake: a list of checks in format 1 is still prepared") {
+  const Sandbox box;
+  box.write("CMakeLists.txt", R"cmake(cmake_minimum_required(VERSION 3.20)
+    project(listed C)
+    foreach(number RANGE 1 4)
+      math(EXPR square "${number} * ${number}")
+      try_compile(BUILT_${number} SOURCE_FROM_CONTENT a.c "int main(void) { return ${square}; }")
+    endforeach())cmake");
+  const std::string configure = "buildprobe cmake --json --no-cache ";
+  CHECK(box.sh(configure + "-- -B unlisted").satisfies(".batched == 0"));
+  CHECK(box.sh(configure + "--questions $SOURCE_DIR/tests/data/format-1/checks.txt -- -B out")
+            .satisfies(".batched == 4"));
+}
+
+TEST_CASE("cmake: an include folder that appears changes the answer where its absence is an error") {
+  const Sandbox box;
+  box.write("CMakeLists.txt", R"cmake(cmake_minimum_required(VERSION 3.20)
+    project(folders C)
+    try_compile(BUILT SOURCE_FROM_CONTENT a.c "int main(void) { return 0; }"
+                COMPILE_DEFINITIONS -Werror -Wmissing-include-dirs -I${CMAKE_SOURCE_DIR}/late)
+    file(APPEND ${CMAKE_SOURCE_DIR}/answers.txt "${BUILT} "))cmake");
+  REQUIRE(box.sh("buildprobe cmake -- -B one; mkdir late; buildprobe cmake -- -B two").exited(0));
+  CHECK(box.read("answers.txt") == "FALSE TRUE ");
+}
+
 TEST_CASE("cmake: presets, includes and the exit status pass through") {
   const Sandbox box;
   box.write("CMakeLists.txt", small_project);

@@ -1,4 +1,5 @@
 #include "cmake/check_list.hpp"
+#include "cmake/flag_batch.hpp"
 #include "cmake/foresight.hpp"
 #include "cmake/source_form.hpp"
 #include "support/test.hpp"
@@ -35,21 +36,36 @@ TEST_CASE("cmake: a listed check takes on the flags and the folder of the next c
                     .name = "a b.cxx",
                     .code = "#include <a>\r\nchar c = '\\n';\n",
                     .setting = "s",
-                    .flags = {"-O1", "-g", "-I/old/include"},
+                    .flags = {"-O1", "-g", "-I/old/include", "-I/old/out", "-I/older"},
                     .definitions = {"-DA=\"x y\""},
-                    .keeps_program = true};
-  const auto listed = parse_check_list(format_check_list({generalised(asked, {"/old", {"-O1", "-g"}})}), "list");
+                    .output_use = OutputUse::always,
+                    .keeps_program = true,
+                    .generated = {{"made/a b.h", "#define A\n\n"}, {"empty.h", ""}}};
+  const auto listed =
+      parse_check_list(format_check_list({generalised(asked, {{"/old", "/old/out"}, {"-O1", "-g"}})}), "list");
   REQUIRE(listed.size() == 1);
   auto expected = asked;
-  expected.flags = {"-O3", "-I/new/include"};
+  expected.flags = {"-O3", "-I/new/include", "-I/build", "-I/older"};
   expected.link_flags = {"-s"};
-  CHECK(localised(listed[0], {"/new", {"-O3"}, {"-s"}}) == expected);
+  CHECK(localised(listed[0], {{"/new", "/build"}, {"-O3"}, {"-s"}}) == expected);
 }
 
 TEST_CASE("cmake: a damaged list is reported with its line") {
   CHECK_THROWS_WITH(parse_check_list("", "list"), StartsWith("list:1: not a list of checks"));
   CHECK_THROWS_WITH(parse_check_list("buildprobe checks 1\n\ncheck a.c\nflgs -g\n", "list"),
                     "list:4: unknown field 'flgs'");
+  const std::string name = GENERATE("../a.h", "/a.h", "b/../../a.h", "");
+  CHECK_THROWS_WITH(parse_check_list("buildprobe checks 1\ncheck a.c\ngenerated " + name + "\\ntext\n", "list"),
+                    "list:3: '" + name + "' is not a path within the build folder");
+}
+
+TEST_CASE("cmake: warning flags share a compile unless a flag adds code") {
+  const auto key = [](const Words& flags) {
+    return flag_batch_key({.compile = {.flags = flags, .code = "int main(void) { return 0; }\n"}});
+  };
+  CHECK_FALSE(key({"-Wshadow"}).empty());
+  CHECK(key({"-Wmissing-include-dirs", "-Wvla"}) == key({"-Wshadow"}));
+  CHECK(key({"-include", "a.h", "-Wshadow"}).empty());
 }
 
 TEST_CASE("cmake: later checks are foreseen through a project's own wrapper") {
