@@ -6,6 +6,11 @@
 #include "base/quote.hpp"
 #include "cache/binary_closure.hpp"
 #include "cache/include_scan.hpp"
+#include "cmake/batch.hpp"
+#include "cmake/check_list.hpp"
+#include "cmake/configure_log.hpp"
+#include "cmake/environment.hpp"
+#include "cmake/foresight.hpp"
 #include "cmake/source_form.hpp"
 #include "diagnose/audit/disassembly.hpp"
 #include "diagnose/audit/listings.hpp"
@@ -127,12 +132,34 @@ void fuzz_source(Input input) {
     cmake::labelled_size(form->main, "label");
 }
 
-void fuzz_cmake_files(Input input) {
-  parse_cmake_cache(input);
-  parse_listfile(input);
-  parse_text_log(input);
-  find_commands(input, {{Language::c, {"/usr/bin/cc"}}, {Language::cxx, {"ccache", "c++"}}});
-  parse_yaml_log(input);
+void fuzz_check_list(Input input) {
+  const auto checks = cmake::parse_check_list(input, "list");
+  const std::string written = cmake::format_check_list(checks);
+  try {
+    require(cmake::parse_check_list(written, "list").size() == checks.size());
+  } catch (const InputError&) {
+    std::abort();
+  }
+  const cmake::Surroundings surroundings{{"/source", "/source/build"}, {"-O2", "-Werror"}, {"-s"}};
+  for (const auto& check : checks)
+    cmake::generalised(cmake::localised(check, surroundings), surroundings);
+}
+
+/// One message from CMake, with `|` for its separator. Two fields of our own hold a recipe and the project's file.
+void fuzz_cmake_call(Input input) {
+  const cmake::Request request(replace_all(input, "|", "\x1f#\x1f"));
+  cmake::parse_environment(input);
+  try {
+    const auto call = cmake::parse_call(request);
+    const auto check = cmake::make_check(call, request, {"/source", "/build"});
+    cmake::foresee(check, call.result_variable, {{cmake::written_calls(request["project"])}});
+    cmake::log_event(call, check, request, true, request["project"], std::nullopt);
+    if (const auto recipe = cmake::decode_recipe(replace_all(request["recipe"], " ", std::string(1, '\0')))) {
+      cmake::transcript_of_success(*recipe, call, check, "", "");
+      cmake::batch_key(cmake::make_build(*recipe, check));
+    }
+  } catch (const cmake::NotUnderstood&) {
+  }
 }
 
 void fuzz_log(Input input) {
@@ -158,7 +185,7 @@ void fuzz_cmake_logs(Input input) {
   parse_cmake_cache(input);
   for (const auto parse : {parse_text_log, parse_yaml_log})
     for (const LoggedCheck& check : parse(input))
-      find_commands(check.output, {{Language::c, {"cc"}}});
+      find_commands(check.output, {{Language::c, {"cc"}}, {Language::cxx, {"ccache", "c++"}}});
   const std::string file = as_file(input);
   CallReader reader("");
   for (const ListfileCall& call : parse_listfile(input))
@@ -201,6 +228,7 @@ void fuzz_cache_entry(Input input) {
   const fs::path entries = fs::directory_iterator(scratch_path() / "cache")->path();
   write_file(entries / "ledger", input);
   cache.statistics();
+  cmake::decode_answer(input);
   for (const auto& entry : {input, Hasher().add("slot").add(digest_of(input)).digest() + "\n" + input}) {
     write_file(entries / "slot", entry);
     std::string why;
@@ -217,7 +245,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   static const std::map<std::string, void (*)(Input)> targets{
       {"binary_listing", fuzz_binary_listing},
       {"cache_entry", fuzz_cache_entry},
-      {"cmake_files", fuzz_cmake_files},
+      {"check_list", fuzz_check_list},
+      {"cmake_call", fuzz_cmake_call},
       {"cmake_logs", fuzz_cmake_logs},
       {"compiler_output", fuzz_compiler_output},
       {"condition", fuzz_condition},
