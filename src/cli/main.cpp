@@ -38,6 +38,16 @@ int dispatch(const Words& words) {
   throw InputError("unknown command '" + words[0] + "'" + suggestion(words[0], names) + " (see `buildprobe --help`)");
 }
 
+/// An interrupt ends our input, which must not be blamed for that.
+int dispatch_until_interrupted(const Words& words) {
+  try {
+    return dispatch(words);
+  } catch (const InputError&) {
+    throw_if_interrupted();
+    throw;
+  }
+}
+
 int fail(const std::exception& error, int status) {
   print(Stream::diagnostics, "buildprobe: ", Style::bad);
   print(Stream::diagnostics, std::string(error.what()) + "\n");
@@ -51,7 +61,7 @@ int main(int argc, char** argv) {
   using namespace buildprobe;
   try {
     handle_interrupts();
-    const int status = dispatch(program_arguments(argc, argv));
+    const int status = dispatch_until_interrupted(program_arguments(argc, argv));
     flush_results();
     return status;
   } catch (const InputError& error) {

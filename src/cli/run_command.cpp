@@ -163,7 +163,6 @@ int run_run(const Arguments& arguments) {
                             path_text(fs::absolute(to_path(folder)).lexically_normal()));
   files["probes.log"] = log_file_text(session.workbench.log());
   flush_results();
-  throw_if_interrupted();
   write_output_folder(to_path(folder), files);
   if (!arguments.has("json"))
     print_run_summary(report, folder);

@@ -2,6 +2,7 @@
 
 #include "base/host.hpp"
 #include "base/quote.hpp"
+#include "exec/command.hpp"
 #include "model/names.hpp"
 
 #include <atomic>
@@ -30,6 +31,7 @@ bool wants_colour(Stream stream) {
 }
 
 std::atomic<int> results_errno{0};
+std::atomic<bool> results_are_dispensable{false};
 
 void flush_stdout() {
   if (std::fflush(stdout) != 0)
@@ -91,14 +93,14 @@ void print_raw(std::string_view text) { put(Stream::results, text); }
 
 void flush_results() {
   flush_stdout();
+  if (results_are_dispensable)
+    return;
+  throw_if_interrupted();
   if (results_errno != 0 && results_errno != EPIPE)
     throw SystemError("cannot write to standard output: " + std::generic_category().message(results_errno));
 }
 
-void forgive_lost_results() {
-  flush_stdout();
-  results_errno = 0;
-}
+void forgive_lost_results() { results_are_dispensable = true; }
 
 std::string padded(const std::string& text, std::size_t width) {
   return text + std::string(text.size() < width ? width - text.size() : 1, ' ');

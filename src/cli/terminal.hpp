@@ -12,7 +12,8 @@ enum class Style { plain, strong, good, bad, caution, faint };
 void print(Stream stream, std::string_view text, Style style = Style::plain);
 /// Writes to standard output as it is: for JSON.
 void print_raw(std::string_view text);
-/// Throws SystemError if results could not be written, unless their reader left, as `head` does.
+/// Throws SystemError if results could not be written, unless their reader left, as `head` does; and
+/// Interrupted if we were told to stop, which cuts them short.
 void flush_results();
 /// For a command whose real work is done and cannot be undone.
 void forgive_lost_results();

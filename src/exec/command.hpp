@@ -42,7 +42,7 @@ public:
 /// Runs at most `jobs` commands at once, and fewer if GNU make's jobserver has no tokens to spare.
 std::unique_ptr<CommandRunner> make_process_runner(int jobs);
 
-/// Call once, first thing in `main`: SIGINT, SIGTERM and SIGHUP then end all commands, and SIGPIPE is survived.
+/// Call once, first thing in `main`: SIGINT and its kin then end all commands, and SIGPIPE is survived.
 void handle_interrupts();
 void throw_if_interrupted();
 

@@ -19,10 +19,27 @@ const Pipe& stop_pipe() {
   return pipe;
 }
 
+/// For a wait that nothing else ends, such as for the writer of a named pipe.
+constexpr unsigned seconds_to_wind_down = 10;
+constexpr int status_of_interrupted = 130;
+
+extern "C" void give_up(int /*signal*/) { ::_exit(status_of_interrupted); }
+
+/// A read or write that is blocked on one of them starts again after the signal, and then returns at once.
+void disconnect_input_and_output() {
+  const Descriptor nothing(::open("/dev/null", O_RDWR | O_CLOEXEC));
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO})
+    ::dup2(nothing.get(), stream);
+}
+
 extern "C" void note_interrupt(int /*signal*/) {
   const int saved = errno;
-  if (!told_to_stop.exchange(true))
+  if (!told_to_stop.exchange(true)) {
     despite_signals([] { return ::write(stop_announcer, "", 1); });
+    disconnect_input_and_output();
+    std::signal(SIGALRM, give_up);
+    ::alarm(seconds_to_wind_down);
+  }
   errno = saved;
 }
 
@@ -56,7 +73,7 @@ void handle_interrupts() {
   struct sigaction action {};
   action.sa_handler = note_interrupt;
   action.sa_flags = SA_RESTART;
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT}) {
     struct sigaction inherited {};
     const bool under_nohup =
         signal == SIGHUP && ::sigaction(signal, nullptr, &inherited) == 0 && inherited.sa_handler == SIG_IGN;

@@ -148,6 +148,20 @@ TEST_CASE("an interrupt ends a probe that ignores it", "[quick]") {
     test $status = 130; no_process_left; no_scratch_left)sh"));
 }
 
+TEST_CASE("an interrupt ends a wait for input or for the reader of the output", "[quick]") {
+  CHECK(FaultBox().holds(R"sh(
+    mkfifo idle; exec 3<>idle
+    ends_when_told() {
+      sleep 0.5; kill -TERM $!; status=0; wait $! || status=$?
+      test $status = 130; no_scratch_left
+    }
+    buildprobe doctor --log - <idle &
+    ends_when_told
+    dd if=/dev/zero of=idle oflag=nonblock bs=1 count=2000000 2>/dev/null || :
+    buildprobe list >idle &
+    ends_when_told)sh"));
+}
+
 TEST_CASE("a full or read-only output folder keeps the earlier files") {
   const FaultBox box;
   BUILDPROBE_RETURN_UNLESS(box.can_mount());
