@@ -6,6 +6,23 @@
 #include <algorithm>
 
 namespace buildprobe {
+namespace {
+
+/// Several times what the limits on probes and options allow. It spares parsing a huge file only to refuse it.
+constexpr int max_tables = 100'000;
+
+std::string_view within_table_limit(std::string_view text, const std::string& path) {
+  int tables = 0;
+  for (std::size_t at = text.find("\n["); at != std::string_view::npos; at = text.find("\n[", at + 1))
+    if (starts_with_any(text.substr(at + 2), {"probe.", "option.", "backend.", "variable.", "seed."}) &&
+        ++tables > max_tables)
+      throw InputError({path, 2 + static_cast<int>(std::count(text.data(), text.data() + at, '\n'))},
+                       "there are more than " + std::to_string(max_tables) +
+                           " tables of probes, options and their kin");
+  return text;
+}
+
+} // namespace
 
 std::optional<std::string_view> builtin_content(std::string_view path) {
   const auto files = builtin_files();
@@ -19,7 +36,7 @@ Document Document::from_disk(const std::string& path) { return {path, read_text_
 Document Document::from_builtin(const std::string& path) { return {path, builtin_content(path).value_or(""), true}; }
 
 Document::Document(std::string path, std::string_view text, bool builtin)
-    : path_(std::move(path)), builtin_(builtin), root_(parse_toml(text, path_)) {
+    : path_(std::move(path)), builtin_(builtin), root_(parse_toml(within_table_limit(text, path_), path_)) {
   root().check_format();
   if (root().has("toolchain") && root().has("target"))
     throw InputError({path_, 1}, "this is a resolved profile, which `run` wrote; `explain` and `diff` read those");

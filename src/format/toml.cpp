@@ -104,8 +104,9 @@ TomlValue parse_toml(std::string_view text, const std::string& file) {
     toml::table root = toml::parse(text);
     return take_node(root);
   } catch (const toml::parse_error& error) {
+    const std::string cause = replace_all(error.description(), " (TOML_MAX_NESTED_VALUES)", "");
     throw InputError({file, static_cast<int>(error.source().begin.line)},
-                     "not valid TOML: " + replace_all(error.description(), "Error while parsing ", "in this "));
+                     "not valid TOML: " + replace_all(cause, "Error while parsing ", "in this "));
   }
 }
 

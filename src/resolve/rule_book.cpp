@@ -3,6 +3,8 @@
 #include "model/question.hpp"
 #include "resolve/facts.hpp"
 
+#include <algorithm>
+
 namespace buildprobe {
 namespace {
 
@@ -155,6 +157,11 @@ public:
   }
 
 private:
+  static void limit_depth(std::size_t depth, const Location& where) {
+    if (depth > max_option_depth)
+      throw InputError(where, "options depend on each other more than " + std::to_string(max_option_depth) + " deep");
+  }
+
   void visit(const std::string& name) {
     const auto found = waiting_.find(name);
     if (found == waiting_.end())
@@ -162,11 +169,14 @@ private:
     const Location& where = found->second.rule->where;
     if (has_word(path_, name))
       throw InputError(where, "options depend on each other in a cycle: " + join(path_, " -> ") + " -> " + name);
-    if (path_.size() >= max_option_depth)
-      throw InputError(where, "options depend on each other more than " + std::to_string(max_option_depth) + " deep");
     path_.push_back(name);
-    for (const std::string& other : found->second.mentions.decisions)
+    limit_depth(path_.size(), where);
+    std::size_t below = 0;
+    for (const std::string& other : found->second.mentions.decisions) {
       visit(other);
+      below = std::max(below, depths_[other]);
+    }
+    limit_depth(depths_[name] = below + 1, where);
     path_.pop_back();
     ordered_.push_back(std::move(found->second));
     waiting_.erase(found);
@@ -174,6 +184,7 @@ private:
 
   std::map<std::string, DecisionEntry> waiting_;
   std::vector<DecisionEntry> ordered_;
+  std::map<std::string, std::size_t> depths_; ///< The longest chain that starts at each of those.
   Words path_;
 };
 

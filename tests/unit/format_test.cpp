@@ -95,6 +95,7 @@ TEST_CASE("a fault in a file names its line and cause") {
       {"format = 1\n[[[a]]]", "p.toml:2: not valid TOML"},
       {"format = 1\n[!", "p.toml:2: not valid TOML"},
       {"format = 1\na = " + std::string(100'000, '['), "p.toml:2: not valid TOML"},
+      {"format = 1\n" + join(Words(100'001, "[probe.a]"), "\n"), "p.toml:100002: there are more than 100000 tables"},
       {"format = 1\n[" + join(Words(100'000, "a"), ".") + "]", "p.toml:2: a key has more than 32 parts"}};
   for (const auto& fault : faults)
     CHECK_THROWS_WITH(load_profile_files({{"p.toml", fault.first}}), ContainsSubstring(fault.second));

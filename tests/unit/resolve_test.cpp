@@ -122,6 +122,20 @@ TEST_CASE("a faulty condition is refused before anything is probed") {
                     ContainsSubstring("belongs in `when`"));
 }
 
+TEST_CASE("a chain of options has a limit, whichever way it runs") {
+  const int step = GENERATE(1, -1);
+  const auto chain = [&](int length) {
+    const auto name = [&](int index) { return "O" + std::to_string(5000 + step * index); };
+    std::string text = "[option." + name(length) + "]\n";
+    for (int index = 1; index < length; ++index)
+      text += "[option." + name(index) + "]\nneeds = ['" + name(index + 1) + "']\n";
+    const Resolution given(text);
+    return required_questions(given.profile, {}, given.catalog);
+  };
+  CHECK(chain(200).empty());
+  CHECK_THROWS_WITH(chain(201), ContainsSubstring("more than 200 deep"));
+}
+
 TEST_CASE("an option that is off carries the words of the root cause") {
   Resolution given("[option]\nA = { needs = ['B'] }\nB = { needs = ['C'] }\nC = { when = 'header:no.h' }");
   given.policy.settings["A"] = Setting::on;
