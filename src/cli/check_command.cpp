@@ -29,6 +29,12 @@ int status_of_answers(const Results& results) {
   return exit_status::done;
 }
 
+/// `--json` has all of it.
+std::string value_on_one_line(const std::string& value) {
+  constexpr std::size_t longest = 2000;
+  return replace_all(value.substr(0, longest), "\n", " ") + (value.size() > longest ? "..." : "");
+}
+
 void print_answer(const std::string& question, const Result& result, std::size_t width) {
   const int status = status_of_answer(result, question.starts_with("runs("));
   const std::string verdict = result.builds != Builds::yes          ? name_of(result.builds)
@@ -44,7 +50,7 @@ void print_answer(const std::string& question, const Result& result, std::size_t
   for (const std::string& library : result.libraries)
     details.push_back("-l" + library);
   if (result.value)
-    details.insert(details.begin(), "= " + replace_all(*result.value, "\n", " ") + (details.empty() ? "" : ", with"));
+    details.insert(details.begin(), "= " + value_on_one_line(*result.value) + (details.empty() ? "" : ", with"));
   if (!result.reason.empty())
     details.push_back("(" + (result.cause == Cause::none ? "" : name_of(result.cause) + ": ") + result.reason + ")");
   print(Stream::results, padded(question, width));
@@ -88,9 +94,9 @@ void ask(Session& session, const Words& questions, Report& report) {
     report.toolchain = identify_toolchain(session.workbench, report.toolchain.request, session.catalog, languages);
   } catch (const SystemError& error) {
     report.findings = {{"broken-toolchain", Severity::error, error.what()}};
-    const Cause cause = contains(error.what(), "timed out")       ? Cause::timeout
-                        : contains(error.what(), "does not work") ? Cause::compiler_crash
-                                                                  : Cause::missing_tool;
+    const Cause cause = starts_with_any(error.what(), {"no C compiler", "no C++ compiler"}) ? Cause::missing_tool
+                        : contains(error.what(), "timed out")                               ? Cause::timeout
+                                                                                            : Cause::compiler_crash;
     return answer_with_errors(questions, cause, report);
   }
   const Sanity sanity = check_sanity(session.workbench, report.toolchain);

@@ -28,7 +28,7 @@ std::chrono::milliseconds timeout_from(const Arguments& arguments) {
   char* end = nullptr;
   const double seconds = std::strtod(given.c_str(), &end);
   if (*end != '\0' || !(seconds >= 0.001 && seconds <= 1e6))
-    throw InputError("--timeout is '" + given + "', but must be a positive number of seconds");
+    throw InputError("--timeout is '" + given + "', but must be a number of seconds from 0.001 to 1000000");
   return std::chrono::milliseconds(static_cast<long long>(seconds * 1000));
 }
 

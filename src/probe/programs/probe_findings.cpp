@@ -81,6 +81,13 @@ std::optional<Finding> finding_about(const ProbeContext& context, const Probe& p
   return contradicted_triple(probe, result, context.toolchain.target);
 }
 
+std::string advice_on_error(const Result& result, bool has_own_timeout) {
+  if (result.cause != Cause::timeout)
+    return "If memory or disk ran short, free some or lower -j; otherwise run the failed command by hand";
+  return has_own_timeout && result.runs == Runs::error ? "Allow more time with the probe's `timeout`"
+                                                       : "Allow more time with --timeout";
+}
+
 } // namespace
 
 Findings findings_from(const ProbeContext& context, const Results& results, const std::map<std::string, Words>& cures) {
@@ -90,12 +97,12 @@ Findings findings_from(const ProbeContext& context, const Results& results, cons
     std::optional<Finding> finding =
         probe == context.catalog.probes.end() ? std::nullopt : finding_about(context, probe->second, result, results);
     if (result.has_error() && !finding && result.cause != Cause::needs_failed)
-      finding = Finding{"probe-error",
-                        Severity::error,
-                        id + " has no answer: " + result.reason,
-                        {},
-                        result.cause == Cause::timeout ? "Allow more time with --timeout"
-                                                       : "Free memory and disk, or lower -j, and try again"};
+      finding =
+          Finding{"probe-error",
+                  Severity::error,
+                  id + " has no answer: " + result.reason,
+                  {},
+                  advice_on_error(result, probe != context.catalog.probes.end() && probe->second.timeout_seconds)};
     if (!finding)
       continue;
     const auto same_cause = [&](const Finding& earlier) {
