@@ -33,6 +33,15 @@ Outcome Dependencies::ask(const Words& words, Language language) {
   return runner_.run(Scratch::tool_command(words, folder, timeout_));
 }
 
+/// A driver leaves an absent folder out of its plan, or gives none for an absent file, so `refresh` must see them come.
+void Dependencies::watch_named_paths(const Words& flags) {
+  const std::lock_guard lock(files_mutex_);
+  for (const std::string& flag : flags)
+    for (const std::string_view part : split(flag, ','))
+      if (const std::size_t slash = part.find('/'); slash != std::string::npos)
+        files_.state(std::string(part.substr(slash)));
+}
+
 std::shared_ptr<const Dependencies::View> Dependencies::view_of(const Compiler& compiler, const Words& flags,
                                                                 const Words& link_flags) {
   const auto telling = [&](const Words& group) { return !leaves_plan_alone(group, compiler.target); };
@@ -43,6 +52,7 @@ std::shared_ptr<const Dependencies::View> Dependencies::view_of(const Compiler& 
   const std::string key = Hasher().add_all(compiler.launcher).add_all(words).digest();
   return views_.get(key, [&] {
     View view{std::nullopt, compiler, line.flags, key};
+    watch_named_paths(concat(line.flags, line.link_flags));
     const Outcome outcome = ask(words, compiler.language);
     // Clang names a linker that it cannot find in an error, and goes on.
     if (outcome.succeeded() && !contains(outcome.errors, "error: "))
@@ -169,8 +179,13 @@ Dependence Dependencies::of(const Compiler& compiler, const CompileJob& job) {
   IncludeScan source = scan_includes(job.code + join(job.more_code, "\n"));
   if (contains_any(job.code, {"__DATE__", "__TIME"}))
     return {{}, "the source reads the clock"};
-  for (const std::string& name : concat(places.forced_includes, {"stdc-predef.h"}))
-    source.mentions.push_back({name});
+  // A precompiled header takes the place of the first one, whatever that holds.
+  if (!source.mentions.empty())
+    source.mentions.push_back({source.mentions.front().name + ".gch"});
+  for (const std::string& name : places.forced_includes)
+    for (const char* suffix : {"", ".gch", ".pch"})
+      source.mentions.push_back({name + suffix});
+  source.mentions.push_back({"stdc-predef.h"});
   if (!job.path.empty())
     source.mentions.push_back({scratch_.absolute(job.path)});
 
@@ -209,7 +224,7 @@ Dependence Dependencies::of(const Compiler& compiler, const LinkJob& job) {
       merge_places(places, host->plan->link);
     const Words builtin_folders = linker_folders(*view);
     LinkInputs inputs{concat(places.library_folders, builtin_folders), places.libraries, places.paths};
-    for (const char* variable : {"LD_LIBRARY_PATH", "LD_RUN_PATH"})
+    for (const char* variable : {"LIBRARY_PATH", "LD_LIBRARY_PATH", "LD_RUN_PATH"})
       if (const auto value = environment_variable(variable))
         append(inputs.folders, split_search_path(*value));
     Dependence dependence{tools_of(*view, true), builtin_folders.empty() ? "the linker did not answer" : ""};

@@ -41,6 +41,7 @@ private:
 
   std::shared_ptr<const View> view_of(const Compiler& compiler, const Words& flags, const Words& link_flags);
   std::shared_ptr<const View> host_view_of(const View& view);
+  void watch_named_paths(const Words& flags);
   Outcome ask(const Words& words, Language language);
   Words tool_paths(const View& view, const Words& names);
   Fingerprint tools_of(const View& view, bool for_link);

@@ -6,6 +6,7 @@
 #include "toolchain/flags.hpp"
 #include "toolchain/messages.hpp"
 
+#include <algorithm>
 #include <set>
 
 namespace buildprobe {
@@ -287,8 +288,12 @@ Built Workbench::link(const Compiler& compiler, const LinkJob& job) {
   call.words = concat(compiler.program, dialect_of(compiler).link_arguments(compiler, line));
   call.output = job.inputs.empty() ? "" : line.output;
   call.keeps_output = job.keeps_output;
-  call.dependence = [state = state_.get(), command = command_of(compiler), ready] {
-    return state->dependencies.of(command, ready);
+  // Clang's section for `#pragma comment(lib)`.
+  const bool names_libraries = std::any_of(job.inputs.begin(), job.inputs.end(),
+                                           [](const Artifact& input) { return contains(*input.bytes, ".deplibs"); });
+  call.dependence = [state = state_.get(), command = command_of(compiler), ready, names_libraries] {
+    return names_libraries ? Dependence{{}, "an object names libraries itself"}
+                           : state->dependencies.of(command, ready);
   };
   return state_->perform(call);
 }

@@ -68,6 +68,25 @@ echo 'INPUT(libreal.a)' >first/libx.so; ar rc first/libreal.a f.o; expect yes li
 rm first/libreal.a; expect no library:x@f)"));
 }
 
+TEST_CASE("the cache sees a precompiled header take the place of a header") {
+  const Sandbox box;
+  box.write("inc/t.h", "typedef char t[1];\n");
+  box.write("other.h", "typedef char t[2];\n");
+  const std::string ask = "; CFLAGS='-Iinc -include t.h' buildprobe check --json --cc gcc sizeof:t";
+  CHECK(box.sh(":" + ask).satisfies(".probes[].value == 1"));
+  CHECK(box.sh("gcc -x c-header other.h -o inc/t.h.gch" + ask).satisfies(".probes[].value == 2"));
+}
+
+TEST_CASE("the cache sees a library appear that only the object names") {
+  NEEDS_TOOLS("clang-14", "ld.lld");
+  const Sandbox box;
+  box.write("p.toml",
+            "format = 1\n[probe.p]\ncode = '''#pragma comment(lib, \"late\")\nint main(void) { return 0; }'''");
+  const std::string ask = "buildprobe check --cc clang-14 --ldflags '-fuse-ld=lld -L.' --probes p.toml p";
+  CHECK(box.sh(ask).exited(1));
+  CHECK(box.sh("ar rc liblate.a; " + ask).exited(0));
+}
+
 TEST_CASE("the cache sees what a shared library needs come and go") {
   CHECK(stays_fresh(Sandbox(), R"(
 export LDFLAGS=-L.
