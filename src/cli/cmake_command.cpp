@@ -48,8 +48,10 @@ void print_configure_summary(const cmake::Tally& tally, const Differences& diffe
             "differs: " + difference.what + "\n  buildprobe: " + difference.accelerated +
                 "\n  plain:      " + difference.plain + "\n",
             Style::bad);
-    verdict = differences->empty() ? "; a plain configure gives the same"
-                                   : "; " + std::to_string(differences->size()) + " differ from a plain configure";
+    verdict = differences->empty()
+                  ? "; a plain configure gives the same"
+                  : "; " + std::to_string(differences->size()) +
+                        (differences->size() == 1 ? " value differs" : " values differ") + " from a plain configure";
   }
   print(Stream::results, "buildprobe: " + std::to_string(tally.answered()) +
                              (tally.answered() == 1 ? " check" : " checks") + " answered (" +
@@ -70,6 +72,10 @@ int run_cmake_command(const Arguments& arguments) {
   if (!configured.declined.empty())
     print(Stream::diagnostics, "note: this was a plain configure: " + configured.declined + "\n", Style::caution);
   const bool intercepted = !configured.build_folder.empty();
+  for (const std::string option : {"save-questions", "verify"})
+    if (arguments.has(option) && !intercepted)
+      print(Stream::diagnostics, "note: --" + option + " did nothing, since no check was intercepted\n",
+            Style::caution);
   if (const auto file = arguments.value("save-questions"); file && intercepted && configured.status == 0) {
     if (configured.checks.empty())
       print(Stream::diagnostics,

@@ -26,10 +26,12 @@ bool uses_c_locale(const Request& request) {
   return true;
 }
 
+Words flags_of(const Build& build) {
+  return concat(build.compile.flags, build.link ? concat(build.link->flags, build.link->link_flags) : Words{});
+}
+
 bool sees_only_the_system(const Build& build, const Request& request, const Venue& venue) {
-  auto words = concat(concat(build.compiler.launcher, build.compiler.program), build.compile.flags);
-  if (build.link)
-    append(words, concat(build.link->flags, build.link->link_flags));
+  auto words = concat(concat(build.compiler.launcher, build.compiler.program), flags_of(build));
   for (const auto* name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "COMPILER_PATH"})
     for (const auto value = environment_field(request, name); const auto folder : split(value, ':'))
       words.emplace_back(folder);
@@ -93,6 +95,9 @@ std::string Answerer::answer_call(const Request& request) {
   const auto check = make_check(call, request, venue_.folders);
   const auto& recipe = recipe_for(call, check, request);
   auto build = make_build(recipe, check);
+  // CMake would build in this folder, where the project may have put files.
+  if (!call.binary_folder.empty())
+    require_no_paths_from(call.binary_folder + "/CMakeFiles/CMakeTmp", flags_of(build));
   // The name of the object is in a static library.
   if (!build.link && check.keeps_program)
     build.output_use = OutputUse::always;

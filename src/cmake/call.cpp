@@ -6,6 +6,7 @@ namespace buildprobe::cmake {
 namespace {
 
 constexpr std::size_t any_number = 1'000'000;
+constexpr long long most_arguments = 10'000;
 
 struct KeywordRule {
   std::size_t least = 1, most = 1;
@@ -137,7 +138,10 @@ std::string Call::build_output_variable() const {
 
 Call parse_call(const Request& request) {
   Words arguments;
-  for (long long index = 0; index < parse_integer(request["count"]).value_or(0); ++index)
+  const auto count = parse_integer(request["count"]).value_or(0);
+  if (count > most_arguments)
+    throw NotUnderstood("it has too many arguments");
+  for (long long index = 0; index < count; ++index)
     arguments.push_back(request[std::to_string(index)]);
   for (const auto& word : arguments)
     if (is_foreign_keyword(word, request["CMAKE_VERSION"]))

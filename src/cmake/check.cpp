@@ -140,8 +140,11 @@ Check make_check(const Call& call, const Request& request, const Folders& folder
   check.language = language_of_source(call.source_name, request);
   check.name = call.source_name;
   check.code = call.source;
-  if (contains_any(check.code, {"__FILE", "__BASE_FILE__", "__TIMESTAMP__", "source_location"}))
-    throw NotUnderstood("its source looks at its own file");
+  if (contains_any(check.code, {"__FILE", "__BASE_FILE__", "__DATE__", "__TIME", "source_location"}))
+    throw NotUnderstood("its source looks at its own file or at the clock");
+  if (request["CMAKE_" + language_name(check.language) + "_COMPILER_ID"] != "GNU" &&
+      contains(check.code, "pragma comment"))
+    throw NotUnderstood("its source may name a library");
   if (!call.source_path.empty() && looks_beside_itself(check.code))
     check.path = call.source_path;
   else if (contains(check.code, "\"../"))

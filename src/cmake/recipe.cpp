@@ -117,18 +117,16 @@ Compiler take_compiler(Words& command, const Recipe& recipe, Language language) 
   return compiler;
 }
 
-/// Our commands run in another folder than CMake's would.
-void require_no_relative_paths(const Words& flags) {
+/// Our commands run in another folder than CMake's would, and are known by their words.
+void require_plain_flags(const Words& flags) {
   for (const auto& flag : flags)
     if (contains_any(flag, {placeholder::source, build_folder_placeholder, "CMakeFiles/cmTC_", "buildprobe_library_",
                             "--buildprobe-"}))
       throw NotUnderstood("its commands hold '" + flag + "'");
-  const auto is_relative_file = [](const std::string& flag) {
-    return flag.starts_with('@') && !flag.starts_with("@/");
-  };
+  if (std::any_of(flags.begin(), flags.end(), [](const std::string& flag) { return flag.starts_with('@'); }))
+    throw NotUnderstood("its flags hold a response file");
   static const auto working_folder = path_text(fs::current_path());
-  if (anchor_paths(flags, working_folder) != flags || std::any_of(flags.begin(), flags.end(), is_relative_file))
-    throw NotUnderstood("its flags hold a relative path");
+  require_no_paths_from(working_folder, flags);
 }
 
 void add_link(Build& build, Words command, const std::string& object, const Recipe& recipe) {
@@ -142,10 +140,15 @@ void add_link(Build& build, Words command, const std::string& object, const Reci
   if (program.empty() || input == command.end() || !is_one_of(build.program_suffix, {"", ".exe"}))
     throw NotUnderstood("its link command has an unknown form");
   build.link = LinkJob{.flags = Words(command.begin(), input), .link_flags = Words(input + 1, command.end())};
-  require_no_relative_paths(concat(build.link->flags, build.link->link_flags));
+  require_plain_flags(concat(build.link->flags, build.link->link_flags));
 }
 
 } // namespace
+
+void require_no_paths_from(const std::string& folder, const Words& flags) {
+  if (anchor_paths(flags, folder) != flags || contains_any(" " + join(flags, " "), {" ../", ",../", "=../"}))
+    throw NotUnderstood("its flags hold a relative path");
+}
 
 std::string Build::key() const {
   Hasher hasher;
@@ -231,7 +234,7 @@ Build make_build(const Recipe& recipe, const Check& check) {
   if (!take_option(flags, "-MF", placeholder::source).empty() &&
       !take_option(flags, "-MT", placeholder::source).empty())
     std::erase(flags, "-MD");
-  require_no_relative_paths(flags);
+  require_plain_flags(flags);
   // With these the compiler makes no object, or makes it otherwise than for the name that CMake chose.
   for (const auto& flag : flags)
     if (is_one_of(flag, {"-E", "-S", "-M", "-MM", "-c", "-fsyntax-only", "-###", "--version", "--help"}) ||

@@ -46,6 +46,8 @@ Recipe make_recipe(const Check& check, const Request& request, std::string_view 
 std::string encode_recipe(const Recipe& recipe);
 std::optional<Recipe> decode_recipe(std::string_view bytes);
 
+/// Throws NotUnderstood if the flags would name a file by a relative path when used in this folder.
+void require_no_paths_from(const std::string& folder, const Words& flags);
 /// Throws NotUnderstood unless the recipe is one compile and one link that need no file of the test project's.
 Build make_build(const Recipe& recipe, const Check& check);
 /// Whether `transcript_of_success` has the very words that CMake would print, which it may not where some need quotes.

@@ -32,6 +32,8 @@ struct Entry {
   bool done = false;
   bool guessed = false;
   bool only_cached = false;
+  std::atomic<bool> asked{false};
+  bool put_off = false;    ///< Not built ahead, since nothing would tell whether the answer still holds.
   unsigned generation = 0; ///< How often files had changed when it was queued.
 };
 using Entries = std::vector<std::shared_ptr<Entry>>;
@@ -87,8 +89,10 @@ public:
     // Guesses that are each built alone take a core, and what follows a header depends on whether it is found.
     if (batch_key(asked).empty() || !chain_batch_key(asked).empty())
       following.resize(std::min<std::size_t>(following.size(), pays && chain_batch_key(asked).empty() ? 48 : 2));
-    enqueue(plan(std::move(following), true));
+    auto tasks = plan(std::move(following), true);
     entries_.at(asked.key())->guessed = false;
+    entries_.at(asked.key())->asked = true;
+    enqueue(std::move(tasks));
     guesses_are_right_ = false;
   }
 
@@ -103,19 +107,20 @@ public:
 
   std::optional<Answer> answer(const Build& build) {
     const auto key = build.key();
-    if (!entries_.contains(key)) {
-      auto tasks = plan({build}, false);
-      entries_.at(key)->only_cached = build.output_use == OutputUse::always;
+    auto tasks = plan({build}, false);
+    const auto entry = entries_.at(key);
+    entry->asked = true;
+    if (!tasks.empty()) {
+      entry->only_cached = build.output_use == OutputUse::always;
       enqueue(std::move(tasks));
     }
-    auto entry = entries_.at(key);
     if (std::exchange(entry->guessed, false)) {
       ++guess_hits_;
       guesses_are_right_ = true;
     }
     wait_for(entry);
-    if ((entry->generation != generation_ || entry->build.movable_folder != build.movable_folder) &&
-        !holds_for(build, *entry)) {
+    const bool doubtful = entry->generation != generation_ || entry->build.movable_folder != build.movable_folder;
+    if (entry->put_off || (doubtful && !holds_for(build, *entry))) {
       entries_.erase(key);
       return answer(build);
     }
@@ -166,8 +171,11 @@ private:
       auto key = build.key();
       if (entries_.contains(key))
         continue;
-      const auto entry = std::make_shared<Entry>(
-          Entry{.build = std::move(build), .key = key, .guessed = guessed, .generation = generation_});
+      const auto entry = std::make_shared<Entry>();
+      entry->build = std::move(build);
+      entry->key = key;
+      entry->guessed = guessed;
+      entry->generation = generation_;
       entries_.emplace(std::move(key), entry);
       if (const auto search = batching ? header_search_key(entry->build) : ""; !search.empty()) {
         entry->survey = surveys.try_emplace(search, std::make_shared<HeaderSurvey>()).first->second;
@@ -279,7 +287,8 @@ private:
               entry.dependencies ? workbench_.cache().load(entry.key, fingerprint_of(entry)) : std::nullopt)
         entry.answer = decode_answer(*bytes);
     }
-    return entry.answer || entry.only_cached;
+    entry.put_off = !entry.dependencies && !entry.asked;
+    return entry.answer || entry.only_cached || entry.put_off;
   }
 
   bool lacks_header(Entry& entry) {

@@ -24,9 +24,10 @@ void compare_calls_with_plain_cmake(const std::string& program, const std::strin
   CHECK(first.satisfies(".differences == [] and .status == 0 and .answered >= 20"));
   CHECK_THAT(first.err, !ContainsSubstring("intercept.cmake"));
   const auto answers = box.read("first/answers.txt");
-  for (const auto* expected : {"LOCAL=TRUE cache=\n", "LOCAL= cache=\n", "SHADOWED=TRUE", "AWKWARD=TRUE", "SHORT=2",
-                               "error the;reason", "IN_11=FALSE", "IN_17=TRUE", "OLD_POLICY=FALSE", "LEVEL_1=FALSE",
-                               "LEVEL_2=TRUE", "BESIDE=FALSE", "BESIDE=TRUE", "ON_CPATH=TRUE", "SAID=hello two"})
+  for (const auto* expected :
+       {"LOCAL=TRUE cache=\n", "LOCAL= cache=\n", "SHADOWED=TRUE", "AWKWARD=TRUE", "SHORT=2", "error the;reason",
+        "IN_11=FALSE", "IN_17=TRUE", "OLD_POLICY=FALSE", "LEVEL_1=FALSE", "LEVEL_2=TRUE", "BESIDE=FALSE", "BESIDE=TRUE",
+        "ON_CPATH=TRUE", "RELATIVE=TRUE", "CLIMBING=TRUE", "SAID=hello two"})
     CHECK_THAT(answers, ContainsSubstring(expected));
 
   const auto warm = box.sh("buildprobe cmake --json " + configure + "' -B warm");
@@ -138,6 +139,36 @@ TEST_CASE("cmake: an include folder that appears changes the answer where its ab
     file(APPEND ${CMAKE_SOURCE_DIR}/answers.txt "${BUILT} "))cmake");
   REQUIRE(box.sh("buildprobe cmake -- -B one; mkdir late; buildprobe cmake -- -B two").exited(0));
   CHECK(box.read("answers.txt") == "FALSE TRUE ");
+}
+
+TEST_CASE("cmake: what a configure makes just before a check is seen, also when the check is remembered") {
+  NEEDS_TOOLS("clang-14");
+  const Sandbox box;
+  box.write("CMakeLists.txt", R"cmake(cmake_minimum_required(VERSION 3.20)
+    project(late C)
+    set(made ${CMAKE_SOURCE_DIR}/made)
+    function(ask name source)
+      try_compile(built SOURCE_FROM_VAR a.c source NO_CACHE ${ARGN})
+      file(APPEND ${CMAKE_BINARY_DIR}/answers.txt "${name}=${built} ")
+    endfunction()
+    set(calls "int late(void); int main(void) { return late(); }")
+    ask(EARLY "${calls}" LINK_LIBRARIES late)
+    # Lets all that was prepared finish first.
+    execute_process(COMMAND sleep 1)
+    file(WRITE ${made}/late.c "int late(void) { return 0; }")
+    execute_process(COMMAND sh -c "cc -c late.c && ar rc liblate.a late.o" WORKING_DIRECTORY ${made})
+    file(WRITE ${made}/flags "${FLAG}")
+    ask(BY_PATH "${calls}" LINK_LIBRARIES ${made}/liblate.a)
+    ask(BY_VARIABLE "${calls}" LINK_LIBRARIES late)
+    ask(RESPONSE "int main(void) { return 0; }" COMPILE_DEFINITIONS @${made}/flags))cmake");
+  const std::string cc = GENERATE("gcc", "clang-14");
+  for (const std::string flag : {"-O1", "-O1", "-fno-such-flag"}) {
+    REQUIRE(box.sh("rm -rf made out; LIBRARY_PATH=$PWD/made CC=" + cc +
+                   " buildprobe cmake -- -B out -G Ninja -DFLAG=" + flag)
+                .exited(0));
+    CHECK(box.read("out/answers.txt") ==
+          "EARLY=FALSE BY_PATH=TRUE BY_VARIABLE=TRUE RESPONSE=" + std::string(flag == "-O1" ? "TRUE " : "FALSE "));
+  }
 }
 
 TEST_CASE("cmake: presets, includes and the exit status pass through") {
