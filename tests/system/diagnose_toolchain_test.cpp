@@ -160,7 +160,8 @@ TEST_CASE("doctor finds link flags that let undefined symbols through") {
 
 TEST_CASE("doctor finds a host compiler that nvcc accepts") {
   NEEDS_NVCC();
-  NEEDS_TOOLS("clang++-22");
+  // Any Clang that is too new for nvcc would do. This one is not in every Debian 12, so it is optional too.
+  BUILDPROBE_RETURN_UNLESS(have_tools({"clang++-22"}, false));
   const Sandbox box;
   CHECK(doctor_finds(box, "CUDAHOSTCXX=clang++-22 buildprobe doctor --cc gcc", "cuda-host-compiler",
                      R"(.fix_tested and (.fix | contains("CUDAHOSTCXX=g++")))"));
