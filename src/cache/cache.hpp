@@ -3,8 +3,11 @@
 #include "base/files.hpp"
 
 #include <atomic>
+#include <functional>
 
 namespace buildprobe {
+
+using PathFilter = std::function<bool(std::string_view path)>;
 
 /// All that an entry depends on: digests, labelled so that a miss can name what changed.
 using Fingerprint = std::vector<std::pair<std::string, std::string>>;

@@ -64,9 +64,11 @@ const std::string& FileObserver::real_folder(const std::string& path) {
   return entry->second;
 }
 
-Words FileObserver::refresh() {
+Words FileObserver::refresh(const PathFilter& unchanged) {
   Words changed;
   for (auto& [path, file] : files_) {
+    if (unchanged && unchanged(path))
+      continue;
     const bool settled = file.recent_content.empty() || !is_recent(file.state);
     if (relevant_state(path) != file.state ||
         (!file.recent_content.empty() && file.recent_content != digest_of(read_file(to_path(path)).value_or(""))))

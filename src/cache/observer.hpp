@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/files.hpp"
+#include "cache/cache.hpp"
 
 #include <unordered_map>
 
@@ -17,8 +17,8 @@ public:
   const std::string& digest(const std::string& path);
   /// With links and `..` resolved, if it exists.
   const std::string& real_folder(const std::string& path);
-  /// Looks again. Returns the paths that changed, and forgets them.
-  Words refresh();
+  /// Looks again, except at those that are taken for `unchanged`. Returns the paths that changed, and forgets them.
+  Words refresh(const PathFilter& unchanged = {});
 
 private:
   struct Seen {

@@ -30,6 +30,11 @@ Words flags_of(const Build& build) {
   return concat(build.compile.flags, build.link ? concat(build.link->flags, build.link->link_flags) : Words{});
 }
 
+bool is_system_path(std::string_view path, const Folders& folders) {
+  return starts_with_any(path, {"/usr/", "/bin/", "/lib/", "/opt/", "/nix/store/", "/Library/", "/Applications/"}) &&
+         !contains_any(path, {folders.source, folders.build});
+}
+
 bool sees_only_the_system(const Build& build, const Request& request, const Venue& venue) {
   auto words = concat(concat(build.compiler.launcher, build.compiler.program), flags_of(build));
   for (const auto* name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "COMPILER_PATH"})
@@ -37,10 +42,7 @@ bool sees_only_the_system(const Build& build, const Request& request, const Venu
       words.emplace_back(folder);
   const auto is_elsewhere = [&](const std::string& word) {
     const auto slash = word.find('/');
-    return slash != std::string::npos &&
-           (contains_any(word, {venue.folders.source, venue.folders.build}) ||
-            !starts_with_any(word.substr(slash),
-                             {"/usr/", "/bin/", "/lib/", "/opt/", "/nix/store/", "/Library/", "/Applications/"}));
+    return slash != std::string::npos && !is_system_path(word.substr(slash), venue.folders);
   };
   return build.compile.path.empty() && !contains_any(build.compile.code, {"\"/", "</", ".."}) &&
          std::none_of(words.begin(), words.end(), is_elsewhere);
@@ -147,11 +149,13 @@ std::string Answerer::answer_call(const Request& request) {
                      run);
 }
 
-/// Looking at every known file takes longer than all else in a warm check. It is left out only for a check that sees
-/// nothing but the system's folders and comes straight after another.
+/// Looking at every known file takes longer than all else in a warm check. For a check that comes straight
+/// after another, the system's folders are left out.
 void Answerer::notice_changed_files(const Build& build, const Request& request) {
-  if (std::exchange(files_may_have_changed_, false) || !sees_only_the_system(build, request, venue_))
+  if (std::exchange(files_may_have_changed_, false))
     shop_->solver.refresh();
+  else if (!sees_only_the_system(build, request, venue_))
+    shop_->solver.refresh([&](std::string_view path) { return is_system_path(path, venue_.folders); });
 }
 
 void Answerer::follow_environment(const Request& request) {
@@ -165,11 +169,10 @@ void Answerer::follow_environment(const Request& request) {
   if (errand_(listing_environment_code(listing), {"_buildprobe_status"})["_buildprobe_status"] != "0")
     throw NotUnderstood("CMake's environment could not be listed");
   const auto environment = parse_environment(read_file(listing).value_or(""));
-  Hasher digest;
+  recipe_environment_.clear();
   for (const auto& [name, value] : environment)
     if (name.starts_with("CMAKE_") || has_word(venue_.watched, name))
-      digest.add(name).add(value);
-  recipe_environment_ = digest.digest();
+      append(recipe_environment_, {name, value});
   watched_values_ = values;
   if (!recipes_.empty())
     memory_.start_over();
@@ -177,16 +180,18 @@ void Answerer::follow_environment(const Request& request) {
 }
 
 const Recipe& Answerer::recipe_for(const Call& call, const Check& check, const Request& request) {
-  const auto key = recipe_key(call, check, request, recipe_environment_);
+  const auto key = recipe_key(call, check, request, recipe_environment_, venue_.folders.build);
   if (const auto known = recipes_.find(key.digest); known != recipes_.end() && key.life != RecipeKey::Life::one_call)
     return known->second;
   auto& cache = shop_->workbench.cache();
   const bool lasting = key.life == RecipeKey::Life::lasting;
-  auto recipe = lasting ? decode_recipe(cache.load(key.digest, {}).value_or("")) : std::nullopt;
+  const auto stored = lasting ? cache.load(key.digest, {}).value_or("") : "";
+  const Folders moving{"", venue_.folders.build};
+  auto recipe = decode_recipe(key.movable ? moving.local(stored) : stored);
   if (!recipe) {
     recipe = learn_recipe(call, check, request);
     if (lasting && !recipe->commands.empty())
-      cache.store(key.digest, {}, encode_recipe(*recipe));
+      cache.store(key.digest, {}, key.movable ? moving.portable(encode_recipe(*recipe)) : encode_recipe(*recipe));
   }
   return recipes_[key.digest] = std::move(*recipe);
 }

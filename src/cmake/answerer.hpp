@@ -55,7 +55,7 @@ private:
   std::chrono::steady_clock::time_point last_reply_;
   bool files_may_have_changed_ = false;
   Words watched_values_;
-  std::string recipe_environment_;
+  Words recipe_environment_;
   std::unique_ptr<Shop> shop_;
   std::map<std::string, Recipe> recipes_;
 };

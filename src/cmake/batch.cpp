@@ -266,6 +266,9 @@ std::string header_search_key(const Build& build) {
 }
 
 Words absent_headers(Workbench& workbench, const Build& build, const Words& headers) {
+  // From here on the workbench notices if one of them appears, even with the cache off.
+  workbench.dependencies(build.compiler,
+                         {.flags = search_flags(build), .code = "#include <" + join(headers, ">\n#include <") + ">\n"});
   Words absent;
   for (const auto& [header, step] : find_absent_headers(workbench, build.compiler, search_flags(build), headers))
     absent.push_back(header);

@@ -1,6 +1,7 @@
 #include "cmake/context.hpp"
 
 #include "base/hash.hpp"
+#include "base/quote.hpp"
 
 #include <algorithm>
 
@@ -47,15 +48,38 @@ bool runs_foreign_code(const Call& call, const Request& request) {
 }
 
 /// CMake looks at the libraries and folders that it is given, to choose their spelling and the run-time path.
-void add_named_files(Hasher& key, const std::string& text) {
+void add_named_files(Hasher& key, const std::string& text, const std::string& movable_folder) {
   for (auto start = text.find('/'); start != std::string::npos;) {
     const auto end = text.find_first_of(";\n>", start);
-    const auto state = file_state(text.substr(start, end - start));
-    key.add(std::to_string(state.inode));
+    const auto path = text.substr(start, end - start);
+    const auto state = file_state(path);
+    std::error_code ignored;
+    const bool moves = state.kind == FileState::Kind::folder && !movable_folder.empty() &&
+                       (path + "/").starts_with(movable_folder + "/") && !fs::is_symlink(to_path(path), ignored);
+    key.add(moves ? "folder" : std::to_string(state.inode));
     if (state.kind == FileState::Kind::file)
       key.add(std::to_string(state.changed_ns));
     start = text.find('/', end);
   }
+}
+
+/// All but the call's arguments that its test project is made from.
+Words recipe_context(const Call& call, const Check& check, const Request& request, bool foreign) {
+  Words parts = {call.runs() && !request["CMAKE_TRY_COMPILE_TARGET_TYPE"].empty() ? "runs" : ""};
+  for (const auto& name : recipe_variables())
+    if (!name.starts_with(check.language == Language::c ? "CMAKE_CXX_" : "CMAKE_C_"))
+      parts.push_back(request[name]);
+  for (const auto* name : {"policies", "targets", "forwarded", "CMAKE_C_USING_LINKER", "CMAKE_CXX_USING_LINKER"})
+    parts.push_back(request[name]);
+  if (foreign || !request["CMAKE_TRY_COMPILE_CONFIGURATION"].empty() || request["CMAKE_SYSTEM_NAME"] == "Windows" ||
+      contains(request["CMAKE_GENERATOR"], "Multi"))
+    parts.push_back(request["configuration_flags"]);
+  if (foreign)
+    parts.push_back(request["CMAKE_MODULE_PATH"]);
+  for (const auto& name :
+       {"CMake" + language_name(check.language) + "Compiler.cmake", std::string("CMakeSystem.cmake")})
+    parts.push_back(read_file(to_path(request["CMAKE_PLATFORM_INFO_DIR"]) / name).value_or(""));
+  return parts;
 }
 
 } // namespace
@@ -84,34 +108,33 @@ const Words& locale_environment() {
   return names;
 }
 
-RecipeKey recipe_key(const Call& call, const Check& check, const Request& request, const std::string& environment) {
-  const auto arguments = concat(fixed_arguments(call, check.libraries.size()), fixed_cache_entries(call));
+RecipeKey recipe_key(const Call& call, const Check& check, const Request& request, const Words& environment,
+                     const std::string& build_folder) {
+  auto arguments = concat(fixed_arguments(call, check.libraries.size()), fixed_cache_entries(call));
   const auto& targets = request["targets"];
   const bool foreign = runs_foreign_code(call, request);
+  const auto context = concat(environment, recipe_context(call, check, request, foreign));
+  const auto named = join(arguments, ";");
+  const bool movable = !foreign && contains(named, build_folder) && quote_shell(build_folder) == build_folder &&
+                       !contains(named + build_folder, "%") &&
+                       !contains_any(join(context, "\n"), {build_folder, "%source%", "%build%"});
 
   Hasher key;
-  key.add(BUILDPROBE_VERSION).add(language_name(check.language)).add(environment).add_all(arguments);
-  key.add(call.runs() && !request["CMAKE_TRY_COMPILE_TARGET_TYPE"].empty() ? "runs" : "");
-  for (const auto& name : recipe_variables())
-    if (!name.starts_with(check.language == Language::c ? "CMAKE_CXX_" : "CMAKE_C_"))
-      key.add(request[name]);
-  for (const auto* name : {"policies", "targets", "forwarded", "CMAKE_C_USING_LINKER", "CMAKE_CXX_USING_LINKER"})
-    key.add(request[name]);
-  if (foreign || !request["CMAKE_TRY_COMPILE_CONFIGURATION"].empty() || request["CMAKE_SYSTEM_NAME"] == "Windows" ||
-      contains(request["CMAKE_GENERATOR"], "Multi"))
-    key.add(request["configuration_flags"]);
-  if (foreign)
-    key.add(request["CMAKE_MODULE_PATH"]);
-  for (const auto& name :
-       {"CMake" + language_name(check.language) + "Compiler.cmake", std::string("CMakeSystem.cmake")})
-    key.add(read_file(to_path(request["CMAKE_PLATFORM_INFO_DIR"]) / name).value_or(""));
-  add_named_files(key, request["CMAKE_COMMAND"] + ";" + join(arguments, ";") + ";" + targets);
+  add_named_files(key, request["CMAKE_COMMAND"] + ";" + named + ";" + targets, movable ? build_folder : "");
+  if (movable)
+    for (auto& argument : arguments)
+      argument = Folders{"", build_folder}.portable(argument);
+  key.add(BUILDPROBE_VERSION)
+      .add(language_name(check.language))
+      .add(movable ? "movable" : "")
+      .add_all(arguments)
+      .add_all(context);
 
   // An expression can read any property of any target, and not all of them were sent.
   if (contains_any(targets, {"$<TARGET_", "$<GENEX_EVAL"}))
     return {key.digest(), RecipeKey::Life::one_call};
   const bool unknown_cmake = compare_versions(request["CMAKE_VERSION"], first_unknown_version) >= 0;
-  return {key.digest(), foreign || unknown_cmake ? RecipeKey::Life::one_configure : RecipeKey::Life::lasting};
+  return {key.digest(), foreign || unknown_cmake ? RecipeKey::Life::one_configure : RecipeKey::Life::lasting, movable};
 }
 
 } // namespace buildprobe::cmake

@@ -17,9 +17,12 @@ struct RecipeKey {
   /// Equal keys mean equal command lines, but for the parts that a `Check` holds.
   std::string digest;
   enum class Life { one_call, one_configure, lasting } life = Life::lasting;
+  /// The call alone names the build folder, and the recipe holds for any other with that name replaced.
+  bool movable = false;
 };
 
-/// `environment` is a digest of the variables in CMake's environment that its test projects may read.
-RecipeKey recipe_key(const Call& call, const Check& check, const Request& request, const std::string& environment);
+/// `environment` has the names and values of the variables that CMake's test projects may read.
+RecipeKey recipe_key(const Call& call, const Check& check, const Request& request, const Words& environment,
+                     const std::string& build_folder);
 
 } // namespace buildprobe::cmake

@@ -31,6 +31,7 @@ struct Entry {
   std::optional<Answer> answer;
   bool done = false;
   bool guessed = false;
+  bool answered_by_survey = false;
   bool only_cached = false;
   std::atomic<bool> asked{false};
   bool put_off = false;    ///< Not built ahead, since nothing would tell whether the answer still holds.
@@ -96,8 +97,8 @@ public:
     guesses_are_right_ = false;
   }
 
-  void refresh() {
-    const bool changed = workbench_.refresh();
+  void refresh(const PathFilter& unchanged = {}) {
+    const bool changed = workbench_.refresh(unstored_.empty() ? unchanged : PathFilter{});
     generation_ += changed ? 1 : 0;
     // Only now is it known that no file changed between our look at it and the compiler's.
     for (const auto& entry : std::exchange(unstored_, {}))
@@ -154,11 +155,10 @@ private:
 
   /// After files changed, or in another folder. A survey may be older than the dependencies that were taken with it.
   bool holds_for(const Build& build, const Entry& entry) {
-    const bool surveyed = entry.survey && entry.answer && entry.answer->source == Answer::Source::batch;
     // A copy may fail for want of a folder that holds none of its files.
     const bool failed_elsewhere = entry.build.movable_folder != build.movable_folder && entry.answer &&
                                   entry.answer->source != Answer::Source::cache && !entry.answer->builds;
-    return !surveyed && !failed_elsewhere && entry.dependencies &&
+    return !entry.answered_by_survey && !failed_elsewhere && entry.dependencies &&
            dependencies_of(workbench_, build) == entry.dependencies;
   }
 
@@ -302,7 +302,8 @@ private:
       if (!entry.answer && has_word(survey.absent, header))
         entry.answer = Answer{.compile_messages = "fatal error: " + header + ": No such file or directory\n",
                               .source = Answer::Source::batch};
-    return entry.answer.has_value();
+    entry.answered_by_survey = entry.answer.has_value();
+    return entry.answered_by_survey;
   }
 
   Workbench& workbench_;
@@ -325,7 +326,7 @@ Solver::~Solver() = default;
 void Solver::expect(std::vector<Build> builds) { state_->expect(std::move(builds)); }
 void Solver::guess(const Build& asked, std::vector<Build> following) { state_->guess(asked, std::move(following)); }
 bool Solver::knows(const Build& build) const { return state_->knows(build); }
-void Solver::refresh() { state_->refresh(); }
+void Solver::refresh(const PathFilter& unchanged) { state_->refresh(unchanged); }
 std::optional<Answer> Solver::answer(const Build& build) { return state_->answer(build); }
 void Solver::keep(const Build& build, const Answer& answer) { state_->keep(build, answer); }
 

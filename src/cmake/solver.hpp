@@ -19,8 +19,8 @@ public:
   void guess(const Build& asked, std::vector<Build> following);
   bool knows(const Build& build) const;
 
-  /// Looks again at the files that answers rest on.
-  void refresh();
+  /// Looks again at the files that answers rest on. It may take those that pass the filter for unchanged.
+  void refresh(const PathFilter& unchanged = {});
   /// Waits for the answer. Nothing if a tool broke down. A check whose output is always read is not built on demand,
   /// since CMake may have to build it again.
   std::optional<Answer> answer(const Build& build);

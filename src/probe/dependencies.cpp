@@ -239,9 +239,9 @@ std::string Dependencies::triple(const Compiler& compiler, const Words& flags) {
   return view_of(compiler, flags, {})->plan.value_or(DriverPlan{}).triple;
 }
 
-bool Dependencies::refresh() {
+bool Dependencies::refresh(const PathFilter& unchanged) {
   const std::lock_guard lock(files_mutex_);
-  const Words changed = files_.refresh();
+  const Words changed = files_.refresh(unchanged);
   if (changed.empty())
     return false;
   headers_.forget(changed);

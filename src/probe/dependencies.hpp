@@ -29,7 +29,7 @@ public:
   /// As the driver names it under these flags; empty if it does not.
   std::string triple(const Compiler& compiler, const Words& flags);
   /// Returns whether any file changed since it was looked at.
-  bool refresh();
+  bool refresh(const PathFilter& unchanged);
 
 private:
   struct View {

@@ -198,13 +198,13 @@ struct Workbench::State {
   }
 
   /// Results are stored only now, when we know that no file changed between our look at it and the tool's.
-  bool refresh() {
+  bool refresh(const PathFilter& unchanged = {}) {
     std::vector<PendingEntry> entries;
-    {
+    if (!unchanged) {
       const std::lock_guard lock(mutex);
       entries.swap(pending);
     }
-    const bool changed = dependencies.refresh();
+    const bool changed = dependencies.refresh(unchanged);
     // A job that was running during an earlier refresh may have missed the change that it found.
     ever_changed = ever_changed || changed;
     for (const PendingEntry& entry : entries)
@@ -351,7 +351,7 @@ std::string Workbench::triple(const Compiler& compiler, const Words& flags) {
   return state_->dependencies.triple(compiler, state_->usable(flags));
 }
 
-bool Workbench::refresh() { return state_->refresh(); }
+bool Workbench::refresh(const PathFilter& unchanged) { return state_->refresh(unchanged); }
 std::string Workbench::builtin_path(const std::string& path) { return state_->scratch.builtin_path(path); }
 fs::path Workbench::make_folder() { return state_->scratch.make_folder(); }
 const Settings& Workbench::settings() const { return state_->settings; }

@@ -84,8 +84,8 @@ public:
   /// The target triple that the driver names under these flags; empty if it names none.
   std::string triple(const Compiler& compiler, const Words& flags);
   /// Files are looked at once. Call this where they may have changed since; it costs a `stat` for each one seen, and
-  /// forgets what rests on changed ones. Returns whether any had changed.
-  bool refresh();
+  /// forgets what rests on changed ones. Returns whether any had changed. Paths that pass the filter are left out.
+  bool refresh(const PathFilter& unchanged = {});
 
   /// How a job names a path of `builtin_files()`, or one of their folders.
   std::string builtin_path(const std::string& path);

@@ -111,6 +111,9 @@ TEST_CASE("cmake: a check that reads generated files and its own output is prepa
   CHECK(box.sh(listed + " -B same -DLIMIT=3").satisfies(".compiled == 4"));
   CHECK(box.read("same/answers.txt") == box.read("first/answers.txt"));
 
+  REQUIRE(box.sh(fast + " --" + project + " -B warm -DLIMIT=3").satisfies(".from_cache == 6"));
+  CHECK(box.read("warm/answers.txt") == box.read("first/answers.txt"));
+
   CHECK(box.sh(listed + " -B other -DLIMIT=2").satisfies(".compiled == 1"));
   CHECK_THAT(box.read("other/answers.txt"), ContainsSubstring("FITS_2=TRUE") && ContainsSubstring("FITS_3=FALSE") &&
                                                 ContainsSubstring("#error too big"));
@@ -169,6 +172,22 @@ TEST_CASE("cmake: what a configure makes just before a check is seen, also when 
     CHECK(box.read("out/answers.txt") ==
           "EARLY=FALSE BY_PATH=TRUE BY_VARIABLE=TRUE RESPONSE=" + std::string(flag == "-O1" ? "TRUE " : "FALSE "));
   }
+}
+
+TEST_CASE("cmake: a file that the configure rewrites leaves the batches of other checks standing") {
+  const Sandbox box;
+  box.write("CMakeLists.txt", R"cmake(cmake_minimum_required(VERSION 3.20)
+    project(rewriting C)
+    include(CheckSymbolExists)
+    foreach(round 1 2)
+      file(WRITE ${CMAKE_BINARY_DIR}/a.c "#include \"stddef.h\"\nint main(void) { return ${round}; }")
+      try_compile(BUILT ${CMAKE_BINARY_DIR} ${CMAKE_BINARY_DIR}/a.c)
+    endforeach()
+    foreach(name puts putc getc fopen fclose)
+      check_symbol_exists(${name} stdio.h HAVE_${name})
+    endforeach())cmake");
+  REQUIRE(box.sh("buildprobe cmake -- -B first").exited(0));
+  CHECK(box.sh("CFLAGS=-DOTHER buildprobe cmake --json -- -B known").satisfies(".batched == 5"));
 }
 
 TEST_CASE("cmake: presets, includes and the exit status pass through") {
