@@ -190,8 +190,10 @@ const Recipe& Answerer::recipe_for(const Call& call, const Check& check, const R
   auto recipe = decode_recipe(key.movable ? moving.local(stored) : stored);
   if (!recipe) {
     recipe = learn_recipe(call, check, request);
-    if (lasting && !recipe->commands.empty())
-      cache.store(key.digest, {}, key.movable ? moving.portable(encode_recipe(*recipe)) : encode_recipe(*recipe));
+    const auto bytes = key.movable ? moving.portable(encode_recipe(*recipe)) : encode_recipe(*recipe);
+    // A name that was left in would point another build folder at this one.
+    if (lasting && !recipe->commands.empty() && !(key.movable && contains(bytes, moving.build)))
+      cache.store(key.digest, {}, bytes);
   }
   return recipes_[key.digest] = std::move(*recipe);
 }

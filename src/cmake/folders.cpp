@@ -8,7 +8,7 @@ constexpr std::string_view build_mark = "%build%";
 
 /// Leaves alone a folder whose name only starts like this one's.
 std::string with_mark(std::string text, const std::string& folder, std::string_view mark) {
-  constexpr std::string_view ends_of_name("/;,\"' \n\0", 8);
+  constexpr std::string_view ends_of_name("/;:,\"' \n\0", 9);
   for (auto at = text.find(folder); folder.size() > 1 && at != std::string::npos; at = text.find(folder, at + 1))
     if (const auto end = at + folder.size(); end == text.size() || contains(ends_of_name, {&text[end], 1}))
       text.replace(at, folder.size(), mark);

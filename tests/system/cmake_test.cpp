@@ -190,6 +190,17 @@ TEST_CASE("cmake: a file that the configure rewrites leaves the batches of other
   CHECK(box.sh("CFLAGS=-DOTHER buildprobe cmake --json -- -B known").satisfies(".batched == 5"));
 }
 
+TEST_CASE("cmake: a run path names this build folder, and not an earlier one") {
+  const Sandbox box;
+  box.write("CMakeLists.txt", R"cmake(cmake_minimum_required(VERSION 3.20)
+    project(paths C)
+    try_compile(BUILT SOURCE_FROM_CONTENT a.c "int main(void) { return 0; }" COPY_FILE ${CMAKE_BINARY_DIR}/program
+                CMAKE_FLAGS "-DLINK_DIRECTORIES=${CMAKE_BINARY_DIR};${CMAKE_SOURCE_DIR}/other" LINK_LIBRARIES m))cmake");
+  REQUIRE(box.sh("mkdir other; buildprobe cmake -- -B first").exited(0));
+  CHECK(box.sh("buildprobe cmake --json -- -B second").satisfies(".answered == 1"));
+  CHECK_THAT(box.sh("readelf -d second/program").out, ContainsSubstring("/second:") && !ContainsSubstring("/first"));
+}
+
 TEST_CASE("cmake: presets, includes and the exit status pass through") {
   const Sandbox box;
   box.write("CMakeLists.txt", small_project);
