@@ -13,6 +13,7 @@ endif()
 if(NOT TARGET nlohmann_json::nlohmann_json)
   find_package(nlohmann_json 3.9 REQUIRED)
 endif()
-# Both are used as headers only, so that the executable needs neither at run time.
+# These are used as headers only, so that the executable needs none of them at run time.
+find_path(BUILDPROBE_FMT_INCLUDE_DIR fmt/format.h REQUIRED)
 find_path(BUILDPROBE_TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
 find_path(BUILDPROBE_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)

@@ -40,11 +40,11 @@ std::optional<std::string> environment_variable(const std::string& name) {
   return value != nullptr ? std::optional<std::string>(value) : std::nullopt;
 }
 
-std::optional<fs::path> find_program(std::string_view name) {
+std::optional<fs::path> find_program(std::string_view name, const WorkingContext& context) {
   if (contains(name, "/"))
-    return as_program(std::string(name));
-  for (auto& folder : split_search_path(environment_variable("PATH").value_or("/usr/local/bin:/usr/bin:/bin")))
-    if (auto program = as_program(folder.append("/").append(name)))
+    return as_program(context.resolve(name));
+  for (auto& folder : split_search_path(context.environment.get("PATH").value_or("/usr/local/bin:/usr/bin:/bin")))
+    if (auto program = as_program(context.resolve(folder.append("/").append(name))))
       return program;
   return std::nullopt;
 }

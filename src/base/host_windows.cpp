@@ -38,14 +38,16 @@ std::optional<std::string> environment_variable(const std::string& name) {
 }
 
 // Unlike cmd.exe, this never looks in the working folder unless PATH names it.
-std::optional<fs::path> find_program(std::string_view name) {
+std::optional<fs::path> find_program(std::string_view name, const WorkingContext& context) {
   if (contains_any(name, {"/", "\\", ":"}))
-    return as_program(std::string(name));
-  const std::string folders = environment_variable("PATH").value_or("");
-  for (const auto folder : split(folders, ';'))
-    if (auto program =
-            folder.empty() ? std::nullopt : as_program(replace_all(folder, "\"", "").append("/").append(name)))
+    return as_program(context.resolve(name));
+  const std::string folders = context.environment.get("PATH").value_or("");
+  for (const auto folder : split(folders, ';')) {
+    if (folder.empty())
+      continue;
+    if (auto program = as_program(context.resolve(replace_all(folder, "\"", "").append("/").append(name))))
       return program;
+  }
   return std::nullopt;
 }
 

@@ -31,16 +31,16 @@ int run_bundle(const Arguments& arguments) {
   std::vector<RunJob> jobs;
   Report report;
   const int status = for_each_slice(session, report, [&](Report& slice) {
-    slice.toolchain = identify_toolchain(session.workbench, session.request(), session.catalog,
+    slice.toolchain = identify_toolchain(session.invoker, session.request(), session.catalog,
                                          languages_for(questions, session.catalog));
-    const Sanity sanity = check_sanity(session.workbench, slice.toolchain);
+    const Sanity sanity = check_sanity(session.invoker, slice.toolchain);
     slice.findings = sanity.findings;
     if (sanity.health == Sanity::Health::broken)
       return exit_status::broken;
-    for (const RunJob& job : jobs_to_answer(session.workbench, slice.toolchain, session.catalog, questions))
+    for (const RunJob& job : jobs_to_answer(session.invoker, slice.toolchain, session.catalog, questions))
       jobs.push_back(job);
     if (!jobs.empty())
-      for (const RunJob& job : payload_controls(session.workbench, slice.toolchain))
+      for (const RunJob& job : payload_controls(session.invoker, slice.toolchain))
         jobs.push_back(job);
     return exit_status::done;
   });

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/command.hpp"
-#include "probe/executor.hpp"
+#include "invoke/executor.hpp"
 
 namespace buildprobe {
 

@@ -91,7 +91,7 @@ void ask(Session& session, const Words& questions, Report& report) {
   const std::set<Language> languages = languages_for(questions, session.catalog);
   report.toolchain.request = session.request();
   try {
-    report.toolchain = identify_toolchain(session.workbench, report.toolchain.request, session.catalog, languages);
+    report.toolchain = identify_toolchain(session.invoker, report.toolchain.request, session.catalog, languages);
   } catch (const SystemError& error) {
     report.findings = {{"broken-toolchain", Severity::error, error.what()}};
     const Cause cause = starts_with_any(error.what(), {"no C compiler", "no C++ compiler"}) ? Cause::missing_tool
@@ -99,12 +99,12 @@ void ask(Session& session, const Words& questions, Report& report) {
                                                                                             : Cause::compiler_crash;
     return answer_with_errors(questions, cause, report);
   }
-  const Sanity sanity = check_sanity(session.workbench, report.toolchain);
+  const Sanity sanity = check_sanity(session.invoker, report.toolchain);
   report.findings = sanity.findings;
   if (sanity.health == Sanity::Health::broken)
     return answer_with_errors(questions, sanity.cause, report);
   const std::unique_ptr<Executor> executor = session.executor(report.toolchain, questions);
-  Engine engine(session.workbench, report.toolchain, session.catalog, *executor, progress.get());
+  Engine engine(session.invoker, report.toolchain, session.catalog, *executor, progress.get());
   report.probes = engine.answer(questions);
   for (const Finding& finding : engine.findings())
     report.findings.push_back(finding);

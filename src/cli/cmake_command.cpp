@@ -1,9 +1,9 @@
 #include "cli/commands.hpp"
 #include "cli/session.hpp"
 #include "cli/terminal.hpp"
-#include "cmake/check_list.hpp"
-#include "cmake/verify.hpp"
 #include "format/json.hpp"
+#include "frontends/cmake/intercept/check_list.hpp"
+#include "frontends/cmake/intercept/verify.hpp"
 
 namespace buildprobe {
 namespace {

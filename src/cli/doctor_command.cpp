@@ -2,7 +2,7 @@
 #include "cli/session.hpp"
 #include "cli/terminal.hpp"
 #include "cli/verdict.hpp"
-#include "diagnose/build_dir/second_opinion.hpp"
+#include "diagnose/build_dir/recheck.hpp"
 #include "diagnose/log/log_diagnosis.hpp"
 #include "diagnose/toolchain/doctor.hpp"
 #include "diagnose/wording.hpp"
@@ -25,7 +25,7 @@ int doctor_for_log(const Arguments& arguments, const std::string& path) {
 int doctor_for_build_folder(const Arguments& arguments, const std::string& path) {
   Session session(arguments);
   const BuildFolder folder = read_build_folder(path, *session.runner);
-  SecondOpinion opinion = examine_build_folder(session.workbench, session.catalog, folder);
+  Recheck opinion = examine_build_folder(session.invoker, session.catalog, folder);
   const Words& skipped = opinion.unreconstructed;
   if (!skipped.empty())
     opinion.report.findings.push_back({.code = "unreconstructed-checks",
@@ -53,10 +53,10 @@ int doctor_for_toolchain(const Arguments& arguments) {
     needed.insert(Language::cxx);
   if (!request.cc.empty() || needed.empty())
     needed.insert(Language::c);
-  const Toolchain toolchain = identify_toolchain(session.workbench, request, session.catalog, needed,
+  const Toolchain toolchain = identify_toolchain(session.invoker, request, session.catalog, needed,
                                                  {Language::c, Language::cxx, Language::cuda});
   const std::unique_ptr<Executor> executor = session.executor(toolchain);
-  const Findings findings = examine_toolchain({session.workbench, session.catalog, toolchain, *executor},
+  const Findings findings = examine_toolchain({session.invoker, session.catalog, toolchain, *executor},
                                               arguments.value("baseline").value_or(""));
   if (!arguments.has("json"))
     print_toolchain(toolchain);

@@ -11,9 +11,9 @@ namespace buildprobe {
 namespace {
 
 /// Each slice was built alone, which takes no lipo.
-void check_that_slices_join(Workbench& workbench, Report& report) {
+void check_that_slices_join(Invoker& invoker, Report& report) {
   const Compiler& compiler = report.toolchain.compilers.begin()->second;
-  const Built control = build_control(workbench, compiler, report.toolchain.request.compile_only);
+  const ToolResult control = build_control(invoker, compiler, report.toolchain.request.compile_only);
   if (!control.ok())
     report.findings.push_back({.code = "slices-do-not-join",
                                .message = "Each -arch builds alone, but not all in one command, which needs lipo: " +
@@ -42,7 +42,7 @@ int for_each_slice(Session& session, Report& report, const std::function<int(Rep
   report.toolchain = with_all_slices(report.toolchain, whole);
   const bool is_sound = report.findings.empty() || report.findings.front().severity != Severity::error;
   if (is_sound && !report.toolchain.compilers.empty())
-    check_that_slices_join(session.workbench, report);
+    check_that_slices_join(session.invoker, report);
   return status;
 }
 

@@ -59,11 +59,11 @@ Sanity prepare_toolchain(Session& session, const Words& questions, Toolchain& to
     needed.insert(Language::c);
   if (!request.cxx.empty())
     needed.insert(Language::cxx);
-  toolchain = identify_toolchain(session.workbench, request, session.catalog, needed, {Language::c, Language::cxx});
-  Sanity sanity = check_sanity(session.workbench, toolchain);
+  toolchain = identify_toolchain(session.invoker, request, session.catalog, needed, {Language::c, Language::cxx});
+  Sanity sanity = check_sanity(session.invoker, toolchain);
   const auto is_spare = [&](const auto& entry) { return !needed.empty() && !needed.contains(entry.first); };
   if (sanity.health != Sanity::Health::sound && std::erase_if(toolchain.compilers, is_spare) > 0)
-    sanity = check_sanity(session.workbench, toolchain);
+    sanity = check_sanity(session.invoker, toolchain);
   return sanity;
 }
 
@@ -86,7 +86,7 @@ int examine(Session& session, const Profile& profile, const Policy& policy, bool
     return exit_status::broken;
 
   const std::unique_ptr<Executor> executor = session.executor(report.toolchain, questions);
-  Engine engine(session.workbench, report.toolchain, session.catalog, *executor, progress.get());
+  Engine engine(session.invoker, report.toolchain, session.catalog, *executor, progress.get());
   report.probes = engine.answer(questions);
   report.probes.merge(engine.results());
   if (bench)
@@ -101,7 +101,7 @@ int examine(Session& session, const Profile& profile, const Policy& policy, bool
   complaints = resolve(
       profile, policy, session.catalog, [&](const Words& needs) { return engine.merged_flags(needs); }, report);
   for (const Finding& finding :
-       examine_targets({session.workbench, session.catalog, report.toolchain, *executor}, report.baseline))
+       examine_targets({session.invoker, session.catalog, report.toolchain, *executor}, report.baseline))
     report.findings.push_back(finding);
   return complaints.empty() ? exit_status::done : exit_status::negative;
 }
@@ -114,7 +114,7 @@ void report_failure(const Session& session, const Report& report, const Words& c
   }
   std::string log_note = "; see " + folder + "/probes.log";
   try {
-    write_output_folder(to_path(folder), {{"probes.log", log_file_text(session.workbench.log())}});
+    write_output_folder(to_path(folder), {{"probes.log", log_file_text(session.invoker.log())}});
   } catch (const SystemError&) {
     log_note.clear();
   }
@@ -161,7 +161,7 @@ int run_run(const Arguments& arguments) {
   // Whatever can still fail comes before the files are replaced.
   auto files = output_files(report, concat(kinds, kinds_written_to(to_path(folder))),
                             path_text(fs::absolute(to_path(folder)).lexically_normal()));
-  files["probes.log"] = log_file_text(session.workbench.log());
+  files["probes.log"] = log_file_text(session.invoker.log());
   flush_results();
   write_output_folder(to_path(folder), files);
   if (!arguments.has("json"))

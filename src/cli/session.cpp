@@ -66,7 +66,7 @@ Words profile_names_from(const Arguments& arguments) {
 
 Session::Session(const Arguments& arguments)
     : catalog(load_catalog(arguments.all("probes"))), runner(make_process_runner(jobs_from(arguments))),
-      workbench(*runner, settings_from(arguments)), arguments_(arguments) {}
+      invoker(*runner, settings_from(arguments)), arguments_(arguments) {}
 
 ToolchainRequest Session::request() {
   const Arguments& given = arguments_;
@@ -82,10 +82,10 @@ std::unique_ptr<Executor> Session::executor(const Toolchain& toolchain, const Wo
   if (arguments_.has("results") && arguments_.has("runner"))
     throw InputError("--results and --runner both say where programs run; give one of them");
   if (const std::optional<std::string> results = arguments_.value("results"))
-    return make_results_executor(*results, jobs_to_answer(workbench, toolchain, catalog, questions));
+    return make_results_executor(*results, jobs_to_answer(invoker, toolchain, catalog, questions));
   if (is_ssh_runner(toolchain.request.runner))
-    return make_ssh_executor(workbench, toolchain.request.runner);
-  return make_local_executor(workbench, toolchain);
+    return make_ssh_executor(invoker, toolchain.request.runner);
+  return make_local_executor(invoker, toolchain);
 }
 
 } // namespace buildprobe

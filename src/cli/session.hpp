@@ -26,7 +26,7 @@ public:
 
   Catalog catalog; ///< With `--probes`.
   std::unique_ptr<CommandRunner> runner;
-  Workbench workbench;
+  Invoker invoker;
 
 private:
   Arguments arguments_;

@@ -7,10 +7,10 @@
 #include "cli/terminal.hpp"
 #include "emit/outputs.hpp"
 #include "format/json.hpp"
+#include "frontends/cmake/try_run/results_file.hpp"
 #include "probe/identify.hpp"
 #include "probe/programs/run_stage.hpp"
 #include "probe/remote/bundle.hpp"
-#include "probe/remote/try_run.hpp"
 #include "probe/runner_advice.hpp"
 #include "probe/sanity.hpp"
 #include "toolchain/sources/sources.hpp"
@@ -93,12 +93,12 @@ public:
 
   /// Each configure is fresh, because a check that CMake could not run stays in the cache as a failure.
   void configure_until_answered() {
-    const fs::path inputs = session_.workbench.make_folder();
+    const fs::path inputs = session_.invoker.make_folder();
     for (const BuiltinFile& file : builtin_files())
       if (file.path == "data/remote/try_run.cmake")
         write_file(inputs / "no-emulator.cmake", file.content);
     for (int round = 0; round < most_configures; ++round) {
-      const fs::path build = session_.workbench.make_folder();
+      const fs::path build = session_.invoker.make_folder();
       write_file(inputs / "answers.cmake", script());
       const Words own{"cmake", "-C", path_text(inputs / "answers.cmake"),
                       "-DCMAKE_PROJECT_INCLUDE=" + path_text(inputs / "no-emulator.cmake")};
@@ -150,11 +150,11 @@ private:
     if (arguments_.has("runner"))
       request.runner = session_.request().runner;
     const Language language = request.cc.empty() ? Language::cxx : Language::c;
-    toolchain_ = identify_toolchain(session_.workbench, request, session_.catalog, {language});
-    const Built control = build_control(session_.workbench, toolchain_.compilers.at(language), false);
+    toolchain_ = identify_toolchain(session_.invoker, request, session_.catalog, {language});
+    const ToolResult control = build_control(session_.invoker, toolchain_.compilers.at(language), false);
     if (!control.ok())
       throw SystemError("the project's toolchain cannot build a trivial program:\n" + control.step.output);
-    jobs_ = {{control.artifact, {}, {}, session_.workbench.settings().timeout}};
+    jobs_ = {{control.artifact, {}, {}, session_.invoker.settings().timeout}};
   }
 
   /// Any exit status is an answer here, so a runner that fails everything must not get that far.
@@ -170,7 +170,7 @@ private:
     if (obstacle.empty())
       return;
     Finding advice;
-    advise_runner({session_.workbench, toolchain_, session_.catalog}, advice);
+    advise_runner({session_.invoker, toolchain_, session_.catalog}, advice);
     throw SystemError(obstacle + (advice.fix.empty() ? "" : "\n" + advice.fix));
   }
 

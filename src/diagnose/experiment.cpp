@@ -15,7 +15,7 @@ Words whole_command(const Compiler& compiler) {
 
 } // namespace
 
-std::vector<Compiler> Patient::compilers() const {
+std::vector<Compiler> ToolchainUnderTest::compilers() const {
   std::vector<Compiler> compilers;
   for (const auto& [language, compiler] : toolchain.compilers)
     if (language != Language::cuda)
@@ -23,21 +23,21 @@ std::vector<Compiler> Patient::compilers() const {
   return compilers;
 }
 
-Toolchain Patient::with(const Compiler& variant) const {
+Toolchain ToolchainUnderTest::with(const Compiler& variant) const {
   Toolchain changed = toolchain;
   changed.compilers[variant.language] = variant;
   return changed;
 }
 
-Compiler Patient::identify(const Compiler& variant) const {
+Compiler ToolchainUnderTest::identify(const Compiler& variant) const {
   const bool is_c = variant.language == Language::c;
   ToolchainRequest request{.ldflags = variant.link_flags, .compile_only = toolchain.request.compile_only};
   (is_c ? request.cc : request.cxx) = whole_command(variant);
   (is_c ? request.cflags : request.cxxflags) = variant.flags;
-  return identify_toolchain(workbench, request, catalog, {variant.language}).compilers.at(variant.language);
+  return identify_toolchain(invoker, request, catalog, {variant.language}).compilers.at(variant.language);
 }
 
-std::string Patient::simplest_program(const Compiler& compiler) const {
+std::string ToolchainUnderTest::simplest_program(const Compiler& compiler) const {
   if (toolchain.request.compile_only)
     return "int main(void) { return 0; }";
   if (compiler.language == Language::c)
@@ -46,21 +46,21 @@ std::string Patient::simplest_program(const Compiler& compiler) const {
          "int main() { double* volatile x = new double(2); *x *= *x; delete x; return std::puts(\"hello\") < 0; }";
 }
 
-Built Patient::build(const Compiler& compiler, const std::string& code) const {
+ToolResult ToolchainUnderTest::build(const Compiler& compiler, const std::string& code) const {
   const Words flags = concat(compiler.user_flags(), dialect_of(compiler).quiet_flags());
-  Built compiled = workbench.compile(compiler, {.flags = flags, .code = code});
+  ToolResult compiled = invoker.compile(compiler, {.flags = flags, .code = code});
   if (!compiled.ok() || toolchain.request.compile_only)
     return compiled;
-  return workbench.link(
+  return invoker.link(
       compiler,
       {.flags = flags, .link_flags = compiler.link_flags, .inputs = {compiled.artifact}, .keeps_output = true});
 }
 
-Outcome Patient::run(const Artifact& program) const {
-  return executor.run({.program = program, .timeout = workbench.settings().timeout});
+Outcome ToolchainUnderTest::run(const Artifact& program) const {
+  return executor.run({.program = program, .timeout = invoker.settings().timeout});
 }
 
-bool Patient::runs_directly() const {
+bool ToolchainUnderTest::runs_directly() const {
   return toolchain.request.runner.empty() && executor.obstacle().empty() && executor.command_for({}).size() == 1;
 }
 
@@ -115,15 +115,16 @@ std::string script_for(const Compiler& compiler, const std::string& source, cons
   return script;
 }
 
-std::string script_for(const Patient& patient, const Compiler& compiler, const std::string& source, bool then_run) {
-  const ToolchainRequest& request = patient.toolchain.request;
+std::string script_for(const ToolchainUnderTest& tested, const Compiler& compiler, const std::string& source,
+                       bool then_run) {
+  const ToolchainRequest& request = tested.toolchain.request;
   const Words link_flags = concat(compiler.user_flags(), compiler.link_flags);
   return script_for(compiler, source, compiler.user_flags(),
                     request.compile_only ? std::nullopt : std::optional(link_flags)) +
          (then_run ? " && " + quote_command(concat(request.runner, {"./probe"})) : "");
 }
 
-std::string check_command(const Patient& patient, const Compiler& compiler, const Words& questions) {
+std::string check_command(const ToolchainUnderTest& tested, const Compiler& compiler, const Words& questions) {
   const bool is_c = compiler.language == Language::c;
   Words command{"buildprobe", "check"};
   const auto add = [&](const char* option, const Words& value) {
@@ -133,7 +134,7 @@ std::string check_command(const Patient& patient, const Compiler& compiler, cons
   add(is_c ? "--cc" : "--cxx", whole_command(compiler));
   add(is_c ? "--cflags" : "--cxxflags", compiler.flags);
   add("--ldflags", compiler.link_flags);
-  add("--runner", patient.toolchain.request.runner);
+  add("--runner", tested.toolchain.request.runner);
   return quote_command(concat(command, questions));
 }
 

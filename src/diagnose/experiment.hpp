@@ -1,16 +1,16 @@
 #pragma once
 // The means of diagnosis by experiment: build a program under other flags, blame flags, try a fix.
 
+#include "invoke/executor.hpp"
 #include "model/finding.hpp"
 #include "model/probe.hpp"
 #include "probe/culprits.hpp"
-#include "probe/executor.hpp"
 
 namespace buildprobe {
 
 /// A toolchain under examination, and what it takes to try things with it.
-struct Patient {
-  Workbench& workbench;
+struct ToolchainUnderTest {
+  Invoker& invoker;
   const Catalog& catalog;
   const Toolchain& toolchain;
   Executor& executor;
@@ -24,20 +24,20 @@ struct Patient {
   /// Uses the language's library, and arithmetic that the flags' instruction sets are likely to touch.
   std::string simplest_program(const Compiler& compiler) const;
   /// Compiles and links under the user's flags, with warnings silenced.
-  Built build(const Compiler& compiler, const std::string& code) const;
+  ToolResult build(const Compiler& compiler, const std::string& code) const;
   Outcome run(const Artifact& program) const;
   /// Whether programs run on this machine itself, with nothing in between.
   bool runs_directly() const;
 };
 
-/// Runs tools through the workbench, so that they are logged.
-class WorkbenchRunner : public CommandRunner {
+/// Runs tools through the invoker, so that they are logged.
+class LoggingRunner : public CommandRunner {
 public:
-  explicit WorkbenchRunner(Workbench& workbench) : workbench_(workbench) {}
-  Outcome run(const Command& command) override { return workbench_.execute(command); }
+  explicit LoggingRunner(Invoker& invoker) : invoker_(invoker) {}
+  Outcome run(const Command& command) override { return invoker_.execute(command); }
 
 private:
-  Workbench& workbench_;
+  Invoker& invoker_;
 };
 
 /// Finds the culprits and, where removing flags was seen to cure the fault, makes that the fix. Returns whether it did.
@@ -52,8 +52,9 @@ Words flags_except(const Words& flags, const Words& removed);
 std::string script_for(const Compiler& compiler, const std::string& source, const Words& compile_flags,
                        const std::optional<Words>& link_flags);
 /// The same under the user's flags; `then_run` also runs the program.
-std::string script_for(const Patient& patient, const Compiler& compiler, const std::string& source, bool then_run);
+std::string script_for(const ToolchainUnderTest& tested, const Compiler& compiler, const std::string& source,
+                       bool then_run);
 /// A `buildprobe check` command that asks this compiler.
-std::string check_command(const Patient& patient, const Compiler& compiler, const Words& questions);
+std::string check_command(const ToolchainUnderTest& tested, const Compiler& compiler, const Words& questions);
 
 } // namespace buildprobe

@@ -38,7 +38,7 @@ std::optional<fs::path> locate_program(const Command& command) {
   if (given.has_parent_path() && given.is_relative())
     if (auto program = find_program(path_text(command.folder / given)))
       return program;
-  return find_program(command.words.front());
+  return find_program(command.words.front(), {.environment = command.inherited});
 }
 
 Outcome run_at_once(const Command& command) {

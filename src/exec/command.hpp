@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/environment.hpp"
 #include "base/files.hpp"
 
 #include <chrono>
@@ -11,7 +12,7 @@ namespace buildprobe {
 struct Command {
   Words words;     ///< The first is looked up on PATH unless it holds a folder. Never given to a shell.
   fs::path folder; ///< The working folder; empty for ours.
-  /// Changes to our own environment; no value removes the variable.
+  /// Changes to `inherited`; no value removes the variable.
   std::map<std::string, std::optional<std::string>> environment;
   std::chrono::milliseconds timeout{60'000};
   std::string input; ///< Standard input, which ends after it.
@@ -19,6 +20,7 @@ struct Command {
   bool passes_through = false;
   /// If set, is given standard output piece by piece, without a limit, and none is kept.
   std::function<void(std::string_view)> on_output;
+  Environment inherited; ///< Its PATH is the one that is searched.
 };
 
 struct Outcome {

@@ -57,16 +57,23 @@ private:
   std::vector<Descriptor> child_ends_;
 };
 
+bool is_inherited(const Command& command, const std::string& name) {
+  // GCC's link-time optimiser would look for the jobserver, whose descriptors the child does not get.
+  const bool names_jobserver = !command.passes_through && (name == "MAKEFLAGS" || name == "MFLAGS");
+  return !names_jobserver && !command.environment.contains(name);
+}
+
 /// The entries point into `environ` and `storage`.
 std::vector<char*> child_environment(const Command& command, Words& storage) {
   std::vector<char*> entries;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string_view text = *entry;
-    const std::string_view name = text.substr(0, text.find('='));
-    // GCC's link-time optimiser would look for the jobserver, whose descriptors the child does not get.
-    const bool names_jobserver = !command.passes_through && (name == "MAKEFLAGS" || name == "MFLAGS");
-    if (!names_jobserver && !command.environment.contains(std::string(name)))
-      entries.push_back(*entry);
+  if (const Environment::Variables* variables = command.inherited.variables()) {
+    for (const auto& [name, value] : *variables)
+      if (is_inherited(command, name))
+        storage.push_back(name + "=" + value);
+  } else {
+    for (char** entry = environ; *entry != nullptr; ++entry)
+      if (const std::string_view text = *entry; is_inherited(command, std::string(text.substr(0, text.find('=')))))
+        entries.push_back(*entry);
   }
   for (const auto& [name, value] : command.environment)
     if (value)

@@ -70,13 +70,18 @@ std::wstring environment_block(const Command& command) {
     return name;
   };
   std::map<std::wstring, std::wstring> entries;
-  wchar_t* ours = ::GetEnvironmentStringsW();
-  for (const wchar_t* next = ours; *next != L'\0';) {
-    const std::wstring entry = next;
-    entries[key(entry.substr(0, entry.find(L'=', 1)))] = entry;
-    next += entry.size() + 1;
+  if (const Environment::Variables* variables = command.inherited.variables()) {
+    for (const auto& [name, value] : *variables)
+      entries[key(widen(name))] = widen(name + "=" + value);
+  } else {
+    wchar_t* ours = ::GetEnvironmentStringsW();
+    for (const wchar_t* next = ours; *next != L'\0';) {
+      const std::wstring entry = next;
+      entries[key(entry.substr(0, entry.find(L'=', 1)))] = entry;
+      next += entry.size() + 1;
+    }
+    ::FreeEnvironmentStringsW(ours);
   }
-  ::FreeEnvironmentStringsW(ours);
   if (!command.passes_through)
     entries.erase(L"MAKEFLAGS");
   for (const auto& [name, value] : command.environment) {

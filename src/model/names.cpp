@@ -1,10 +1,17 @@
 #include "model/names.hpp"
 
+#include "model/language.hpp"
+
 namespace buildprobe {
 
 template <>
 const Words& names_of<Language>() {
-  static const Words names{"c", "c++", "cuda"};
+  static const Words names = [] {
+    Words all;
+    for (const LanguageInfo& row : languages())
+      all.push_back(row.name);
+    return all;
+  }();
   return names;
 }
 
@@ -70,6 +77,6 @@ const Words& names_of<ProbeKind>() {
   return names;
 }
 
-std::string language_key(Language language) { return language == Language::cxx ? "cxx" : name_of(language); }
+std::string language_key(Language language) { return info_of(language).key; }
 
 } // namespace buildprobe

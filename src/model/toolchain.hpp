@@ -1,11 +1,12 @@
 #pragma once
 
-#include "base/text.hpp"
+#include "base/environment.hpp"
 
 #include <map>
 
 namespace buildprobe {
 
+/// model/language.hpp has a row for each.
 enum class Language { c, cxx, cuda };
 /// How a compiler's command line is spelt.
 enum class DialectId { gnu, cl, nvcc };
@@ -19,6 +20,7 @@ struct ToolchainRequest {
   bool compile_only = false;
   std::string build_type = "Release";
   std::string toolchain_file; ///< The absolute path of the CMake toolchain file that it came from, if any.
+  WorkingContext context;     ///< What its relative paths and bare names are meant in.
 };
 
 struct Target {
@@ -38,7 +40,7 @@ struct Compiler {
   Words flags;      ///< CPPFLAGS and CFLAGS, as typed.
   Words link_flags; ///< LDFLAGS, as typed.
 
-  std::string id = "cc"; ///< gcc, clang, apple-clang, clang-cl, msvc, tcc, nvcc, or cc for one that we do not know.
+  std::string id = "cc"; ///< A row of toolchain/compilers.cpp; cc is one that we do not know.
   std::string version;
   DialectId dialect = DialectId::gnu;
   Target target;
@@ -47,6 +49,7 @@ struct Compiler {
   std::string linker;      ///< Such as "bfd 2.40" or "lld 19.1.7"; empty if unknown.
   /// Those of the macros we asked about that it defines under the user's flags: its identity and its instruction sets.
   std::map<std::string, std::string> macros;
+  WorkingContext context; ///< Its commands behave as if they were typed there.
 
   Words user_flags() const { return concat(arguments, flags); }
 };

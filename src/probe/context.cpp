@@ -35,11 +35,11 @@ Result no_because(Cause cause, std::string reason, std::vector<Step> evidence) {
   return result;
 }
 
-Result failure_of(const Built& built) {
+Result failure_of(const ToolResult& built) {
   const Step& step = built.step;
   const std::string words = without_position(decisive_line(step.output));
   if (built.broke()) {
-    const bool late = built.status == Built::Status::timed_out;
+    const bool late = built.status == ToolResult::Status::timed_out;
     Result result =
         no_because(late ? Cause::timeout : Cause::compiler_crash,
                    late ? "the compiler did not finish in time"
@@ -73,7 +73,7 @@ Words new_complaints(const ProbeContext& context, const Compiler& compiler, cons
     return complaints;
   const bool compile_only = step.stage != Stage::link;
   const Words known =
-      flag_complaints(build_control(context.workbench, with_base_flags(compiler, base), compile_only).step.output);
+      flag_complaints(build_control(context.invoker, with_base_flags(compiler, base), compile_only).step.output);
   std::erase_if(complaints, [&](const std::string& line) { return has_word(known, line); });
   return complaints;
 }

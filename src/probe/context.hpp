@@ -1,14 +1,14 @@
 #pragma once
 
+#include "invoke/invoker.hpp"
 #include "model/question.hpp"
 #include "probe/flag_policy.hpp"
-#include "probe/workbench.hpp"
 
 // What the engine hands to each kind of question, and the results that they all give.
 namespace buildprobe {
 
 struct ProbeContext {
-  Workbench& workbench;
+  Invoker& invoker;
   const Toolchain& toolchain;
   const Catalog& catalog;
 
@@ -21,7 +21,7 @@ using Questions = std::vector<Question>;
 Result yes_because(std::vector<Step> evidence);
 Result no_because(Cause cause, std::string reason, std::vector<Step> evidence = {});
 /// A "no" with the tool's cause and words; or an error, if the tool broke.
-Result failure_of(const Built& built);
+Result failure_of(const ToolResult& built);
 /// For what only a link could tell, under `--compile-only`.
 Result unknown_without_link(std::vector<Step> evidence = {});
 

@@ -103,7 +103,7 @@ struct Engine::State {
   void plan_probes(Plan& plan) {
     std::vector<const Probe*> members;
     for (const Probe* probe : plan.probes)
-      if (context.workbench.settings().batch && can_batch_instruction_set(context, *probe))
+      if (context.invoker.settings().batch && can_batch_instruction_set(context, *probe))
         members.push_back(probe);
     const std::size_t batch_task = plan.tasks.size();
     const bool batches = members.size() > 1;
@@ -127,9 +127,9 @@ struct Engine::State {
   }
 };
 
-Engine::Engine(Workbench& workbench, const Toolchain& toolchain, const Catalog& catalog, Executor& executor,
+Engine::Engine(Invoker& invoker, const Toolchain& toolchain, const Catalog& catalog, Executor& executor,
                Progress* progress)
-    : state_(new State{{workbench, toolchain, catalog}, RunStage(executor), progress}) {}
+    : state_(new State{{invoker, toolchain, catalog}, RunStage(executor), progress}) {}
 
 Engine::~Engine() = default;
 
@@ -151,7 +151,7 @@ Results Engine::answer(const Words& questions) {
   state_->plan_simple_questions(plan);
   state_->plan_probes(plan);
   // One thread more than there are job slots, so that a slot is refilled at once.
-  const int jobs = context.workbench.settings().jobs;
+  const int jobs = context.invoker.settings().jobs;
   run_tasks(plan.tasks, jobs > 1 ? jobs + 1 : 1);
   Results answers;
   for (const Question& question : asked)
@@ -179,8 +179,8 @@ Words Engine::merged_flags(const Words& questions) {
       if (state_->results.contains(text) && state_->results.at(text).flags == spelling)
         return spelling;
   for (std::size_t index = 0; index + 1 < spellings.size(); ++index) {
-    const Built built = build_control(
-        context.workbench, with_base_flags(compiler, {concat(base.compile, spellings[index]), base.link}), true);
+    const ToolResult built = build_control(
+        context.invoker, with_base_flags(compiler, {concat(base.compile, spellings[index]), base.link}), true);
     if (built.ok() && new_complaints(context, compiler, base, built.step).empty())
       return spellings[index];
   }

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "invoke/executor.hpp"
 #include "model/finding.hpp"
 #include "model/question.hpp"
-#include "probe/executor.hpp"
 
 namespace buildprobe {
 
@@ -16,8 +16,8 @@ public:
 /// Answers questions about one toolchain that has passed its sanity check. Each question is answered once.
 class Engine {
 public:
-  /// The references must outlive the engine. For an experiment, make another engine on the same workbench.
-  Engine(Workbench& workbench, const Toolchain& toolchain, const Catalog& catalog, Executor& executor,
+  /// The references must outlive the engine. For an experiment, make another engine on the same invoker.
+  Engine(Invoker& invoker, const Toolchain& toolchain, const Catalog& catalog, Executor& executor,
          Progress* progress = nullptr);
   ~Engine();
   Engine(const Engine&) = delete;

@@ -47,35 +47,34 @@ std::optional<Compiler> find_compiler(const ToolchainRequest& request, Language 
 }
 
 /// With -dM where the compiler knows it, else by spelling out the macros that matter.
-Built preprocess_identity(Workbench& workbench, Compiler& compiler, const Words& flags, const Catalog& catalog) {
-  Built built = workbench.compile(compiler, {Depth::preprocess, concat(flags, {"-dM"}), identity_source(nullptr)});
+ToolResult preprocess_identity(Invoker& invoker, Compiler& compiler, const Words& flags, const Catalog& catalog) {
+  ToolResult built = invoker.compile(compiler, {Depth::preprocess, concat(flags, {"-dM"}), identity_source(nullptr)});
   // A target whose C library is not installed is still that target.
-  if (built.status == Built::Status::failed)
-    built = workbench.compile(compiler, {Depth::preprocess, concat(flags, {"-dM"}), "\n"});
+  if (built.status == ToolResult::Status::failed)
+    built = invoker.compile(compiler, {Depth::preprocess, concat(flags, {"-dM"}), "\n"});
   compiler.macros = read_macros(built.printed);
-  if ((built.ok() && !compiler.macros.empty()) || built.status == Built::Status::timed_out)
+  if ((built.ok() && !compiler.macros.empty()) || built.status == ToolResult::Status::timed_out)
     return built;
   Words names;
   for (const auto& entry : catalog.probes)
     for (const MacroTest& test : parse_macro_tests(entry.second.macro))
       append_new(names, {test.name});
-  built = workbench.compile(compiler, {Depth::preprocess, flags, identity_source(&names)});
+  built = invoker.compile(compiler, {Depth::preprocess, flags, identity_source(&names)});
   compiler.macros = read_macros(built.printed);
   return built;
 }
 
-std::string identify_linker(Workbench& workbench, const Compiler& compiler, const Words& flags,
-                            const Words& link_flags) {
+std::string identify_linker(Invoker& invoker, const Compiler& compiler, const Words& flags, const Words& link_flags) {
   if (!is_one_of(compiler.id, {"gcc", "clang", "apple-clang"}))
     return {};
   const bool apple = is_one_of(compiler.target.os, {"macos", "ios"});
   const auto selecting = [](const Words& group) { return role_of(group) == FlagRole::selects_toolchain; };
   const LinkJob job{filter_flags(flags, selecting),
                     concat(filter_flags(link_flags, selecting), {apple ? "-Wl,-v" : "-Wl,--version"})};
-  return read_linker_identity(workbench.link(compiler, job).step.output);
+  return read_linker_identity(invoker.link(compiler, job).step.output);
 }
 
-void identify(Workbench& workbench, Compiler& compiler, const Toolchain& toolchain, const Catalog& catalog) {
+void identify(Invoker& invoker, Compiler& compiler, const Toolchain& toolchain, const Catalog& catalog) {
   const Words all = without_roles(expand_response_files(compiler.user_flags(), toolchain.folder),
                                   {FlagRole::enables_warning, FlagRole::hides_warning, FlagRole::makes_errors});
   const Words selecting =
@@ -83,7 +82,7 @@ void identify(Workbench& workbench, Compiler& compiler, const Toolchain& toolcha
   Words flags;
   for (const Words& attempt : {all, selecting, Words{}}) {
     flags = attempt;
-    const Built built = preprocess_identity(workbench, compiler, flags, catalog);
+    const ToolResult built = preprocess_identity(invoker, compiler, flags, catalog);
     // Going on would take a crash for an unknown target, and every instruction set for that of another.
     if (built.broke())
       throw SystemError("the " + name_of(compiler.language) + " compiler does not work: `" +
@@ -94,7 +93,7 @@ void identify(Workbench& workbench, Compiler& compiler, const Toolchain& toolcha
   }
   // Clang for MSVC's ABI has two drivers, and only one takes options with a slash.
   if (compiler.macros.contains("_MSC_VER") &&
-      workbench.compile(compiler, {Depth::preprocess, concat(flags, {"/nologo"}), "\n"}).ok())
+      invoker.compile(compiler, {Depth::preprocess, concat(flags, {"/nologo"}), "\n"}).ok())
     compiler.dialect = DialectId::cl;
   read_identity(compiler);
   if (compiler.id == "cc" && compiler.target.arch == "unknown" && toolchain.request.runner.empty()) {
@@ -102,20 +101,20 @@ void identify(Workbench& workbench, Compiler& compiler, const Toolchain& toolcha
     compiler.target.os = host_os();
   }
   if (compiler.id != "cc" && compiler.id != "msvc")
-    compiler.triple = workbench.triple(compiler, flags);
+    compiler.triple = invoker.triple(compiler, flags);
   if (!toolchain.request.compile_only)
     compiler.linker =
-        identify_linker(workbench, compiler, flags, expand_response_files(compiler.link_flags, toolchain.folder));
+        identify_linker(invoker, compiler, flags, expand_response_files(compiler.link_flags, toolchain.folder));
 }
 
 /// Uses an idle core for the sanity check that follows. For Linux its commands do not depend on the compiler's
 /// identity.
-void start_on_control(Workbench& workbench, const Compiler& compiler, bool compile_only) {
-  if (contains(workbench.triple(compiler, compiler.user_flags()), "-linux-"))
-    build_control(workbench, compiler, compile_only);
+void start_on_control(Invoker& invoker, const Compiler& compiler, bool compile_only) {
+  if (contains(invoker.triple(compiler, compiler.user_flags()), "-linux-"))
+    build_control(invoker, compiler, compile_only);
 }
 
-std::optional<Compiler> identify_cuda(Workbench& workbench, const Toolchain& toolchain) {
+std::optional<Compiler> identify_cuda(Invoker& invoker, const Toolchain& toolchain) {
   const ToolchainRequest& request = toolchain.request;
   const auto host = toolchain.compilers.find(Language::cxx);
   std::string missing;
@@ -132,7 +131,7 @@ std::optional<Compiler> identify_cuda(Workbench& workbench, const Toolchain& too
   append(cuda.arguments, {"-ccbin", host_compiler.program.front()});
   for (const std::string& flag : anchor_paths(host_compiler.arguments, toolchain.folder))
     cuda.arguments.push_back("-Xcompiler=" + flag);
-  const std::string banner = workbench.query(cuda, {"--version"}).printed;
+  const std::string banner = invoker.query(cuda, {"--version"}).printed;
   if (const std::size_t at = banner.find(", V"); at != std::string::npos)
     cuda.version = banner.substr(at + 3, banner.find_first_not_of("0123456789.", at + 3) - at - 3);
   return cuda;
@@ -161,7 +160,7 @@ void add_languages(const Question& question, const Catalog& catalog, std::set<st
 
 } // namespace
 
-Toolchain identify_toolchain(Workbench& workbench, const ToolchainRequest& request, const Catalog& catalog,
+Toolchain identify_toolchain(Invoker& invoker, const ToolchainRequest& request, const Catalog& catalog,
                              const std::set<Language>& needed, const std::set<Language>& wanted) {
   Toolchain toolchain{request, {}, {}, path_text(fs::current_path())};
   std::vector<Compiler*> found;
@@ -170,17 +169,17 @@ Toolchain identify_toolchain(Workbench& workbench, const ToolchainRequest& reque
       if (const auto compiler = find_compiler(request, language, needed.contains(language)))
         found.push_back(&(toolchain.compilers[language] = *compiler));
   if (found.empty())
-    return identify_toolchain(workbench, request, catalog, {Language::c}, wanted);
+    return identify_toolchain(invoker, request, catalog, {Language::c}, wanted);
   const Compiler first = *found.front();
-  parallel_for(found.size() + 1, workbench.settings().jobs, [&](std::size_t index) {
+  parallel_for(found.size() + 1, invoker.settings().jobs, [&](std::size_t index) {
     if (index < found.size())
-      identify(workbench, *found[index], toolchain, catalog);
+      identify(invoker, *found[index], toolchain, catalog);
     else if (found.size() == 1)
-      start_on_control(workbench, first, request.compile_only);
+      start_on_control(invoker, first, request.compile_only);
   });
   toolchain.target = found.front()->target;
   if (needed.contains(Language::cuda) || wanted.contains(Language::cuda))
-    if (const auto cuda = identify_cuda(workbench, toolchain))
+    if (const auto cuda = identify_cuda(invoker, toolchain))
       toolchain.compilers[Language::cuda] = *cuda;
   return toolchain;
 }

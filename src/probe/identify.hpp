@@ -1,7 +1,7 @@
 #pragma once
 
+#include "invoke/invoker.hpp"
 #include "model/probe.hpp"
-#include "probe/workbench.hpp"
 
 #include <set>
 
@@ -9,7 +9,7 @@ namespace buildprobe {
 
 /// Finds and identifies the compilers for `needed` and `wanted`. A needed C or C++ compiler that is absent is a
 /// SystemError that names it; other absent ones are left out. Flags that break a compiler are left to the sanity check.
-Toolchain identify_toolchain(Workbench& workbench, const ToolchainRequest& request, const Catalog& catalog,
+Toolchain identify_toolchain(Invoker& invoker, const ToolchainRequest& request, const Catalog& catalog,
                              const std::set<Language>& needed, const std::set<Language>& wanted = {});
 
 /// The languages that answering these questions takes.

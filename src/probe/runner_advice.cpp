@@ -2,7 +2,7 @@
 
 #include "base/host.hpp"
 #include "base/quote.hpp"
-#include "probe/executor.hpp"
+#include "invoke/executor.hpp"
 #include "probe/sanity.hpp"
 #include "toolchain/flags.hpp"
 
@@ -32,7 +32,7 @@ std::string loader_named_in(std::string_view program) {
 fs::path folder_of_library(const ProbeContext& context, const Compiler& compiler, const std::string& name) {
   const Words selecting = filter_flags(
       compiler.user_flags(), [](const Words& group) { return role_of(group) == FlagRole::selects_toolchain; });
-  const Built asked = context.workbench.query(compiler, concat(selecting, {"-print-file-name=" + name}));
+  const ToolResult asked = context.invoker.query(compiler, concat(selecting, {"-print-file-name=" + name}));
   const fs::path file = to_path(trim(asked.printed));
   std::error_code ignored;
   return asked.ok() && file.is_absolute() ? fs::weakly_canonical(file.parent_path(), ignored) : fs::path();
@@ -52,7 +52,7 @@ void advise_qemu(const ProbeContext& context, Finding& finding) {
   Words runner{find_program(qemu) || !find_program(qemu + "-static") ? qemu : qemu + "-static"};
   const Compiler& compiler = context.toolchain.compilers.begin()->second;
   const Compiler plain = with_base_flags(compiler, base_flags(Purpose::feature, compiler, context.toolchain));
-  const Built control = build_control(context.workbench, plain, false);
+  const ToolResult control = build_control(context.invoker, plain, false);
   if (!control.ok())
     return;
   if (const std::string loader = loader_named_in(*control.artifact.bytes); !loader.empty())
@@ -67,8 +67,8 @@ void advise_qemu(const ProbeContext& context, Finding& finding) {
   }
   Toolchain emulated = context.toolchain;
   emulated.request.runner = runner;
-  const Outcome outcome = make_local_executor(context.workbench, emulated)
-                              ->run({control.artifact, {}, {}, context.workbench.settings().timeout});
+  const Outcome outcome = make_local_executor(context.invoker, emulated)
+                              ->run({control.artifact, {}, {}, context.invoker.settings().timeout});
   finding.fix = "Pass " + option;
   finding.fix_tested = outcome.succeeded() && contains(outcome.output, control_greeting);
 }

@@ -58,7 +58,7 @@ std::optional<Finding> find_missing_sysroot(const Compiler& compiler, const Tool
   return std::nullopt;
 }
 
-Finding toolchain_fault(const Compiler& compiler, const Toolchain& toolchain, const Built& control) {
+Finding toolchain_fault(const Compiler& compiler, const Toolchain& toolchain, const ToolResult& control) {
   const bool at_link = control.step.stage == Stage::link;
   Finding finding{"broken-toolchain", Severity::error};
   const std::string words = decisive_line(control.step.output);
@@ -74,16 +74,16 @@ Finding toolchain_fault(const Compiler& compiler, const Toolchain& toolchain, co
 }
 
 /// One finding for each set of flags that breaks it alone.
-Findings explain_failure(Workbench& workbench, const Toolchain& toolchain, Compiler compiler) {
+Findings explain_failure(Invoker& invoker, const Toolchain& toolchain, Compiler compiler) {
   constexpr std::size_t most_findings = 8;
   const auto control_of = [&](const Compiler& variant) {
-    return build_control(workbench, variant, toolchain.request.compile_only);
+    return build_control(invoker, variant, toolchain.request.compile_only);
   };
   Findings findings;
-  Built control = control_of(compiler);
+  ToolResult control = control_of(compiler);
   for (; !control.ok() && findings.size() < most_findings; control = control_of(compiler)) {
     Finding finding = toolchain_fault(compiler, toolchain, control);
-    if (control.status != Built::Status::timed_out)
+    if (control.status != ToolResult::Status::timed_out)
       finding.culprits = find_culprits(compiler, [&](const Compiler& variant) { return !control_of(variant).ok(); });
     if (finding.culprits.empty()) {
       findings.push_back(finding);
@@ -109,15 +109,15 @@ Findings explain_failure(Workbench& workbench, const Toolchain& toolchain, Compi
   return findings;
 }
 
-Findings find_stray_flags(Workbench& workbench, const Toolchain& toolchain, const Compiler& compiler) {
+Findings find_stray_flags(Invoker& invoker, const Toolchain& toolchain, const Compiler& compiler) {
   // Clang calls every compile flag unused in a link, which no build minds.
   const auto warnings_of = [&](const Compiler& variant) {
-    Words warnings = general_warnings(workbench
+    Words warnings = general_warnings(invoker
                                           .compile(variant, {Depth::object, variant.user_flags(),
                                                              control_source(variant, toolchain.request.compile_only)})
                                           .step.output);
     for (const std::string& line :
-         flag_complaints(build_control(workbench, variant, toolchain.request.compile_only).step.output))
+         flag_complaints(build_control(invoker, variant, toolchain.request.compile_only).step.output))
       if (!contains(line, "unused during compilation"))
         append_new(warnings, {line});
     return warnings;
@@ -140,40 +140,40 @@ Findings find_stray_flags(Workbench& workbench, const Toolchain& toolchain, cons
 
 } // namespace
 
-Built build_control(Workbench& workbench, const Compiler& compiler, bool compile_only) {
+ToolResult build_control(Invoker& invoker, const Compiler& compiler, bool compile_only) {
   const Words flags = compiler.user_flags();
-  Built compiled = workbench.compile(compiler, {Depth::object, flags, control_source(compiler, compile_only)});
+  ToolResult compiled = invoker.compile(compiler, {Depth::object, flags, control_source(compiler, compile_only)});
   if (!compiled.ok() || compile_only)
     return compiled;
-  Built linked = workbench.link(compiler, {flags, compiler.link_flags, {}, {compiled.artifact}, "", true});
+  ToolResult linked = invoker.link(compiler, {flags, compiler.link_flags, {}, {compiled.artifact}, "", true});
   linked.step.output.insert(0, compiled.step.output);
   return linked;
 }
 
-Sanity check_sanity(Workbench& workbench, const Toolchain& toolchain, const Compiler& compiler) {
+Sanity check_sanity(Invoker& invoker, const Toolchain& toolchain, const Compiler& compiler) {
   if (const auto missing = find_missing_sysroot(compiler, toolchain))
     return {Sanity::Health::broken, {*missing}, Cause::user_flags};
   const bool compile_only = toolchain.request.compile_only;
-  const Built control = build_control(workbench, compiler, compile_only);
+  const ToolResult control = build_control(invoker, compiler, compile_only);
   if (control.ok())
-    return {Sanity::Health::sound, find_stray_flags(workbench, toolchain, compiler)};
+    return {Sanity::Health::sound, find_stray_flags(invoker, toolchain, compiler)};
   Compiler lenient = compiler;
   for (Words* flags : {&lenient.arguments, &lenient.flags, &lenient.link_flags})
     *flags = without_roles(expand_response_files(*flags, toolchain.folder), {FlagRole::makes_errors});
-  const bool only_warnings = !control.broke() && build_control(workbench, lenient, compile_only).ok();
-  const Findings findings = explain_failure(workbench, toolchain, compiler);
+  const bool only_warnings = !control.broke() && build_control(invoker, lenient, compile_only).ok();
+  const Findings findings = explain_failure(invoker, toolchain, compiler);
   return {only_warnings ? Sanity::Health::only_warnings_fail : Sanity::Health::broken, findings,
           findings.front().culprits.empty() ? failure_of(control).cause : Cause::user_flags};
 }
 
-Sanity check_sanity(Workbench& workbench, const Toolchain& toolchain) {
+Sanity check_sanity(Invoker& invoker, const Toolchain& toolchain) {
   std::vector<const Compiler*> compilers;
   for (const auto& [language, compiler] : toolchain.compilers)
     if (language != Language::cuda)
       compilers.push_back(&compiler);
   std::vector<Sanity> each(compilers.size());
-  parallel_for(compilers.size(), workbench.settings().jobs,
-               [&](std::size_t index) { each[index] = check_sanity(workbench, toolchain, *compilers[index]); });
+  parallel_for(compilers.size(), invoker.settings().jobs,
+               [&](std::size_t index) { each[index] = check_sanity(invoker, toolchain, *compilers[index]); });
   Sanity all;
   for (const Sanity& one : each) {
     all.cause = one.health > all.health ? one.cause : all.cause;

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "invoke/invoker.hpp"
 #include "model/finding.hpp"
 #include "model/result.hpp"
-#include "probe/workbench.hpp"
 
 namespace buildprobe {
 
@@ -17,13 +17,13 @@ struct Sanity {
 };
 
 /// Builds a small program with one C or C++ compiler and the user's flags.
-Sanity check_sanity(Workbench& workbench, const Toolchain& toolchain, const Compiler& compiler);
+Sanity check_sanity(Invoker& invoker, const Toolchain& toolchain, const Compiler& compiler);
 /// Both of them.
-Sanity check_sanity(Workbench& workbench, const Toolchain& toolchain);
+Sanity check_sanity(Invoker& invoker, const Toolchain& toolchain);
 
 /// Compiles and, unless `compile_only`, links that program with the compiler's user flags. Returns the last step taken,
 /// whose output includes the compile's. Run, the program prints `control_greeting`.
-Built build_control(Workbench& workbench, const Compiler& compiler, bool compile_only);
+ToolResult build_control(Invoker& invoker, const Compiler& compiler, bool compile_only);
 inline constexpr std::string_view control_greeting = "buildprobe control";
 
 } // namespace buildprobe

@@ -1,6 +1,7 @@
 #include "toolchain/identity.hpp"
 
 #include "base/host.hpp"
+#include "toolchain/compilers.hpp"
 
 #include <cctype>
 
@@ -138,10 +139,6 @@ std::string first_version_in(std::string_view text) {
     if (!word.empty() && std::isdigit(static_cast<unsigned char>(word[0])) != 0)
       return std::string(word.substr(0, word.find_first_not_of("0123456789.")));
   return {};
-}
-
-bool is_launcher(const std::string& word) {
-  return is_one_of(path_text(to_path(word).stem()), {"ccache", "sccache", "distcc", "icecc", "buildcache"});
 }
 
 bool is_flag(const std::string& word) {

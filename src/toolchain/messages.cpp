@@ -93,22 +93,6 @@ std::string symbol_after(std::string_view line, std::string_view mark) {
 
 } // namespace
 
-std::string strip_escapes(std::string_view output) {
-  std::string plain;
-  for (std::size_t escape = output.find('\x1b'); escape != std::string::npos; escape = output.find('\x1b')) {
-    plain += output.substr(0, escape);
-    output.remove_prefix(escape + 1);
-    std::size_t end = std::string::npos;
-    if (output.starts_with('['))
-      end = output.find_first_not_of("0123456789;", 1);
-    else if (output.starts_with(']'))
-      end = output.find_first_of("\a\\");
-    if (end != std::string::npos)
-      output.remove_prefix(end + 1);
-  }
-  return plain += output;
-}
-
 bool shows_tool_fault(std::string_view output) {
   bool has_verdict = false;
   for (const std::string_view line : split_lines(output)) {

@@ -5,8 +5,6 @@
 // Reads what compilers, assemblers and linkers of every dialect print under LC_ALL=C. Pure.
 namespace buildprobe {
 
-/// Without colour and hyperlink escape sequences.
-std::string strip_escapes(std::string_view output);
 /// Whether a failure speaks of the machine rather than the code: a crash, or a lack of memory, disk or descriptors.
 /// So does one that gives no verdict at all.
 bool shows_tool_fault(std::string_view output);

@@ -6,11 +6,12 @@ set(CMAKE_CXX_STANDARD 20)
 # Only the portable libraries may be seen, not this machine's C library beside them.
 set(headers "${PROJECT_BINARY_DIR}/include")
 file(MAKE_DIRECTORY "${headers}")
-foreach(name boost nlohmann toml++ xxhash.h)
+foreach(name boost fmt nlohmann toml++ xxhash.h)
   file(CREATE_LINK "/usr/include/${name}" "${headers}/${name}" SYMBOLIC)
 endforeach()
 # Boost.Process spells it with a capital, which matters on this file system.
 file(CONFIGURE OUTPUT "${headers}/Windows.h" CONTENT "#include <windows.h>\n")
+set(BUILDPROBE_FMT_INCLUDE_DIR "${headers}")
 set(BUILDPROBE_TOML_INCLUDE_DIR "${headers}")
 set(BUILDPROBE_XXHASH_INCLUDE_DIR "${headers}")
 add_library(nlohmann_json::nlohmann_json INTERFACE IMPORTED)

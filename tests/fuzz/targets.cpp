@@ -1,22 +1,15 @@
 // libFuzzer targets for the parsers; BUILDPROBE_FUZZ_TARGET chooses one. Any input may be refused with an InputError.
 // Every other exception, crash or hang is a fault, and so is a broken `require`.
 #include "base/encoding.hpp"
+#include "base/escapes.hpp"
 #include "base/hash.hpp"
 #include "base/host.hpp"
 #include "base/quote.hpp"
 #include "cache/binary_closure.hpp"
 #include "cache/include_scan.hpp"
-#include "cmake/batch.hpp"
-#include "cmake/check_list.hpp"
-#include "cmake/configure_log.hpp"
-#include "cmake/environment.hpp"
-#include "cmake/foresight.hpp"
-#include "cmake/source_form.hpp"
+#include "checks/source_form.hpp"
 #include "diagnose/audit/disassembly.hpp"
 #include "diagnose/audit/listings.hpp"
-#include "diagnose/build_dir/commands.hpp"
-#include "diagnose/build_dir/listfile.hpp"
-#include "diagnose/build_dir/logs.hpp"
 #include "diagnose/log/line_stream.hpp"
 #include "diagnose/log/log_diagnosis.hpp"
 #include "exec/jobserver.hpp"
@@ -25,6 +18,14 @@
 #include "format/probe_tables.hpp"
 #include "format/resolved_profile.hpp"
 #include "format/rule_tables.hpp"
+#include "frontends/cmake/batches/source_batch.hpp"
+#include "frontends/cmake/intercept/check_list.hpp"
+#include "frontends/cmake/intercept/configure_log.hpp"
+#include "frontends/cmake/intercept/environment.hpp"
+#include "frontends/cmake/intercept/prediction.hpp"
+#include "frontends/cmake/logs/call_reader.hpp"
+#include "frontends/cmake/logs/commands.hpp"
+#include "frontends/cmake/logs/log_entry.hpp"
 #include "model/question.hpp"
 #include "probe/remote/records.hpp"
 #include "resolve/resolve.hpp"
@@ -148,7 +149,7 @@ void fuzz_check_list(Input input) {
 /// One message from CMake, with `|` for its separator. Two fields of our own hold a recipe and the project's file.
 void fuzz_cmake_call(Input input) {
   const cmake::Request request(replace_all(input, "|", "\x1f#\x1f"));
-  cmake::parse_environment(input);
+  parse_environment(input);
   try {
     const auto call = cmake::parse_call(request);
     const auto check = cmake::make_check(call, request, {"/source", "/build"});

@@ -1,7 +1,7 @@
-#include "cmake/check_list.hpp"
-#include "cmake/flag_batch.hpp"
-#include "cmake/foresight.hpp"
-#include "cmake/source_form.hpp"
+#include "checks/source_form.hpp"
+#include "frontends/cmake/batches/flag_batch.hpp"
+#include "frontends/cmake/intercept/check_list.hpp"
+#include "frontends/cmake/intercept/prediction.hpp"
 #include "support/test.hpp"
 
 namespace buildprobe::cmake {

@@ -1,11 +1,11 @@
 #include "base/files.hpp"
 #include "diagnose/audit/disassembly.hpp"
 #include "diagnose/audit/listings.hpp"
-#include "diagnose/build_dir/commands.hpp"
-#include "diagnose/build_dir/listfile.hpp"
-#include "diagnose/build_dir/logs.hpp"
 #include "format/catalog_files.hpp"
 #include "format/diagnosis_data.hpp"
+#include "frontends/cmake/logs/call_reader.hpp"
+#include "frontends/cmake/logs/commands.hpp"
+#include "frontends/cmake/logs/log_entry.hpp"
 #include "support/test.hpp"
 
 namespace buildprobe {

@@ -1,13 +1,13 @@
 #include "diagnose/build_dir/replay.hpp"
 
 #include "base/quote.hpp"
-#include "diagnose/build_dir/reconstruct.hpp"
 #include "diagnose/experiment.hpp"
+#include "frontends/cmake/logs/reconstruct.hpp"
 
 namespace buildprobe {
 
-Replay::Replay(Workbench& workbench, Executor& executor, const Compiler& compiler, const RecordedCheck& check)
-    : workbench_(workbench), executor_(executor), compiler_(compiler), check_(check) {}
+Replay::Replay(Invoker& invoker, Executor& executor, const Compiler& compiler, const RecordedCheck& check)
+    : invoker_(invoker), executor_(executor), compiler_(compiler), check_(check) {}
 
 Words Replay::compile_flags(const Words& removed) const {
   return concat(concat(compiler_.arguments, flags_except(check_.commands.compile_flags, removed)),
@@ -22,12 +22,12 @@ LinkJob Replay::link_job(const Words& removed) const {
 }
 
 Replayed Replay::run(const Words& removed, bool insist_on_link) const {
-  Built built = workbench_.compile(compiler_, {.flags = compile_flags(removed), .code = check_.source});
+  ToolResult built = invoker_.compile(compiler_, {.flags = compile_flags(removed), .code = check_.source});
   if (built.ok() && (!check_.commands.archives || insist_on_link)) {
     const std::string compiler_output = built.step.output;
     LinkJob job = link_job(removed);
     job.inputs = {built.artifact};
-    built = workbench_.link(compiler_, job);
+    built = invoker_.link(compiler_, job);
     built.step.output.insert(0, compiler_output);
   }
   Replayed replayed{.answer = built.broke() ? std::nullopt : std::optional(built.ok()), .step = built.step};
@@ -38,8 +38,7 @@ Replayed Replay::run(const Words& removed, bool insist_on_link) const {
   } else if (check_.kind == CheckKind::source_runs) {
     replayed.answer.reset();
     if (executor_.obstacle().empty())
-      replayed.answer =
-          executor_.run({.program = built.artifact, .timeout = workbench_.settings().timeout}).succeeded();
+      replayed.answer = executor_.run({.program = built.artifact, .timeout = invoker_.settings().timeout}).succeeded();
   }
   return replayed;
 }

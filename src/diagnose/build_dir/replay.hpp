@@ -1,8 +1,8 @@
 #pragma once
 // Runs a recorded check as CMake ran it, but for flags that an experiment leaves out.
 
-#include "diagnose/build_dir/build_folder.hpp"
-#include "probe/executor.hpp"
+#include "frontends/cmake/logs/build_folder.hpp"
+#include "invoke/executor.hpp"
 
 namespace buildprobe {
 
@@ -14,7 +14,7 @@ struct Replayed {
 class Replay {
 public:
   /// The references must outlive it.
-  Replay(Workbench& workbench, Executor& executor, const Compiler& compiler, const RecordedCheck& check);
+  Replay(Invoker& invoker, Executor& executor, const Compiler& compiler, const RecordedCheck& check);
 
   /// `removed` are flags of the check's setting. A check that made a static library links only if `insist_on_link`.
   Replayed run(const Words& removed = {}, bool insist_on_link = false) const;
@@ -25,7 +25,7 @@ private:
   Words compile_flags(const Words& removed) const;
   LinkJob link_job(const Words& removed) const;
 
-  Workbench& workbench_;
+  Invoker& invoker_;
   Executor& executor_;
   const Compiler& compiler_;
   const RecordedCheck& check_;

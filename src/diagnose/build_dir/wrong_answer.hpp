@@ -1,6 +1,6 @@
 #pragma once
 
-#include "diagnose/build_dir/build_folder.hpp"
+#include "frontends/cmake/logs/build_folder.hpp"
 #include "model/finding.hpp"
 
 namespace buildprobe {

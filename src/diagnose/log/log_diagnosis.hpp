@@ -1,7 +1,7 @@
 #pragma once
 // Finds the cause of a failure in a build log.
 
-#include "diagnose/log/patterns.hpp"
+#include "base/line_pattern.hpp"
 #include "model/diagnosis_data.hpp"
 #include "model/finding.hpp"
 

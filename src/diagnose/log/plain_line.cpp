@@ -1,28 +1,12 @@
 #include "diagnose/log/plain_line.hpp"
 
+#include "base/escapes.hpp"
 #include "base/text.hpp"
 
 #include <algorithm>
 
 namespace buildprobe {
 namespace {
-
-/// `text` starts with the escape character.
-std::size_t escape_sequence_length(std::string_view text) {
-  std::size_t length = 2;
-  if (text.size() > 1 && text[1] == '[') {
-    while (length < text.size() && text[length] < '@')
-      ++length;
-    ++length;
-  } else if (text.size() > 1 && text[1] == ']') {
-    while (length < text.size() && text[length] != '\a' && text[length] != '\x1B')
-      ++length;
-    length += length < text.size() && text[length] == '\x1B' ? 2U : 1U;
-  } else if (text.size() > 1 && text[1] == '(') {
-    length = 3;
-  }
-  return std::min(length, text.size());
-}
 
 bool is_stamp_word(std::string_view word) {
   return word.find_first_not_of("0123456789:.,-+/TZ[]#>") == std::string_view::npos &&

@@ -43,10 +43,10 @@ std::pair<Words, std::string> named_sysroot(const Compiler& compiler) {
 
 class BrokenBuild {
 public:
-  BrokenBuild(const Patient& patient, const Compiler& compiler)
-      : patient_(patient), compiler_(compiler), source_(patient.simplest_program(compiler)),
-        built_(patient.build(compiler, source_)),
-        fails_([this](const Compiler& variant) { return !patient_.build(variant, source_).ok(); }) {}
+  BrokenBuild(const ToolchainUnderTest& tested, const Compiler& compiler)
+      : tested_(tested), compiler_(compiler), source_(tested.simplest_program(compiler)),
+        built_(tested.build(compiler, source_)),
+        fails_([this](const Compiler& variant) { return !tested_.build(variant, source_).ok(); }) {}
   BrokenBuild(const BrokenBuild&) = delete;
   BrokenBuild& operator=(const BrokenBuild&) = delete;
 
@@ -64,7 +64,7 @@ public:
       finding->severity = Severity::error;
       finding->message += " (stage: " + failing_stage(built_.step, compiler_) + ")";
       finding->evidence += excerpt(built_.step.output);
-      finding->reproduce = script_for(patient_, compiler_, source_, false);
+      finding->reproduce = script_for(tested_, compiler_, source_, false);
     }
     return finding;
   }
@@ -136,7 +136,7 @@ private:
         has_word(compiler_.user_flags(), "-stdlib=libc++") || has_word(compiler_.user_flags(), "-nostdinc++") ||
         !says({"'cstdio' file not found", "-lstdc++"}))
       return std::nullopt;
-    const Built versions = patient_.workbench.query(compiler_, concat(compiler_.user_flags(), {"-v"}));
+    const ToolResult versions = tested_.invoker.query(compiler_, concat(compiler_.user_flags(), {"-v"}));
     std::string selected;
     std::vector<Words> remedies;
     for (const std::string_view line : split_lines(versions.step.output)) {
@@ -179,20 +179,20 @@ private:
     return finding;
   }
 
-  const Patient& patient_;
+  const ToolchainUnderTest& tested_;
   const Compiler& compiler_;
   std::string source_;
-  Built built_;
+  ToolResult built_;
   FaultTest fails_;
 };
 
 } // namespace
 
-Sanity diagnose_sanity(const Patient& patient) {
+Sanity diagnose_sanity(const ToolchainUnderTest& tested) {
   Sanity whole;
-  for (const Compiler& compiler : patient.compilers()) {
-    Sanity sanity = check_sanity(patient.workbench, patient.toolchain, compiler);
-    if (std::optional<Finding> cause = BrokenBuild(patient, compiler).known_cause()) {
+  for (const Compiler& compiler : tested.compilers()) {
+    Sanity sanity = check_sanity(tested.invoker, tested.toolchain, compiler);
+    if (std::optional<Finding> cause = BrokenBuild(tested, compiler).known_cause()) {
       sanity = {.health = Sanity::Health::broken, .findings = {std::move(*cause)}};
     } else {
       for (Finding& finding : sanity.findings)

@@ -19,10 +19,10 @@ std::string printed_by(const Result& result) {
 }
 
 /// What `audit` finds among the runtimes that the probe's program would load.
-std::optional<Finding> audit_finding(const Patient& patient, const RunJob& job, const std::string& code) {
-  const fs::path program = patient.workbench.make_folder() / "probe";
+std::optional<Finding> audit_finding(const ToolchainUnderTest& tested, const RunJob& job, const std::string& code) {
+  const fs::path program = tested.invoker.make_folder() / "probe";
   write_file(program, *job.program.bytes);
-  WorkbenchRunner runner(patient.workbench);
+  LoggingRunner runner(tested.invoker);
   BinaryTools tools(runner);
   try {
     LoadSet set{{.binary = tools.read(path_text(program)).front()}};
@@ -38,7 +38,7 @@ std::optional<Finding> audit_finding(const Patient& patient, const RunJob& job, 
 }
 
 /// The finding, without culprits, if the probe's answer is the one that the checkup looks for.
-std::optional<Finding> observe(const Patient& patient, const Checkup& checkup, Engine& engine) {
+std::optional<Finding> observe(const ToolchainUnderTest& tested, const Checkup& checkup, Engine& engine) {
   const Result result = engine.answer({checkup.probe}).at(checkup.probe);
   Finding finding{.code = checkup.code,
                   .severity = from_name<Severity>(checkup.severity).value_or(Severity::warning),
@@ -55,14 +55,14 @@ std::optional<Finding> observe(const Patient& patient, const Checkup& checkup, E
   } else if (checkup.when == "needs-library") {
     holds = finding.fix_tested = result.builds == Builds::yes && !result.libraries.empty();
   } else if (const std::optional<RunJob> job = engine.program_of(checkup.probe); job && job->program.bytes) {
-    const std::optional<Finding> audited = audit_finding(patient, *job, checkup.code);
+    const std::optional<Finding> audited = audit_finding(tested, *job, checkup.code);
     holds = audited.has_value();
     finding.evidence = audited ? audited->evidence + "\n" + finding.evidence : "";
   }
   if (!holds)
     return std::nullopt;
   if (checkup.when == "fails" || checkup.when == "runs-wrong")
-    for (const Symptom& symptom : patient.catalog.probes.at(checkup.probe).symptoms)
+    for (const Symptom& symptom : tested.catalog.probes.at(checkup.probe).symptoms)
       if (!symptom.message.empty() && contains(printed_by(result), symptom.match)) {
         finding.code = symptom.code;
         finding.message = symptom.message;
@@ -75,13 +75,14 @@ std::optional<Finding> observe(const Patient& patient, const Checkup& checkup, E
   return finding;
 }
 
-void trace_to_flags(const Patient& patient, const Checkup& checkup, const Compiler& compiler, Finding& finding) {
+void trace_to_flags(const ToolchainUnderTest& tested, const Checkup& checkup, const Compiler& compiler,
+                    Finding& finding) {
   const FaultTest shows = [&](const Compiler& variant) {
-    const Toolchain toolchain = patient.with(variant);
-    Engine engine(patient.workbench, toolchain, patient.catalog, patient.executor);
-    return observe(patient, checkup, engine).has_value();
+    const Toolchain toolchain = tested.with(variant);
+    Engine engine(tested.invoker, toolchain, tested.catalog, tested.executor);
+    return observe(tested, checkup, engine).has_value();
   };
-  finding.reproduce = check_command(patient, compiler, {checkup.probe});
+  finding.reproduce = check_command(tested, compiler, {checkup.probe});
   if (finding.fix_tested) {
     finding.culprits = find_culprits(compiler, shows);
     // What the target needs is a fact; what the user's flags bring about is a surprise.
@@ -96,22 +97,22 @@ void trace_to_flags(const Patient& patient, const Checkup& checkup, const Compil
     remedies.push_back(split_words(remedy));
   // A remedy that only breaks the build cures nothing.
   try_adding(finding, compiler, remedies, [&](const Compiler& variant) {
-    const Toolchain toolchain = patient.with(variant);
-    Engine engine(patient.workbench, toolchain, patient.catalog, patient.executor);
-    return !engine.answer({checkup.probe}).at(checkup.probe).usable() || observe(patient, checkup, engine).has_value();
+    const Toolchain toolchain = tested.with(variant);
+    Engine engine(tested.invoker, toolchain, tested.catalog, tested.executor);
+    return !engine.answer({checkup.probe}).at(checkup.probe).usable() || observe(tested, checkup, engine).has_value();
   });
 }
 
 } // namespace
 
-Findings run_checkups(const Patient& patient) {
-  if (patient.toolchain.request.compile_only || patient.toolchain.target.os == "none")
+Findings run_checkups(const ToolchainUnderTest& tested) {
+  if (tested.toolchain.request.compile_only || tested.toolchain.target.os == "none")
     return {};
   std::vector<Checkup> checkups = builtin_checkups();
   std::erase_if(checkups, [&](const Checkup& checkup) {
-    return !patient.toolchain.compilers.contains(patient.catalog.probes.at(checkup.probe).language);
+    return !tested.toolchain.compilers.contains(tested.catalog.probes.at(checkup.probe).language);
   });
-  Engine engine(patient.workbench, patient.toolchain, patient.catalog, patient.executor);
+  Engine engine(tested.invoker, tested.toolchain, tested.catalog, tested.executor);
   Words questions;
   for (const Checkup& checkup : checkups)
     append_new(questions, {checkup.probe});
@@ -120,12 +121,12 @@ Findings run_checkups(const Patient& patient) {
   Words explained;
   for (const Checkup& checkup : checkups) {
     std::optional<Finding> finding =
-        has_word(explained, checkup.probe) ? std::nullopt : observe(patient, checkup, engine);
+        has_word(explained, checkup.probe) ? std::nullopt : observe(tested, checkup, engine);
     const auto same = [&](const Finding& earlier) { return earlier.message == finding->message; };
     if (!finding || std::any_of(findings.begin(), findings.end(), same))
       continue;
-    const Language language = patient.catalog.probes.at(checkup.probe).language;
-    trace_to_flags(patient, checkup, patient.toolchain.compilers.at(language), *finding);
+    const Language language = tested.catalog.probes.at(checkup.probe).language;
+    trace_to_flags(tested, checkup, tested.toolchain.compilers.at(language), *finding);
     explained.push_back(checkup.probe);
     findings.push_back(std::move(*finding));
   }

@@ -21,17 +21,17 @@ Words installed_host_compilers() {
 
 } // namespace
 
-Findings check_cuda_host(const Patient& patient) {
-  const auto found = patient.toolchain.compilers.find(Language::cuda);
-  if (found == patient.toolchain.compilers.end())
+Findings check_cuda_host(const ToolchainUnderTest& tested) {
+  const auto found = tested.toolchain.compilers.find(Language::cuda);
+  if (found == tested.toolchain.compilers.end())
     return {};
   const Compiler& nvcc = found->second;
   const std::string source = "__global__ void nothing() {}";
   // nvcc's headers check the host compiler, so preprocessing shows a refusal in a fraction of the time of a compile.
   const auto attempt = [&](const Words& flags, Depth depth) {
-    return patient.workbench.compile(nvcc, {.depth = depth, .flags = flags, .code = source});
+    return tested.invoker.compile(nvcc, {.depth = depth, .flags = flags, .code = source});
   };
-  const Built refusal = attempt(nvcc.user_flags(), Depth::preprocess);
+  const ToolResult refusal = attempt(nvcc.user_flags(), Depth::preprocess);
   const std::string line = decisive_line(refusal.step.output);
   if (refusal.ok() || !contains(line, "unsupported") || !contains(line, "version"))
     return {};

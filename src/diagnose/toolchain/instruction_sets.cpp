@@ -11,8 +11,8 @@
 namespace buildprobe {
 namespace {
 
-Results ask_variant(const Patient& patient, const Toolchain& toolchain, const Words& questions) {
-  return Engine(patient.workbench, toolchain, patient.catalog, patient.executor).answer(questions);
+Results ask_variant(const ToolchainUnderTest& tested, const Toolchain& toolchain, const Words& questions) {
+  return Engine(tested.invoker, toolchain, tested.catalog, tested.executor).answer(questions);
 }
 
 bool has_separate_assembler(const Compiler& compiler) {
@@ -21,12 +21,12 @@ bool has_separate_assembler(const Compiler& compiler) {
 }
 
 /// The first line of `as --version`, with the path.
-std::string assembler_identity(const Patient& patient, const Compiler& compiler) {
-  const Built asked = patient.workbench.query(compiler, concat(compiler.user_flags(), {"-print-prog-name=as"}));
+std::string assembler_identity(const ToolchainUnderTest& tested, const Compiler& compiler) {
+  const ToolResult asked = tested.invoker.query(compiler, concat(compiler.user_flags(), {"-print-prog-name=as"}));
   const std::optional<fs::path> program = find_program(trim(asked.printed));
   if (!program)
     return {};
-  const Outcome version = patient.workbench.execute({.words = {path_text(*program), "--version"}});
+  const Outcome version = tested.invoker.execute({.words = {path_text(*program), "--version"}});
   return path_text(*program) + ": " + version.output.substr(0, version.output.find('\n')) + "\n";
 }
 
@@ -44,20 +44,20 @@ std::vector<Words> other_assemblers(const Compiler& compiler) {
   return ways;
 }
 
-Findings check_assembler(const Patient& patient) {
-  const auto found = patient.toolchain.compilers.find(Language::c);
-  if (found == patient.toolchain.compilers.end() || !has_separate_assembler(found->second))
+Findings check_assembler(const ToolchainUnderTest& tested) {
+  const auto found = tested.toolchain.compilers.find(Language::c);
+  if (found == tested.toolchain.compilers.end() || !has_separate_assembler(found->second))
     return {};
   const Compiler& compiler = found->second;
   Words questions;
-  for (const auto& [id, probe] : patient.catalog.probes)
+  for (const auto& [id, probe] : tested.catalog.probes)
     if (probe.kind == ProbeKind::instruction_set && applies_to(probe, compiler.target))
       questions.push_back(id);
   // Assembling decides it, so nothing is linked or run.
   const auto assembled = [&](const Compiler& variant, const Words& ids) {
-    Toolchain toolchain = patient.with(variant);
+    Toolchain toolchain = tested.with(variant);
     toolchain.request.compile_only = true;
-    return ask_variant(patient, toolchain, ids);
+    return ask_variant(tested, toolchain, ids);
   };
   const Results results = assembled(compiler, questions);
   Words refused;
@@ -73,9 +73,9 @@ Findings check_assembler(const Patient& patient) {
                              ": it refuses the code for " + listing(refused, 8) +
                              ", although the compiler takes the flags (stage: assembler)",
                   .fix = "Install newer binutils, or point the compiler at them with -B",
-                  .evidence = assembler_identity(patient, compiler) +
+                  .evidence = assembler_identity(tested, compiler) +
                               (first.evidence.empty() ? first.reason : excerpt(first.evidence.back().output, 6)),
-                  .reproduce = check_command(patient, compiler, {refused.front()})};
+                  .reproduce = check_command(tested, compiler, {refused.front()})};
   const FaultTest refuses = [&](const Compiler& variant) {
     return assembled(variant, {refused.front()}).at(refused.front()).builds != Builds::yes;
   };
@@ -84,20 +84,20 @@ Findings check_assembler(const Patient& patient) {
   return {finding};
 }
 
-Findings check_cpu(const Patient& patient, const std::string& baseline) {
-  if (!patient.executor.obstacle().empty() || !patient.toolchain.compilers.contains(Language::c))
+Findings check_cpu(const ToolchainUnderTest& tested, const std::string& baseline) {
+  if (!tested.executor.obstacle().empty() || !tested.toolchain.compilers.contains(Language::c))
     return {};
-  for (const Compiler& compiler : patient.compilers()) {
+  for (const Compiler& compiler : tested.compilers()) {
     const Words flags = compiler.user_flags();
     const auto sets_cpu = [](const Words& group) { return starts_with_any(group[0], {"-m", "/arch:"}); };
-    if (filter_flags(flags, sets_cpu).empty() || (patient.runs_directly() && has_word(flags, "-march=native")))
+    if (filter_flags(flags, sets_cpu).empty() || (tested.runs_directly() && has_word(flags, "-march=native")))
       continue;
     // Each feature is tried alone, so that one that is missing does not fail the others.
-    const Compiler& c = patient.toolchain.compilers.at(Language::c);
+    const Compiler& c = tested.toolchain.compilers.at(Language::c);
     const Words cpu_flags = without_roles(filter_flags(c.user_flags(), sets_cpu), {FlagRole::selects_toolchain});
-    const Toolchain plain = patient.with(patient.identify(without_flags(c, cpu_flags)));
+    const Toolchain plain = tested.with(tested.identify(without_flags(c, cpu_flags)));
     Words lacking;
-    for (const auto& [id, result] : ask_variant(patient, plain, targeted_features(patient.catalog, compiler)))
+    for (const auto& [id, result] : ask_variant(tested, plain, targeted_features(tested.catalog, compiler)))
       if (result.runs == Runs::no)
         lacking.push_back(id);
     if (lacking.empty())
@@ -107,9 +107,9 @@ Findings check_cpu(const Patient& patient, const std::string& baseline) {
                     .severity = is_intended ? Severity::note : Severity::warning,
                     .evidence = "this CPU cannot run " + join(lacking, " "),
                     .reproduce =
-                        check_command(patient, plain.compilers.at(Language::c), {"runs(" + lacking.front() + ")"})};
+                        check_command(tested, plain.compilers.at(Language::c), {"runs(" + lacking.front() + ")"})};
     blame_flags(finding, compiler, [&](const Compiler& variant) {
-      const Words targeted = targeted_features(patient.catalog, patient.identify(variant));
+      const Words targeted = targeted_features(tested.catalog, tested.identify(variant));
       return std::any_of(lacking.begin(), lacking.end(), [&](const std::string& id) { return has_word(targeted, id); });
     });
     finding.message =

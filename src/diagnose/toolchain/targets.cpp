@@ -25,16 +25,17 @@ std::string macro_dump_command(const Compiler& compiler) {
                               {"-dM", "-E", "-x", compiler.language == Language::c ? "c" : "c++", "/dev/null"}));
 }
 
-std::string macro_search_command(const Patient& patient, const Compiler& compiler, const std::string& feature) {
+std::string macro_search_command(const ToolchainUnderTest& tested, const Compiler& compiler,
+                                 const std::string& feature) {
   std::string command = macro_dump_command(compiler) + " | grep -w";
-  for (const std::string& word : split_words(patient.catalog.probes.at(feature).macro))
+  for (const std::string& word : split_words(tested.catalog.probes.at(feature).macro))
     if (word.starts_with('_'))
       command += " -e " + word;
   return command;
 }
 
-Words features_of(const Patient& patient, const Compiler& variant) {
-  return targeted_features(patient.catalog, patient.identify(variant));
+Words features_of(const ToolchainUnderTest& tested, const Compiler& variant) {
+  return targeted_features(tested.catalog, tested.identify(variant));
 }
 
 Words words_except(Words words, const Words& others) {
@@ -54,9 +55,9 @@ Compiler with_cpu_flags(const Compiler& compiler, const Words& flags) {
 }
 
 /// Retargets the compiler that `other` is not, by removing its flags or by adding the other's.
-bool blame_target(Finding& finding, const Patient& patient, const Compiler& compiler, const Compiler& other) {
+bool blame_target(Finding& finding, const ToolchainUnderTest& tested, const Compiler& compiler, const Compiler& other) {
   const FaultTest differs = [&](const Compiler& variant) {
-    return !same_machine(patient.identify(variant).target, other.target);
+    return !same_machine(tested.identify(variant).target, other.target);
   };
   if (!blame_flags(finding, compiler, differs))
     return false;
@@ -65,13 +66,13 @@ bool blame_target(Finding& finding, const Patient& patient, const Compiler& comp
   return true;
 }
 
-void try_sibling(Finding& finding, const Patient& patient, const Compiler& c, Compiler cxx) {
+void try_sibling(Finding& finding, const ToolchainUnderTest& tested, const Compiler& c, Compiler cxx) {
   for (const Words& command : sibling_commands(concat(c.program, c.arguments), Language::cxx)) {
     std::string missing;
     const Compiler sibling = locate_compiler(Language::cxx, command, missing);
     cxx.program = sibling.program;
     cxx.arguments = sibling.arguments;
-    if (missing.empty() && same_machine(patient.identify(cxx).target, c.target)) {
+    if (missing.empty() && same_machine(tested.identify(cxx).target, c.target)) {
       finding.fix = "Use the C compiler's sibling: CXX=" + quote_shell(quote_command(command));
       finding.fix_tested = true;
       return;
@@ -79,19 +80,19 @@ void try_sibling(Finding& finding, const Patient& patient, const Compiler& c, Co
   }
 }
 
-std::optional<Finding> first_cancellation(const Patient& patient, const Compiler& compiler,
+std::optional<Finding> first_cancellation(const ToolchainUnderTest& tested, const Compiler& compiler,
                                           const std::string& baseline) {
   const std::vector<Words> groups = group_flags(filter_flags(compiler.user_flags(), is_cpu_flag));
   if (groups.empty())
     return std::nullopt;
-  const Words kept = targeted_features(patient.catalog, compiler);
-  const Words baseline_flags = baseline.empty() ? Words{} : patient.catalog.baselines.at(baseline).flags;
+  const Words kept = targeted_features(tested.catalog, compiler);
+  const Words baseline_flags = baseline.empty() ? Words{} : tested.catalog.baselines.at(baseline).flags;
   Words flags;
-  Words had = features_of(patient, with_cpu_flags(compiler, baseline_flags));
+  Words had = features_of(tested, with_cpu_flags(compiler, baseline_flags));
   std::map<std::string, Words> enabled_by;
   for (const Words& group : groups) {
     append(flags, group);
-    const Words has = features_of(patient, with_cpu_flags(compiler, concat(baseline_flags, flags)));
+    const Words has = features_of(tested, with_cpu_flags(compiler, concat(baseline_flags, flags)));
     for (const std::string& feature : words_except(has, had))
       enabled_by[feature] = group;
     Words lost = words_except(words_except(had, has), kept);
@@ -111,10 +112,10 @@ std::optional<Finding> first_cancellation(const Patient& patient, const Compiler
                     .fix = "Remove " + quote_command(group),
                     .evidence = "the compiler's macros do not show " + lost.front() + " under " +
                                 quote_command(compiler.user_flags()),
-                    .reproduce = macro_search_command(patient, compiler, lost.front())};
+                    .reproduce = macro_search_command(tested, compiler, lost.front())};
     const Words others = flags_except(filter_flags(compiler.user_flags(), is_cpu_flag), group);
     finding.fix_tested =
-        has_word(features_of(patient, with_cpu_flags(compiler, concat(baseline_flags, others))), lost.front());
+        has_word(features_of(tested, with_cpu_flags(compiler, concat(baseline_flags, others))), lost.front());
     return finding;
   }
   return std::nullopt;
@@ -122,8 +123,8 @@ std::optional<Finding> first_cancellation(const Patient& patient, const Compiler
 
 } // namespace
 
-Findings check_same_target(const Patient& patient) {
-  const std::vector<Compiler> compilers = patient.compilers();
+Findings check_same_target(const ToolchainUnderTest& tested) {
+  const std::vector<Compiler> compilers = tested.compilers();
   if (compilers.size() < 2 || same_machine(compilers[0].target, compilers[1].target) ||
       compilers[0].target.arch == "unknown" || compilers[1].target.arch == "unknown")
     return {};
@@ -138,30 +139,30 @@ Findings check_same_target(const Patient& patient) {
       .evidence = quote_command(concat(c.program, c.user_flags())) + ": " + target_in_words(c.target) + "\n" +
                   quote_command(concat(cxx.program, cxx.user_flags())) + ": " + target_in_words(cxx.target),
       .reproduce = "diff <(" + macro_dump_command(c) + " | sort) <(" + macro_dump_command(cxx) + " | sort)"};
-  if (!blame_target(finding, patient, c, cxx) && !blame_target(finding, patient, cxx, c))
-    try_sibling(finding, patient, c, cxx);
+  if (!blame_target(finding, tested, c, cxx) && !blame_target(finding, tested, cxx, c))
+    try_sibling(finding, tested, c, cxx);
   return {finding};
 }
 
-Findings check_baseline(const Patient& patient, const std::string& baseline) {
-  Words allowed = baseline_features(patient.catalog, baseline);
-  const Baseline& level = patient.catalog.baselines.at(baseline);
+Findings check_baseline(const ToolchainUnderTest& tested, const std::string& baseline) {
+  Words allowed = baseline_features(tested.catalog, baseline);
+  const Baseline& level = tested.catalog.baselines.at(baseline);
   Findings findings;
-  for (const Compiler& compiler : patient.compilers()) {
+  for (const Compiler& compiler : tested.compilers()) {
     if (!has_word(level.arch, compiler.target.arch) ||
-        words_except(targeted_features(patient.catalog, compiler), allowed).empty())
+        words_except(targeted_features(tested.catalog, compiler), allowed).empty())
       continue;
     if (compiler.dialect == DialectId::gnu && !level.flags.empty())
-      append_new(allowed, features_of(patient, with_cpu_flags(compiler, level.flags)));
-    const Words above = words_except(targeted_features(patient.catalog, compiler), allowed);
+      append_new(allowed, features_of(tested, with_cpu_flags(compiler, level.flags)));
+    const Words above = words_except(targeted_features(tested.catalog, compiler), allowed);
     if (above.empty())
       continue;
     const FaultTest is_above = [&](const Compiler& variant) {
-      return !words_except(features_of(patient, variant), allowed).empty();
+      return !words_except(features_of(tested, variant), allowed).empty();
     };
     Finding finding{.code = "above-baseline",
                     .evidence = "targeted, and not in " + baseline + ": " + join(above, " "),
-                    .reproduce = macro_search_command(patient, compiler, above.front())};
+                    .reproduce = macro_search_command(tested, compiler, above.front())};
     if (!blame_flags(finding, compiler, is_above) && !level.flags.empty())
       try_adding(finding, compiler, {level.flags}, is_above);
     finding.message =
@@ -174,10 +175,10 @@ Findings check_baseline(const Patient& patient, const std::string& baseline) {
   return findings;
 }
 
-Findings check_cancelled_features(const Patient& patient, const std::string& baseline) {
+Findings check_cancelled_features(const ToolchainUnderTest& tested, const std::string& baseline) {
   Findings findings;
-  for (const Compiler& compiler : patient.compilers())
-    if (std::optional<Finding> finding = first_cancellation(patient, compiler, baseline))
+  for (const Compiler& compiler : tested.compilers())
+    if (std::optional<Finding> finding = first_cancellation(tested, compiler, baseline))
       findings.push_back(std::move(*finding));
   return findings;
 }

@@ -45,8 +45,8 @@ public:
 
   /// `choice` holds the flags and libraries to try. `strict` takes a complaint about flags for a failure.
   BuiltProbe build(const Candidate& choice, bool strict) const {
-    std::vector<Built> compiled(units_.size());
-    parallel_for(units_.size(), context_.workbench.settings().jobs,
+    std::vector<ToolResult> compiled(units_.size());
+    parallel_for(units_.size(), context_.invoker.settings().jobs,
                  [&](std::size_t index) { compiled[index] = compile(units_[index], choice); });
     std::vector<Step> evidence;
     for (std::size_t index = 0; index < units_.size(); ++index) {
@@ -62,7 +62,7 @@ public:
 
     RunJob program;
     for (const std::string& name : outputs()) {
-      const Built linked = link(name, compiled, program.libraries, choice);
+      const ToolResult linked = link(name, compiled, program.libraries, choice);
       if (const auto fault = fault_in(linked, link_language(name), strict))
         return {*fault};
       evidence.push_back(linked.step);
@@ -77,7 +77,7 @@ private:
     return base_flags(purpose_of(probe_), context_.compiler(language), context_.toolchain);
   }
   std::string place_of(const std::string& path) const {
-    return probe_.builtin ? context_.workbench.builtin_path(path) : path;
+    return probe_.builtin ? context_.invoker.builtin_path(path) : path;
   }
 
   /// The shared libraries in the order of their first sources, then "" for the program.
@@ -97,7 +97,7 @@ private:
     return language;
   }
 
-  Built compile(const Unit& unit, const Candidate& choice) const {
+  ToolResult compile(const Unit& unit, const Candidate& choice) const {
     const SourceFile& file = unit.file;
     const Compiler& compiler = context_.compiler(file.language);
     const Dialect& dialect = dialect_of(compiler);
@@ -122,14 +122,13 @@ private:
     for (const std::string& folder : probe_.include_dirs)
       flags.push_back("-I" + place_of(folder));
     if (probe_.kind == ProbeKind::payload && (!file.path.empty() || contains(unit.code, "buildprobe/")))
-      flags.push_back("-I" + context_.workbench.builtin_path("probes/include"));
+      flags.push_back("-I" + context_.invoker.builtin_path("probes/include"));
     const Depth depth = probe_.stage == Stage::preprocess ? Depth::preprocess : Depth::object;
-    return context_.workbench.compile(compiler,
-                                      {depth, flags, unit.code, file.path.empty() ? "" : place_of(file.path)});
+    return context_.invoker.compile(compiler, {depth, flags, unit.code, file.path.empty() ? "" : place_of(file.path)});
   }
 
-  Built link(const std::string& output, const std::vector<Built>& compiled, const std::vector<Artifact>& libraries,
-             const Candidate& choice) const {
+  ToolResult link(const std::string& output, const std::vector<ToolResult>& compiled,
+                  const std::vector<Artifact>& libraries, const Candidate& choice) const {
     const Language language = link_language(output);
     const BaseFlags flags = base(language);
     LinkJob job{concat(flags.compile, choice.flags),
@@ -143,10 +142,10 @@ private:
         job.inputs.push_back(compiled[index].artifact);
     if (output.empty())
       job.inputs.insert(job.inputs.end(), libraries.begin(), libraries.end());
-    return context_.workbench.link(context_.compiler(language), job);
+    return context_.invoker.link(context_.compiler(language), job);
   }
 
-  std::optional<Result> fault_in(const Built& built, Language language, bool strict) const {
+  std::optional<Result> fault_in(const ToolResult& built, Language language, bool strict) const {
     if (!built.ok())
       return failure_of(built);
     if (!strict || language == Language::cuda)
@@ -173,7 +172,7 @@ int progress_of(const Result& failure) {
 Result ask_driver(const ProbeContext& context, const Probe& probe) {
   const Compiler& compiler = context.compiler(probe.language);
   const Words flags = base_flags(Purpose::feature, compiler, context.toolchain).compile;
-  const Built asked = context.workbench.query(compiler, concat(flags, probe.query));
+  const ToolResult asked = context.invoker.query(compiler, concat(flags, probe.query));
   if (!asked.ok())
     return failure_of(asked);
   Result result = yes_because({asked.step});

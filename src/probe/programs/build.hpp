@@ -1,7 +1,7 @@
 #pragma once
 
+#include "invoke/executor.hpp"
 #include "probe/context.hpp"
-#include "probe/executor.hpp"
 
 // Takes a probe up to, but not through, its run stage.
 namespace buildprobe {

@@ -135,7 +135,7 @@ private:
     Toolchain toolchain = context_.toolchain;
     for (auto& entry : toolchain.compilers)
       entry.second = without_flags(entry.second, removed);
-    const ProbeContext variant{context_.workbench, toolchain, context_.catalog};
+    const ProbeContext variant{context_.invoker, toolchain, context_.catalog};
     BuiltProbe built = build_probe(variant, probe_, inherited_);
     if (with_run)
       run(variant, built);

@@ -55,23 +55,23 @@ bool can_batch_instruction_set(const ProbeContext& context, const Probe& probe) 
 }
 
 std::map<std::string, BuiltProbe> build_instruction_sets(const ProbeContext& context, const Members& probes) {
-  Workbench& workbench = context.workbench;
+  Invoker& invoker = context.invoker;
   const Compiler& compiler = context.compiler(Language::c);
   const BaseFlags base = base_flags(Purpose::feature, compiler, context.toolchain);
   const auto compile = [&](const Members& members) {
-    return workbench.compile(compiler, {Depth::object, base.compile, batch_source(members, compiler)});
+    return invoker.compile(compiler, {Depth::object, base.compile, batch_source(members, compiler)});
   };
 
-  std::vector<Built> flag_checks(probes.size());
-  parallel_for(probes.size() + 1, workbench.settings().jobs, [&](std::size_t task) {
+  std::vector<ToolResult> flag_checks(probes.size());
+  parallel_for(probes.size() + 1, invoker.settings().jobs, [&](std::size_t task) {
     if (task == 0) {
       compile(probes);
       return;
     }
     const Probe& probe = *probes[task - 1];
     flag_checks[task - 1] =
-        workbench.compile(compiler, {Depth::preprocess, concat(base.compile, flags_of(probe, compiler)),
-                                     require_any_macro({probe.macro})});
+        invoker.compile(compiler, {Depth::preprocess, concat(base.compile, flags_of(probe, compiler)),
+                                   require_any_macro({probe.macro})});
   });
   std::map<std::string, BuiltProbe> built;
   for (std::size_t index = 0; index < probes.size(); ++index)
@@ -79,10 +79,10 @@ std::map<std::string, BuiltProbe> build_instruction_sets(const ProbeContext& con
       built[probes[index]->id].result = yes_because({flag_checks[index].step});
 
   const std::function<void(Members)> settle = [&](Members members) {
-    const Built compiled = compile(members);
-    const Built last = compiled.ok() && context.can_link()
-                           ? workbench.link(compiler, {base.compile, base.link, {}, {compiled.artifact}, "", true})
-                           : compiled;
+    const ToolResult compiled = compile(members);
+    const ToolResult last = compiled.ok() && context.can_link()
+                                ? invoker.link(compiler, {base.compile, base.link, {}, {compiled.artifact}, "", true})
+                                : compiled;
     for (std::size_t index = 0; index < members.size(); ++index) {
       const Probe& probe = *members[index];
       if (!last.ok() &&

@@ -91,13 +91,13 @@ std::optional<Result> RunStage::control_fault(const ProbeContext& context, Langu
   const BaseFlags flags = base_flags(purpose, compiler, context.toolchain);
   const std::string key = Hasher().add_all(compiler.program).add_all(flags.compile).add_all(flags.link).digest();
   return *controls_.get(key, [&]() -> std::optional<Result> {
-    const Built control = build_control(context.workbench, with_base_flags(compiler, flags), false);
+    const ToolResult control = build_control(context.invoker, with_base_flags(compiler, flags), false);
     if (!control.ok()) {
       Result result = failure_of(control);
       result.runs = Runs::error;
       return result;
     }
-    const RunJob job{control.artifact, {}, {}, context.workbench.settings().timeout};
+    const RunJob job{control.artifact, {}, {}, context.invoker.settings().timeout};
     const Outcome outcome = executor_.run(job);
     if (outcome.succeeded() && contains(outcome.output, control_greeting))
       return std::nullopt;
@@ -131,7 +131,7 @@ void RunStage::run(const ProbeContext& context, const Probe& probe, RunJob job, 
     return;
   job.unset_variables = probe.unset_variables;
   job.timeout = probe.timeout_seconds ? std::chrono::milliseconds(static_cast<long long>(*probe.timeout_seconds * 1000))
-                                      : context.workbench.settings().timeout;
+                                      : context.invoker.settings().timeout;
   for (int round = 0; round < std::max(probe.repeat, 1); ++round) {
     const Outcome outcome = executor_.run(job);
     const std::string value = replace_all(trim(outcome.output), "\r\n", "\n");

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "probe/memo.hpp"
+#include "base/memo.hpp"
 #include "probe/programs/build.hpp"
 
 namespace buildprobe {

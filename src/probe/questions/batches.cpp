@@ -30,7 +30,7 @@ bool links_own_libraries(const ProbeContext& context) {
 } // namespace
 
 std::vector<QuestionBatch> plan_batches(const ProbeContext& context, const Questions& questions) {
-  const bool batches_at_all = context.workbench.settings().batch;
+  const bool batches_at_all = context.invoker.settings().batch;
   const bool shares_links = !links_own_libraries(context);
   std::set<std::string> parsed_anyway;
   for (const Question& question : questions)

@@ -19,7 +19,7 @@ constexpr const char* stub_warning = " is not implemented and will always fail";
 /// An object, and the questions that wait for its link.
 struct Unlinked {
   Questions questions;
-  Built compiled;
+  ToolResult compiled;
 };
 
 const std::string& header_of(const Question& question) {
@@ -62,8 +62,8 @@ public:
       return;
     const auto is_header = [](const Question& question) { return question.kind == QuestionKind::header; };
     const Depth depth = std::all_of(questions.begin(), questions.end(), is_header) ? Depth::syntax : Depth::object;
-    const Built compiled =
-        context_.workbench.compile(compiler_, {depth, flags_.compile, declaration_source(questions)});
+    const ToolResult compiled =
+        context_.invoker.compile(compiler_, {depth, flags_.compile, declaration_source(questions)});
     if (compiled.ok())
       read_marks(questions, compiled);
     else
@@ -88,20 +88,20 @@ private:
     compile({middle, questions.end()});
   }
 
-  void fail_alone(const Question& question, const Built& compiled) {
+  void fail_alone(const Question& question, const ToolResult& compiled) {
     Result& result = results[question.text] = failure_of(compiled);
     if (compiled.broke() || first_error_in(compiled.step.output, 0).empty())
       return;
     result.cause = Cause::missing_symbol;
     if (question.kind != QuestionKind::symbol)
       return;
-    const Built constant =
-        context_.workbench.compile(compiler_, {Depth::syntax, flags_.compile, constant_source(question)});
-    if (constant.status != Built::Status::failed)
+    const ToolResult constant =
+        context_.invoker.compile(compiler_, {Depth::syntax, flags_.compile, constant_source(question)});
+    if (constant.status != ToolResult::Status::failed)
       result = constant.ok() ? yes_because({constant.step}) : failure_of(constant);
   }
 
-  void blame_compile(const Questions& questions, const Built& compiled) {
+  void blame_compile(const Questions& questions, const ToolResult& compiled) {
     if (!compiled.broke() && classify_failure(compiled.step.output, Stage::compile) == Cause::missing_header) {
       for (const Question& question : questions)
         results[question.text] = header_failure(header_of(question), compiled);
@@ -131,7 +131,7 @@ private:
     }
   }
 
-  void read_marks(const Questions& questions, const Built& compiled) {
+  void read_marks(const Questions& questions, const ToolResult& compiled) {
     Questions referring;
     for (std::size_t index = 0; index < questions.size(); ++index) {
       const Question& question = questions[index];
@@ -159,10 +159,10 @@ private:
       unlinked.push_back({referring, compiled});
   }
 
-  void link(const Questions& questions, const Built& compiled) {
+  void link(const Questions& questions, const ToolResult& compiled) {
     const Words libraries = questions[0].kind == QuestionKind::library ? Words{questions[0].subject} : Words{};
-    const Built linked =
-        context_.workbench.link(compiler_, {flags_.compile, flags_.link, libraries, {compiled.artifact}});
+    const ToolResult linked =
+        context_.invoker.link(compiler_, {flags_.compile, flags_.link, libraries, {compiled.artifact}});
     const Target& target = compiler_.target;
     const bool underscore = is_one_of(target.os, {"macos", "ios"}) || (target.os == "windows" && target.arch == "x86");
     const Words undefined = linked.broke() ? Words{} : undefined_symbols(linked.step.output, underscore);
@@ -214,7 +214,7 @@ void link_as_one(const ProbeContext& context, std::vector<DeclarationBatch>& bat
         job.inputs.push_back(object.compiled.artifact);
   if (job.inputs.size() < 2 || !starts_with_any(compiler.linker, {"bfd", "gold", "lld", "mold"}))
     return;
-  const Built linked = context.workbench.link(compiler, job);
+  const ToolResult linked = context.invoker.link(compiler, job);
   if (!linked.ok() || contains(linked.step.output, stub_warning))
     return;
   for (DeclarationBatch& batch : batches) {
@@ -232,12 +232,11 @@ Results answer_declarations(const ProbeContext& context, const Questions& questi
   for (const Question& question : questions)
     by_header[header_of(question)].push_back(question);
   std::vector<DeclarationBatch> batches(by_header.size(), DeclarationBatch(context));
-  parallel_for(batches.size(), context.workbench.settings().jobs, [&](std::size_t index) {
+  parallel_for(batches.size(), context.invoker.settings().jobs, [&](std::size_t index) {
     batches[index].compile(std::next(by_header.begin(), static_cast<std::ptrdiff_t>(index))->second);
   });
   link_as_one(context, batches);
-  parallel_for(batches.size(), context.workbench.settings().jobs,
-               [&](std::size_t index) { batches[index].link_all(); });
+  parallel_for(batches.size(), context.invoker.settings().jobs, [&](std::size_t index) { batches[index].link_all(); });
   Results results;
   for (DeclarationBatch& batch : batches)
     results.merge(batch.results);

@@ -87,7 +87,7 @@ public:
     if (compiler_.user_flags().empty())
       return;
     const std::string strays = join(
-        general_warnings(build_control(context.workbench, with_base_flags(compiler_, base_), true).step.output), "\n");
+        general_warnings(build_control(context.invoker, with_base_flags(compiler_, base_), true).step.output), "\n");
     base_.compile = filter_flags(base_.compile, [&](const Words& group) {
       return !contains(strays, "'" + group[0] + "'") && !contains(strays, ": " + group[0] + ":");
     });
@@ -100,11 +100,11 @@ public:
     const Words flags = split_words(question.subject);
     // If the user passes it already, its complaint must not be put down to the control.
     base_.link = filter_flags(base_.link, [&](const Words& group) { return group != flags; });
-    const Built compiled =
-        context_.workbench.compile(compiler_, {Depth::object, base_.compile, std::string(real_code)});
-    const Built linked =
+    const ToolResult compiled =
+        context_.invoker.compile(compiler_, {Depth::object, base_.compile, std::string(real_code)});
+    const ToolResult linked =
         compiled.ok()
-            ? context_.workbench.link(compiler_, {base_.compile, concat(base_.link, flags), {}, {compiled.artifact}})
+            ? context_.invoker.link(compiler_, {base_.compile, concat(base_.link, flags), {}, {compiled.artifact}})
             : compiled;
     const Words complaints = linked.ok() ? new_complaints(context_, compiler_, base_, linked.step) : Words{};
     result = !linked.ok()         ? failure_of(linked)
@@ -120,8 +120,8 @@ public:
     for (const Question& question : questions) {
       const std::string guard = require_named_features(context_, compiler_, question.subject);
       const auto shows_alone = [&] {
-        const Built built = context_.workbench.compile(
-            compiler_, {Depth::preprocess, concat(base_.compile, {question.subject}), guard});
+        const ToolResult built =
+            context_.invoker.compile(compiler_, {Depth::preprocess, concat(base_.compile, {question.subject}), guard});
         return built.ok() && new_complaints(context_, compiler_, base_, built.step).empty();
       };
       if (guard.empty() || shows_alone())
@@ -145,13 +145,13 @@ public:
     if (compiler_.id == "gcc" && flags.size() == questions.size() && flags[0].starts_with("-Wno-"))
       code += draw_a_warning;
     const Words all = concat(base_.compile, flags);
-    const Built compiled = context_.workbench.compile(compiler_, {Depth::object, all, code});
+    const ToolResult compiled = context_.invoker.compile(compiler_, {Depth::object, all, code});
     Words complaints = compiled.ok() ? new_complaints(context_, compiler_, base_, compiled.step) : Words{};
     if (!compiled.ok() || !complaints.empty())
       return blame(questions, compiled, complaints);
     std::vector<Step> evidence{compiled.step};
     if (context_.can_link()) {
-      const Built linked = context_.workbench.link(compiler_, {all, base_.link, {}, {compiled.artifact}});
+      const ToolResult linked = context_.invoker.link(compiler_, {all, base_.link, {}, {compiled.artifact}});
       complaints = new_complaints(context_, compiler_, base_, linked.step);
       std::erase_if(complaints, [](const std::string& line) { return contains(line, "unused during compilation"); });
       if (!linked.ok() || !complaints.empty())
@@ -165,7 +165,7 @@ public:
   Results results;
 
 private:
-  void blame(const Questions& questions, const Built& built, const Words& complaints) {
+  void blame(const Questions& questions, const ToolResult& built, const Words& complaints) {
     Questions rest;
     for (const Question& question : questions) {
       const std::string quoted = "'" + question.subject + "'";

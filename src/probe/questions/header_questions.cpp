@@ -2,8 +2,8 @@
 // search for those that are absent, and the start of GCC's driver.
 #include "probe/questions/header_questions.hpp"
 
+#include "checks/header_search.hpp"
 #include "exec/parallel.hpp"
-#include "probe/header_search.hpp"
 #include "probe/questions/declaration_source.hpp"
 
 namespace buildprobe {
@@ -24,7 +24,7 @@ Questions without_absent(const ProbeContext& context, const Words& flags, const 
   Words headers;
   for (const Question& question : questions)
     headers.push_back(question.subject);
-  const auto absent = find_absent_headers(context.workbench, context.compiler(Language::c), flags, headers);
+  const auto absent = find_absent_headers(context.invoker, context.compiler(Language::c), flags, headers);
   Questions present;
   for (const Question& question : questions)
     if (absent.contains(question.subject))
@@ -44,7 +44,7 @@ bool blames_only_others(const std::string& output, std::size_t source) {
 
 } // namespace
 
-Result header_failure(const std::string& header, const Built& compiled) {
+Result header_failure(const std::string& header, const ToolResult& compiled) {
   const Result result = failure_of(compiled);
   const bool is_itself = result.reason.starts_with(header + ":") || contains(result.reason, "'" + header + "'");
   return result.cause == Cause::missing_header && is_itself ? absent_header(header, compiled.step) : result;
@@ -58,18 +58,18 @@ Results answer_headers(const ProbeContext& context, const Questions& questions) 
   std::vector<Result> answers(present.size());
   // Clang compiles one source in its own process, and more than one in a process each.
   const std::size_t share = compiler.id == "gcc" && compiler.launcher.empty() ? sources_per_driver : 1;
-  parallel_for((present.size() + share - 1) / share, context.workbench.settings().jobs, [&](std::size_t part) {
+  parallel_for((present.size() + share - 1) / share, context.invoker.settings().jobs, [&](std::size_t part) {
     const std::size_t first = part * share;
     const std::size_t end = std::min(first + share, present.size());
     CompileJob job{Depth::syntax, flags, declaration_source({present[first]})};
     for (std::size_t index = first + 1; index < end; ++index)
       job.more_code.push_back(declaration_source({present[index]}));
-    const Built together = context.workbench.compile(compiler, job);
+    const ToolResult together = context.invoker.compile(compiler, job);
     for (std::size_t index = first; index < end; ++index) {
       job = {Depth::syntax, flags, declaration_source({present[index]})};
       const bool passed = together.ok() || (end - first > 1 && !together.broke() &&
                                             blames_only_others(together.step.output, index - first));
-      Built built = passed ? together : context.workbench.compile(compiler, job);
+      ToolResult built = passed ? together : context.invoker.compile(compiler, job);
       built.step.source = job.code;
       answers[index] = passed || built.ok() ? yes_because({built.step}) : header_failure(present[index].subject, built);
     }

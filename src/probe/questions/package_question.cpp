@@ -38,14 +38,14 @@ Result pkg_config_failure(const Outcome& outcome, const std::vector<Step>& steps
   return result;
 }
 
-Built link_with_package(const ProbeContext& context, const Compiler& compiler, const Result& package) {
+ToolResult link_with_package(const ProbeContext& context, const Compiler& compiler, const Result& package) {
   const BaseFlags base = base_flags(Purpose::feature, compiler, context.toolchain);
   const Words flags = concat(base.compile, package.flags);
-  Built object = context.workbench.compile(compiler, {Depth::object, flags, "int main(void) { return 0; }\n"});
+  ToolResult object = context.invoker.compile(compiler, {Depth::object, flags, "int main(void) { return 0; }\n"});
   if (!object.ok())
     return object;
-  return context.workbench.link(compiler,
-                                {flags, concat(base.link, package.link_flags), package.libraries, {object.artifact}});
+  return context.invoker.link(compiler,
+                              {flags, concat(base.link, package.link_flags), package.libraries, {object.artifact}});
 }
 
 } // namespace
@@ -62,8 +62,8 @@ Result answer_package(const ProbeContext& context, const Question& question) {
   Words printed;
   for (const char* option : {"--modversion", "--cflags", "--libs"}) {
     const Words words = concat(tool, {option, range.name});
-    const Outcome outcome = context.workbench.execute(
-        {.words = words, .environment = {{"LC_ALL", "C"}}, .timeout = context.workbench.settings().timeout});
+    const Outcome outcome = context.invoker.execute(
+        {.words = words, .environment = {{"LC_ALL", "C"}}, .timeout = context.invoker.settings().timeout});
     steps.push_back({Stage::preprocess, words, "", outcome.output + outcome.errors, describe_end(outcome)});
     if (!outcome.succeeded())
       return pkg_config_failure(outcome, steps);
@@ -83,7 +83,7 @@ Result answer_package(const ProbeContext& context, const Question& question) {
       package.libraries.push_back(word.substr(2));
     else
       package.link_flags.push_back(word);
-  const Built linked = link_with_package(context, compiler, package);
+  const ToolResult linked = link_with_package(context, compiler, package);
   package.evidence.push_back(linked.step);
   return linked.ok() ? package : failure_of(linked);
 }

@@ -1,5 +1,6 @@
 #include "probe/remote/bundle.hpp"
 
+#include "base/escapes.hpp"
 #include "base/hash.hpp"
 #include "base/quote.hpp"
 #include "probe/engine.hpp"
@@ -70,23 +71,23 @@ private:
 
 } // namespace
 
-std::vector<RunJob> jobs_to_answer(Workbench& workbench, const Toolchain& toolchain, const Catalog& catalog,
+std::vector<RunJob> jobs_to_answer(Invoker& invoker, const Toolchain& toolchain, const Catalog& catalog,
                                    const Words& questions) {
   JobCollector collector;
-  for (const auto& [question, result] : Engine(workbench, toolchain, catalog, collector).answer(questions))
+  for (const auto& [question, result] : Engine(invoker, toolchain, catalog, collector).answer(questions))
     if (result.has_error())
       throw SystemError(question + " has no answer: " + result.reason);
   return collector.jobs;
 }
 
-std::vector<RunJob> payload_controls(Workbench& workbench, const Toolchain& toolchain) {
+std::vector<RunJob> payload_controls(Invoker& invoker, const Toolchain& toolchain) {
   std::vector<RunJob> jobs;
   for (const auto& [language, compiler] : toolchain.compilers) {
     if (language == Language::cuda)
       continue;
     const Compiler as_payload = with_base_flags(compiler, base_flags(Purpose::payload, compiler, toolchain));
-    if (const Built control = build_control(workbench, as_payload, false); control.ok())
-      jobs.push_back({control.artifact, {}, {}, workbench.settings().timeout});
+    if (const ToolResult control = build_control(invoker, as_payload, false); control.ok())
+      jobs.push_back({control.artifact, {}, {}, invoker.settings().timeout});
   }
   return jobs;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "probe/executor.hpp"
+#include "invoke/executor.hpp"
 
 // How a program's run on another machine is written down there by a plain sh, and read here.
 namespace buildprobe {

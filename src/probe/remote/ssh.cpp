@@ -73,8 +73,8 @@ Command session_for(const RunJob& job, const Words& prefix, const std::string& u
 
 class SshExecutor final : public Executor {
 public:
-  SshExecutor(Workbench& workbench, const Words& runner)
-      : workbench_(workbench), runner_(runner), ssh_(parse_ssh_command(runner)) {}
+  SshExecutor(Invoker& invoker, const Words& runner)
+      : invoker_(invoker), runner_(runner), ssh_(parse_ssh_command(runner)) {}
   SshExecutor(const SshExecutor&) = delete;
   SshExecutor& operator=(const SshExecutor&) = delete;
   ~SshExecutor() override { disconnect(); }
@@ -114,7 +114,7 @@ private:
 
   /// Of two settings ssh keeps the first, so the user's win, except those that the sharing rests on.
   Words login_words() const {
-    const auto patience = std::chrono::ceil<std::chrono::seconds>(workbench_.settings().timeout).count();
+    const auto patience = std::chrono::ceil<std::chrono::seconds>(invoker_.settings().timeout).count();
     return concat(ssh_.options,
                   {"-T", "-oBatchMode=yes", "-oConnectTimeout=" + std::to_string(std::min<long long>(patience, 30)),
                    "-oServerAliveInterval=5", "-oServerAliveCountMax=3", "--", ssh_.host});
@@ -132,11 +132,11 @@ private:
     sessions_.acquire();
     const auto release = [](auto* sessions) { sessions->release(); };
     const std::unique_ptr<decltype(sessions_), decltype(release)> held(&sessions_, release);
-    return workbench_.execute(session);
+    return invoker_.execute(session);
   }
 
   void start_master() {
-    const fs::path folder = workbench_.make_folder();
+    const fs::path folder = invoker_.make_folder();
     socket_file_ = path_text(folder / "ssh");
     socket_ = replace_all(socket_file_, "%", "%%");
     if (socket_.size() > longest_socket_path) {
@@ -173,7 +173,7 @@ private:
     }
   }
 
-  Workbench& workbench_;
+  Invoker& invoker_;
   Words runner_;
   SshCommand ssh_;
   std::mutex connecting_;
@@ -187,8 +187,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Executor> make_ssh_executor(Workbench& workbench, const Words& runner) {
-  return std::make_unique<SshExecutor>(workbench, runner);
+std::unique_ptr<Executor> make_ssh_executor(Invoker& invoker, const Words& runner) {
+  return std::make_unique<SshExecutor>(invoker, runner);
 }
 
 } // namespace buildprobe

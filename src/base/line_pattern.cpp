@@ -1,0 +1,109 @@
+#include "base/line_pattern.hpp"
+
+#include "base/error.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace buildprobe {
+namespace {
+
+constexpr std::size_t gram_size = 4;
+constexpr int gram_hash_bits = 14;
+/// Bounds the work on a huge line that repeats the start of a pattern.
+constexpr int most_pattern_starts = 8;
+
+std::size_t gram_hash(const char* bytes) {
+  std::uint32_t gram = 0;
+  std::memcpy(&gram, bytes, gram_size);
+  return (gram * 0x9E3779B1U) >> (32 - gram_hash_bits);
+}
+
+} // namespace
+
+LinePattern::LinePattern(std::string_view text) {
+  for (std::string_view rest = text; !rest.empty();) {
+    Piece piece;
+    if (rest.front() == '{') {
+      const std::size_t close = std::min(rest.find('}'), rest.size() - 1);
+      piece.spans_words = close > 0 && rest[close - 1] == '*';
+      piece.name = rest.substr(1, close - (piece.spans_words ? 2 : 1));
+      rest.remove_prefix(close + 1);
+    }
+    piece.literal = rest.substr(0, rest.find('{'));
+    rest.remove_prefix(piece.literal.size());
+    if (piece.literal.empty() && !rest.empty())
+      throw InputError("the pattern '" + std::string(text) + "' has two names in a row");
+    pieces_.push_back(std::move(piece));
+  }
+  if (pieces_.empty() || longest_literal().size() < gram_size)
+    throw InputError("the pattern '" + std::string(text) + "' has too little literal text");
+}
+
+const std::string& LinePattern::longest_literal() const {
+  const auto shorter = [](const Piece& left, const Piece& right) { return left.literal.size() < right.literal.size(); };
+  return std::max_element(pieces_.begin(), pieces_.end(), shorter)->literal;
+}
+
+bool LinePattern::matches_at(std::string_view line, std::size_t position, Captures& captures) const {
+  captures.clear();
+  const Piece& first = pieces_.front();
+  if (!first.name.empty()) {
+    const std::string_view before = line.substr(0, position);
+    const std::string_view text = first.spans_words ? before : before.substr(before.find_last_of(" \t") + 1);
+    if (text.empty())
+      return false;
+    captures.emplace_back(first.name, text);
+  }
+  line.remove_prefix(position + first.literal.size());
+  for (std::size_t index = 1; index < pieces_.size(); ++index) {
+    const Piece& piece = pieces_[index];
+    const std::size_t limit = piece.spans_words ? line.size() : std::min(line.find(' '), line.size());
+    const std::size_t end = piece.literal.empty() ? limit : line.find(piece.literal, 1);
+    if (end == 0 || end > limit)
+      return false;
+    captures.emplace_back(piece.name, line.substr(0, end));
+    line.remove_prefix(end + piece.literal.size());
+  }
+  return true;
+}
+
+bool LinePattern::matches(std::string_view line, Captures& captures) const {
+  const std::string& start = pieces_.front().literal;
+  std::size_t position = line.find(start);
+  for (int tries = 0; tries < most_pattern_starts && position != std::string_view::npos; ++tries) {
+    if (matches_at(line, position, captures))
+      return true;
+    position = line.find(start, position + 1);
+  }
+  return false;
+}
+
+PatternIndex::PatternIndex() : bucket_of_hash_(std::size_t{1} << gram_hash_bits), buckets_(1) {}
+
+void PatternIndex::add(const LinePattern& pattern) {
+  std::uint16_t& bucket = bucket_of_hash_[gram_hash(pattern.longest_literal().data())];
+  if (bucket == 0) {
+    bucket = static_cast<std::uint16_t>(buckets_.size());
+    buckets_.emplace_back();
+  }
+  buckets_[bucket].push_back(literals_.size());
+  literals_.push_back(pattern.longest_literal());
+}
+
+void PatternIndex::find_candidates(std::string_view line, std::vector<std::size_t>& numbers) const {
+  numbers.clear();
+  const std::uint16_t* table = bucket_of_hash_.data();
+  const char* bytes = line.data();
+  for (std::size_t position = 0, size = line.size(); position + gram_size <= size; ++position)
+    if (const std::uint16_t bucket = table[gram_hash(bytes + position)])
+      for (const std::size_t number : buckets_[bucket])
+        if (line.substr(position).starts_with(literals_[number]))
+          numbers.push_back(number);
+  if (numbers.size() > 1) {
+    std::sort(numbers.begin(), numbers.end());
+    numbers.erase(std::unique(numbers.begin(), numbers.end()), numbers.end());
+  }
+}
+
+} // namespace buildprobe

@@ -1,0 +1,19 @@
+#pragma once
+// Asks a build folder's checks again, properly, and explains the answers that were wrong.
+
+#include "frontends/cmake/logs/build_folder.hpp"
+#include "invoke/invoker.hpp"
+#include "model/probe.hpp"
+#include "model/report.hpp"
+
+namespace buildprobe {
+
+struct Recheck {
+  Report report; ///< The toolchain and the findings.
+  std::size_t checks_asked = 0;
+  Words unreconstructed;
+};
+
+Recheck examine_build_folder(Invoker& invoker, const Catalog& catalog, const BuildFolder& folder);
+
+} // namespace buildprobe

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "checks/answer.hpp"
+
+// Many projects check each header after all that they found before it. The longest of these checks passes through the
+// state in which each shorter one ends, so one compile proves them all, provided that the headers emit no code.
+namespace buildprobe::cmake {
+
+/// Equal for checks that may lie on one chain; empty for one that is more than two or more headers and an empty main.
+std::string chain_batch_key(const Build& build);
+
+/// The answers that it proves, all of them yes, in the order of the checks. All have the same `chain_batch_key`.
+std::vector<std::optional<Answer>> answer_chain(Invoker& invoker, const std::vector<const Build*>& builds);
+
+} // namespace buildprobe::cmake

@@ -1,0 +1,162 @@
+#include "frontends/cmake/intercept/prediction.hpp"
+
+#include <algorithm>
+
+namespace buildprobe::cmake {
+namespace {
+
+constexpr std::size_t most_guesses = 160;
+
+using Replacements = std::vector<std::pair<std::string, std::string>>;
+
+bool is_alphanumeric(char c) { return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
+
+/// An underscore may come before it, since wrappers make names such as `__stub_NAME`.
+bool stands_at(std::string_view text, std::size_t at, std::string_view word) {
+  const auto end = at + word.size();
+  return !word.empty() && text.compare(at, word.size(), word) == 0 &&
+         (at == 0 || !is_alphanumeric(word.front()) || (!is_alphanumeric(text[at - 1]) && text[at - 1] != '/')) &&
+         (end == text.size() || !is_alphanumeric(word.back()) ||
+          (!is_alphanumeric(text[end]) && text[end] != '_' && text[end] != '.'));
+}
+
+bool shows(std::string_view text, std::string_view word) {
+  for (auto at = text.find(word); at != std::string_view::npos && !word.empty(); at = text.find(word, at + 1))
+    if (stands_at(text, at, word))
+      return true;
+  return false;
+}
+
+std::string replaced(std::string_view text, const Replacements& replacements) {
+  std::string result;
+  for (std::size_t at = 0; at < text.size();) {
+    const auto match = std::find_if(replacements.begin(), replacements.end(), [&](const auto& replacement) {
+      return text[at] == replacement.first[0] && stands_at(text, at, replacement.first);
+    });
+    if (match == replacements.end()) {
+      result += text[at++];
+    } else {
+      result += match->second;
+      at += match->first.size();
+    }
+  }
+  return result;
+}
+
+/// The text of the check that its call's arguments end up in, with the -D of each definition set apart.
+std::string telltale_text(const Check& check) {
+  std::string text = check.code;
+  for (const auto* words : {&check.required_flags, &check.definitions, &check.options, &check.libraries})
+    for (const auto& word : *words)
+      text += "\n" + (word.starts_with("-D") ? word.substr(2) : word);
+  return text;
+}
+
+Check by_analogy(Check check, const Words& from, const Words& to) {
+  Replacements replacements;
+  for (std::size_t index = 0; index < from.size(); ++index) {
+    if (from[index].empty() || from[index] == to[index])
+      continue;
+    replacements.emplace_back(from[index], to[index]);
+    // A list of headers has become a line for each.
+    if (contains(from[index] + to[index], ".h"))
+      replacements.back() = {replace_all(from[index], ";", ">\n#include <"),
+                             replace_all(to[index], ";", ">\n#include <")};
+    if (contains(from[index], "\n"))
+      replacements.back() = {from[index], to[index]};
+  }
+  if (check.form != CheckForm::function)
+    check.code = replaced(check.code, replacements);
+  for (auto* words : {&check.required_flags, &check.definitions, &check.options, &check.libraries})
+    for (auto& word : *words)
+      word = word.starts_with("-D") ? "-D" + replaced(word.substr(2), replacements) : replaced(word, replacements);
+  return check;
+}
+
+/// How much of the call shows in the check. Its result variable tells most, but a wrapper may use one of its own.
+std::size_t likeness(const Words& arguments, const std::string& text, const std::string& result_variable) {
+  std::size_t score = 0;
+  for (const auto& argument : arguments)
+    if (argument == result_variable || "HAVE_" + argument == result_variable)
+      score += 1000;
+    else if (argument.size() > 2 && shows(text, argument))
+      score += std::min<std::size_t>(argument.size(), 100) + (contains(text, "_" + argument) ? 100 : 0) +
+               (contains(text, "&" + argument + ")") || contains(text, "=" + argument) ||
+                        contains(text, "sizeof(" + argument + ")")
+                    ? 200
+                    : 0);
+  return score;
+}
+
+/// A loop names its result variables after its items.
+std::size_t item_likeness(const std::string& item, const std::string& text, const std::string& result_variable) {
+  const auto plain = [](const std::string& name) {
+    auto letters = to_lower(name);
+    std::erase_if(letters, [](char c) { return !is_alphanumeric(c); });
+    return letters;
+  };
+  return shows(text, item) && contains(plain(result_variable), plain(item)) ? 500 + item.size() : 0;
+}
+
+/// The arguments of one call, and those of the calls like it that come after.
+struct Series {
+  std::size_t score = 0;
+  const std::vector<WrittenCall>* file = nullptr;
+  std::size_t call = 0, item = 0;
+
+  std::vector<Words> members() const {
+    const auto& first = (*file)[call];
+    std::vector<Words> series;
+    if (first.lists_names()) {
+      for (auto next = item; next < first.arguments.size(); ++next)
+        series.push_back({first.arguments[next]});
+      return series;
+    }
+    for (auto next = call; next < file->size(); ++next)
+      if (const auto& other = (*file)[next];
+          other.command == first.command && other.arguments.size() == first.arguments.size())
+        series.push_back(other.arguments);
+    return series;
+  }
+};
+
+Series likeliest_series(const std::string& text, const std::string& result_variable, const ProjectScan& scan) {
+  Series best;
+  for (const auto& file : scan.files)
+    for (std::size_t call = 0; call < file.size(); ++call) {
+      const auto& arguments = file[call].arguments;
+      const bool loop = file[call].lists_names();
+      for (std::size_t item = loop ? 1 : 0; item < (loop ? arguments.size() : 1); ++item) {
+        const auto score =
+            loop ? item_likeness(arguments[item], text, result_variable) : likeness(arguments, text, result_variable);
+        if (score > best.score)
+          best = {score, &file, call, item};
+      }
+    }
+  return best;
+}
+
+} // namespace
+
+std::vector<Check> foresee(const Check& check, const std::string& result_variable, const ProjectScan& scan) {
+  if (!check.path.empty() || check.output_use == OutputUse::always)
+    return {};
+  auto telltale = check;
+  if (check.form == CheckForm::function)
+    telltale.code.clear();
+  const auto series = likeliest_series(telltale_text(telltale), result_variable, scan);
+  if (series.score == 0)
+    return {};
+  const auto members = series.members();
+  std::vector<Check> guesses;
+  for (std::size_t index = 1; index < members.size() && guesses.size() < most_guesses; ++index) {
+    bool expands = false;
+    for (std::size_t argument = 0; argument < members[0].size(); ++argument)
+      expands |= members[index][argument] != members[0][argument] && contains(members[index][argument], "${");
+    if (auto guess = by_analogy(check, members[0], members[index]); !expands && guess != check)
+      guesses.push_back(std::move(guess));
+  }
+  return guesses;
+}
+
+} // namespace buildprobe::cmake

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "frontends/cmake/intercept/test_project.hpp"
+
+// What a try_compile depends on besides its arguments.
+namespace buildprobe::cmake {
+
+/// The variables and the policies that CMake sends with each call.
+Words reported_variables();
+Words reported_policies();
+/// The environment variables that compilers, linkers and CMake's test projects are known to read.
+Words watched_environment();
+/// The variables that choose the language of messages, in their order of precedence.
+const Words& locale_environment();
+
+struct RecipeKey {
+  /// Equal keys mean equal command lines, but for the parts that a `Check` holds.
+  std::string digest;
+  enum class Life { one_call, one_configure, lasting } life = Life::lasting;
+  /// The call alone names the build folder, and the recipe holds for any other with that name replaced.
+  bool movable = false;
+};
+
+/// `environment` has the names and values of the variables that CMake's test projects may read.
+RecipeKey recipe_key(const Call& call, const Check& check, const Request& request, const Words& environment,
+                     const std::string& build_folder);
+
+} // namespace buildprobe::cmake

@@ -1,0 +1,84 @@
+#include "frontends/cmake/intercept/replies.hpp"
+
+#include "base/quote.hpp"
+
+namespace buildprobe::cmake {
+namespace {
+
+std::string command_code(std::string_view start, const Words& arguments, std::string_view end = "") {
+  std::string code(start);
+  for (const auto& argument : arguments)
+    code += " " + quote_cmake(argument);
+  return code + " " + std::string(end) + ")\n";
+}
+
+std::string variable_code(const std::string& name, const std::string& value) {
+  return name.empty() ? "" : command_code("set(", {name, value}, "PARENT_SCOPE");
+}
+
+std::string verdict_code(const Call& call, const Request& request, const std::string& name, const std::string& value,
+                         const std::string& help) {
+  if (!call.cached)
+    return variable_code(name, value);
+  const auto code = command_code("set(", {name, value, "CACHE", "INTERNAL", help});
+  // Under the old policy, a new cache entry removes the normal variable of its name.
+  return contains(request["policies"], "CMP0126=NEW") ? code : code + command_code("unset(", {name}, "PARENT_SCOPE");
+}
+
+} // namespace
+
+std::string passing_on_code() { return "_buildprobe_pass_on()"; }
+
+std::string reporting_code(const std::string& code, const Words& variables) {
+  std::string fields;
+  for (const auto& name : variables)
+    fields += "${_buildprobe_separator}" + name + "=${" + name + "}";
+  return code + "\n_buildprobe_report(\"" + fields + "\")\n";
+}
+
+std::string as_caller_code(const std::string& code) {
+  return command_code("_buildprobe_as_caller(", {code}) + "cmake_language(EVAL CODE \"${_buildprobe_code}\")\n";
+}
+
+std::string listing_environment_code(const fs::path& file) {
+  return command_code("execute_process(COMMAND /usr/bin/env -0 ERROR_QUIET OUTPUT_FILE", {path_text(file)},
+                      "RESULT_VARIABLE _buildprobe_status");
+}
+
+std::string own_build_code(const Call& call, const std::optional<fs::path>& copy) {
+  auto arguments = concat({call.result_variable}, call.build_arguments);
+  append(arguments, {"NO_CACHE", "OUTPUT_VARIABLE", "_buildprobe_output"});
+  if (copy)
+    append(arguments, {"COPY_FILE", path_text(*copy)});
+  return "block(SCOPE_FOR VARIABLES PROPAGATE _buildprobe_built _buildprobe_output)\n" +
+         std::string(call.runs() ? "set(CMAKE_TRY_COMPILE_TARGET_TYPE EXECUTABLE)\n" : "") +
+         command_code("__try_compile(", arguments) + command_code("set(_buildprobe_name", {call.result_variable}) +
+         "set(_buildprobe_built \"${${_buildprobe_name}}\")\nendblock()\n";
+}
+
+std::string running_code(const Call& call, const fs::path& program, const fs::path& output, const fs::path& errors) {
+  auto arguments = concat({path_text(program)}, call.all("ARGS"));
+  append(arguments, {"OUTPUT_FILE", path_text(output), "ERROR_FILE", path_text(errors)});
+  if (call.has("WORKING_DIRECTORY"))
+    append(arguments, {"WORKING_DIRECTORY", call.value("WORKING_DIRECTORY")});
+  return command_code("execute_process(COMMAND ${CMAKE_CROSSCOMPILING_EMULATOR}", arguments,
+                      "COMMAND_ECHO NONE RESULT_VARIABLE _buildprobe_status");
+}
+
+std::string result_code(const Call& call, const Request& request, bool builds, const std::string& output,
+                        const std::optional<RunResult>& run) {
+  auto code = verdict_code(call, request, call.result_variable, builds ? "TRUE" : "FALSE", "Result of TRY_COMPILE");
+  code += variable_code(call.build_output_variable(), output + (run && call.has("OUTPUT_VARIABLE") ? run->output : ""));
+  code += variable_code(call.value("COPY_FILE_ERROR"), "");
+  if (!call.source_path.empty() && !contains_any(call.source_path, {"CMakeTmp", "CMakeScratch"}))
+    code += command_code("set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS", {call.source_path});
+  if (run) {
+    code += verdict_code(call, request, call.run_variable, run->status, "Result of try_run()");
+    code += variable_code(call.value("RUN_OUTPUT_VARIABLE"), run->output);
+    code += variable_code(call.value("RUN_OUTPUT_STDOUT_VARIABLE"), run->output);
+    code += variable_code(call.value("RUN_OUTPUT_STDERR_VARIABLE"), run->errors);
+  }
+  return code;
+}
+
+} // namespace buildprobe::cmake
