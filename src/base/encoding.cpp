@@ -1,39 +1,41 @@
 #include "base/encoding.hpp"
 
 #include <algorithm>
+#include <boost/locale/utf.hpp>
+#include <iterator>
 
 namespace buildprobe {
 namespace {
 
-void append_code_point(std::string& text, char32_t code) {
-  if (code < 0x80) {
-    text += static_cast<char>(code);
-    return;
+std::u16string utf16_units(std::string_view bytes, bool big_endian) {
+  std::u16string units;
+  for (std::size_t at = 0; at < bytes.size(); at += 2) {
+    auto low = static_cast<unsigned char>(bytes[at]);
+    auto high = static_cast<unsigned char>(bytes[at + 1]);
+    if (big_endian)
+      std::swap(low, high);
+    units += static_cast<char16_t>(high << 8 | low);
   }
-  const unsigned trailing = code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  text += static_cast<char>((0xFF80U >> trailing) | (code >> (6 * trailing)));
-  for (unsigned left = trailing; left > 0; --left)
-    text += static_cast<char>(0x80U | ((code >> (6 * (left - 1))) & 0x3FU));
+  return units;
 }
 
+/// A surrogate without its partner becomes U+FFFD. Boost's `utf_to_utf` would silently drop it, and the next character
+/// too, which may be a closing quote.
 std::string from_utf16(std::string_view bytes, bool big_endian, const std::string& file) {
+  namespace utf = boost::locale::utf;
+  constexpr utf::code_point replacement = 0xFFFD;
   if (bytes.size() % 2 != 0)
     throw InputError({file}, "this UTF-16 text ends in half a character; save it as UTF-8");
-  const auto unit = [&](std::size_t at) {
-    const auto first = static_cast<unsigned char>(bytes[at]);
-    const auto second = static_cast<unsigned char>(bytes[at + 1]);
-    return static_cast<char32_t>(big_endian ? first * 256 + second : second * 256 + first);
-  };
+  const std::u16string units = utf16_units(bytes, big_endian);
   std::string text;
-  for (std::size_t at = 0; at < bytes.size(); at += 2) {
-    char32_t code = unit(at);
-    if ((code & 0xFC00U) == 0xD800U && at + 2 < bytes.size() && (unit(at + 2) & 0xFC00U) == 0xDC00U) {
-      at += 2;
-      code = 0x10000U + ((code & 0x3FFU) << 10U) + (unit(at) & 0x3FFU);
-    } else if ((code & 0xF800U) == 0xD800U) {
-      code = 0xFFFD;
+  for (auto next = units.begin(); next != units.end();) {
+    const auto start = next;
+    utf::code_point code = utf::utf_traits<char16_t>::decode(next, units.end());
+    if (!utf::is_valid_codepoint(code)) {
+      code = replacement;
+      next = start + 1;
     }
-    append_code_point(text, code);
+    utf::utf_traits<char>::encode(code, std::back_inserter(text));
   }
   return text;
 }
@@ -43,19 +45,23 @@ std::string from_utf16(std::string_view bytes, bool big_endian, const std::strin
 std::string decode_text(std::string bytes, const std::string& file) {
   if (bytes.starts_with(std::string_view("\xFF\xFE\0\0", 4)) || bytes.starts_with(std::string_view("\0\0\xFE\xFF", 4)))
     throw InputError({file}, "this is UTF-32 text; save it as UTF-8");
+  // Without a byte order mark, UTF-16 shows in its first two characters: in ASCII, every other byte is zero.
   const auto zero_at = [&](std::size_t at) { return at < bytes.size() && bytes[at] == '\0'; };
-  const bool little = bytes.starts_with("\xFF\xFE") || (!zero_at(0) && zero_at(1) && !zero_at(2) && zero_at(3));
-  const bool big = bytes.starts_with("\xFE\xFF") || (zero_at(0) && !zero_at(1) && zero_at(2) && !zero_at(3));
+  const bool little = bytes.starts_with(utf16_little_bom) || (!zero_at(0) && zero_at(1) && !zero_at(2) && zero_at(3));
+  const bool big = bytes.starts_with(utf16_big_bom) || (zero_at(0) && !zero_at(1) && zero_at(2) && !zero_at(3));
   if (little || big)
     bytes = from_utf16(bytes, big, file);
-  if (bytes.starts_with("\xEF\xBB\xBF"))
-    bytes.erase(0, 3);
+  if (bytes.starts_with(utf8_bom))
+    bytes.erase(0, utf8_bom.size());
   if (const auto nul = std::find(bytes.begin(), bytes.end(), '\0'); nul != bytes.end())
     throw InputError({file, 1 + static_cast<int>(std::count(bytes.begin(), nul, '\n'))},
                      "this is not a text file: it holds a NUL byte");
   if (!contains(bytes, "\r"))
     return bytes;
-  return contains(bytes, "\n") ? replace_all(bytes, "\r\n", "\n") : replace_all(bytes, "\r", "\n");
+  // A lone carriage return ends a line only in a file that has no line feed at all.
+  if (contains(bytes, "\n"))
+    return replace_all(bytes, "\r\n", "\n");
+  return replace_all(bytes, "\r", "\n");
 }
 
 } // namespace buildprobe

@@ -1,5 +1,9 @@
 #include "base/quote.hpp"
 
+#include "base/format.hpp"
+
+#include <boost/locale/utf.hpp>
+
 namespace buildprobe {
 namespace {
 
@@ -7,20 +11,18 @@ constexpr std::string_view replacement_character = "\xEF\xBF\xBD";
 
 /// The length of the well-formed UTF-8 sequence that `text` starts with, or 0.
 std::size_t utf8_length(std::string_view text) {
-  const auto byte = [&](std::size_t i) { return i < text.size() ? static_cast<unsigned char>(text[i]) : 0; };
-  const int lead = byte(0);
-  if (lead < 0x80)
-    return 1;
-  const bool overlong = lead < 0xC2 || (lead == 0xE0 && byte(1) < 0xA0) || (lead == 0xF0 && byte(1) < 0x90);
-  const bool surrogate = lead == 0xED && byte(1) >= 0xA0;
-  const bool too_high = lead > 0xF4 || (lead == 0xF4 && byte(1) >= 0x90);
-  if (overlong || surrogate || too_high)
+  namespace utf = boost::locale::utf;
+  auto end = text.begin();
+  if (!utf::is_valid_codepoint(utf::utf_traits<char>::decode(end, text.end())))
     return 0;
-  const std::size_t length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-  for (std::size_t i = 1; i < length; ++i)
-    if ((byte(i) & 0xC0) != 0x80)
-      return 0;
-  return length;
+  return static_cast<std::size_t>(end - text.begin());
+}
+
+/// Whether a terminal may take this UTF-8 character for a command: those below space, DEL, and U+0080 to U+009F.
+bool is_terminal_control(std::string_view character) {
+  if (character == "\n" || character == "\t")
+    return false;
+  return character < " " || (character >= "\x7F" && character <= "\xC2\x9F");
 }
 
 /// Shells and CMake have no way to hold a NUL.
@@ -53,7 +55,7 @@ std::string quote_shell(std::string_view text) {
   constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:@%";
   if (!text.empty() && text[0] != '=' && text.find_first_not_of(plain) == std::string_view::npos)
     return std::string(text);
-  return "'" + replace_all(without_nul(text), "'", "'\\''") + "'";
+  return format_text("'{}'", replace_all(without_nul(text), "'", "'\\''"));
 }
 
 std::string quote_command(const Words& words) {
@@ -71,16 +73,16 @@ std::string quote_powershell(std::string_view text) {
   // PowerShell also ends a string at each of the typographic single quotes.
   for (const std::string quote : {"'", "\xE2\x80\x98", "\xE2\x80\x99", "\xE2\x80\x9A", "\xE2\x80\x9B"})
     escaped = replace_all(escaped, quote, quote + quote);
-  return "'" + escaped + "'";
+  return format_text("'{}'", escaped);
 }
 
-std::string quote_cmake(std::string_view text) { return '"' + escape_cmake(text) + '"'; }
+std::string quote_cmake(std::string_view text) { return format_text("\"{}\"", escape_cmake(text)); }
 
 std::string quote_cmake_list(const Words& elements) {
   Words escaped;
   for (const auto& element : elements)
     escaped.push_back(replace_all(escape_cmake(element), ";", "\\;"));
-  return '"' + join(escaped, ";") + '"';
+  return format_text("\"{}\"", join(escaped, ";"));
 }
 
 std::string quote_c(std::string_view text) {
@@ -93,7 +95,7 @@ std::string quote_c(std::string_view text) {
     else if (c == '\n')
       literal += "\\n";
     else if (byte < ' ' || byte > '~')
-      literal += {'\\', "0123"[byte / 64], "01234567"[byte / 8 % 8], "01234567"[byte % 8]};
+      literal += format_text("\\{:03o}", byte); // A hexadecimal escape would swallow the digits that follow it.
     else
       literal += c;
   }
@@ -108,19 +110,24 @@ std::string quote_meson(std::string_view text) {
     throw InputError("a Meson machine file has no way to hold the text " + quote_c(text));
   Words pieces;
   for (std::string_view rest = valid; !rest.empty();) {
-    const bool has_quote = rest[0] == '\'';
-    const auto piece =
-        rest.substr(0, has_quote ? rest.find_first_of("'\\", rest.find_first_not_of('\'')) : rest.find('\''));
-    const std::string delimiter = has_quote ? "'''" : "'";
-    std::string literal = delimiter;
-    literal.append(piece).append(delimiter);
-    for (const std::string name : {"DIRNAME", "GLOBAL_SOURCE_ROOT"}) // Meson replaces @DIRNAME@ before it parses.
-      literal =
-          replace_all(literal, name + "@", std::string(name).append(delimiter).append(" + ").append(delimiter) + "@");
+    std::string_view delimiter = "'";
+    std::size_t end = rest.find('\'');
+    if (end == 0) {
+      // Between triple quotes, a piece must not end in a quote, so it takes the text after the quotes along.
+      delimiter = "'''";
+      end = rest.find_first_of("'\\", rest.find_first_not_of('\''));
+    }
+    const std::string_view piece = rest.substr(0, end);
+    std::string literal = format_text("{0}{1}{0}", delimiter, piece);
+    // Meson replaces @DIRNAME@ before it parses, so the string is cut in two before the last @.
+    for (const std::string name : {"DIRNAME", "GLOBAL_SOURCE_ROOT"})
+      literal = replace_all(literal, name + "@", format_text("{0}{1} + {1}@", name, delimiter));
     pieces.push_back(literal);
     rest.remove_prefix(piece.size());
   }
-  return pieces.empty() ? "''" : join(pieces, " + ");
+  if (pieces.empty())
+    return "''";
+  return join(pieces, " + ");
 }
 
 std::string escape_html(std::string_view text) {
@@ -143,11 +150,8 @@ std::string escape_terminal(std::string_view text) {
   std::string escaped;
   while (!text.empty()) {
     const std::size_t length = utf8_length(text);
-    const auto lead = static_cast<unsigned char>(text[0]);
-    const bool low_control = (lead < ' ' && lead != '\n' && lead != '\t') || lead == 0x7F;
-    const bool high_control = length == 2 && lead == 0xC2 && static_cast<unsigned char>(text[1]) < 0xA0;
-    if (length == 0 || low_control || high_control) {
-      escaped += {'\\', 'x', "0123456789abcdef"[lead / 16], "0123456789abcdef"[lead % 16]};
+    if (length == 0 || is_terminal_control(text.substr(0, length))) {
+      escaped += format_text("\\x{:02x}", static_cast<unsigned char>(text[0]));
       text.remove_prefix(1);
     } else {
       escaped += text.substr(0, length);
@@ -162,8 +166,13 @@ std::string valid_utf8(std::string_view text) {
   valid.reserve(text.size());
   while (!text.empty()) {
     const std::size_t length = utf8_length(text);
-    valid += length == 0 ? replacement_character : text.substr(0, length);
-    text.remove_prefix(length == 0 ? 1 : length);
+    if (length == 0) {
+      valid += replacement_character;
+      text.remove_prefix(1);
+    } else {
+      valid += text.substr(0, length);
+      text.remove_prefix(length);
+    }
   }
   return valid;
 }
