@@ -15,13 +15,20 @@ struct Location {
 class InputError : public std::runtime_error {
 public:
   explicit InputError(const std::string& message) : std::runtime_error(message) {}
-  InputError(const Location& where, const std::string& message)
-      : std::runtime_error(where.file.empty() ? message
-                                              : where.file + (where.line > 0 ? ":" + std::to_string(where.line) : "") +
-                                                    ": " + message) {}
+  InputError(const Location& where, const std::string& message) : std::runtime_error(prefix_for(where) + message) {}
+
+private:
+  static std::string prefix_for(const Location& where) {
+    if (where.file.empty())
+      return "";
+    std::string prefix = where.file;
+    if (where.line > 0)
+      prefix += ":" + std::to_string(where.line);
+    return prefix + ": ";
+  }
 };
 
-/// The machine let us down: a missing tool, a full disk, a lost connection. Exit status 3.
+/// A failure of the machine, not of the input: a missing tool, a full disk, a lost connection. Exit status 3.
 class SystemError : public std::runtime_error {
 public:
   using std::runtime_error::runtime_error;

@@ -1,6 +1,10 @@
+// A run may be killed at any moment, and several may write to one folder at once. So a file that others read is never
+// written in place: it is staged under a unique name in the same folder, and then renamed, which is atomic. What
+// differs between hosts is behind native.hpp.
 #include "base/files.hpp"
 
 #include "base/encoding.hpp"
+#include "base/format.hpp"
 #include "base/hash.hpp"
 #include "base/limits.hpp"
 #include "base/native.hpp"
@@ -14,18 +18,20 @@ namespace {
 
 constexpr std::string_view staging_prefix = ".buildprobe-staged-";
 
+/// Random rather than made from the process id, which containers that share a folder may have in common.
 std::string unique_name() {
+  constexpr std::size_t digits = 12;
   static const std::string process = [] {
     std::random_device random;
-    return std::to_string(random()) + "-" + std::to_string(random()) + "-";
+    return format_text("{}-{}-", random(), random());
   }();
   static std::atomic<unsigned> counter;
-  return digest_of(process + std::to_string(counter++)).substr(0, 12);
+  return digest_of(process + std::to_string(counter++)).substr(0, digits);
 }
 
 void require_written(const fs::path& path, std::error_code error) {
   if (error)
-    throw SystemError("cannot write " + path_text(path) + ": " + error.message());
+    throw SystemError(format_text("cannot write {}: {}", path_text(path), error.message()));
 }
 
 std::error_code make_folders(const fs::path& folder) {
@@ -37,7 +43,9 @@ std::error_code make_folders(const fs::path& folder) {
   }
   if (!error || file_state(path_text(folder)).kind == FileState::Kind::folder)
     return {};
-  return error == std::errc::file_exists ? std::make_error_code(std::errc::not_a_directory) : error;
+  if (error == std::errc::file_exists)
+    return std::make_error_code(std::errc::not_a_directory);
+  return error;
 }
 
 std::error_code write_with_folders(const fs::path& path, std::string_view bytes, FileMode mode) {
@@ -45,7 +53,9 @@ std::error_code write_with_folders(const fs::path& path, std::string_view bytes,
   if (error != std::errc::no_such_file_or_directory || !path.has_parent_path())
     return error;
   error = make_folders(path.parent_path());
-  return error ? error : native::write_bytes(path, bytes, mode);
+  if (error)
+    return error;
+  return native::write_bytes(path, bytes, mode);
 }
 
 /// New content that waits beside its destination, and is removed unless committed.
@@ -115,7 +125,7 @@ std::string read_text_file(const fs::path& path) {
     if (const auto error = native::read_stream(path, max_text_file_size, bytes))
       throw InputError({name}, "cannot read it: " + error.message());
   if (state.size > max_text_file_size || bytes.size() > max_text_file_size)
-    throw InputError({name}, "the file is over the limit of " + std::to_string(max_text_file_size / mebibyte) + " MiB");
+    throw InputError({name}, format_text("the file is over the limit of {} MiB", max_text_file_size / mebibyte));
   return decode_text(std::move(bytes), name);
 }
 
@@ -154,8 +164,9 @@ ScratchFolder::ScratchFolder() {
   path_ = fs::absolute(parent, error) / ("buildprobe-" + unique_name());
   error = native::make_folder(path_, native::Access::owner_only);
   if (error)
-    throw SystemError("cannot create a scratch folder in " + path_text(parent) + ": " + error.message() +
-                      "; set TMPDIR to a folder that can be written");
+    throw SystemError(
+        format_text("cannot create a scratch folder in {}: {}; set TMPDIR to a folder that can be written",
+                    path_text(parent), error.message()));
 }
 
 ScratchFolder::~ScratchFolder() { remove_tree(path_); }

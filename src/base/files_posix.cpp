@@ -1,5 +1,6 @@
 #ifndef _WIN32
 #include "base/descriptor.hpp"
+#include "base/format.hpp"
 #include "base/native.hpp"
 
 #include <fcntl.h>
@@ -21,12 +22,15 @@ Descriptor open_descriptor(const fs::path& path, int flags, mode_t permissions =
   return Descriptor(despite_signals([&] { return ::open(path.c_str(), flags | O_CLOEXEC | O_NOCTTY, permissions); }));
 }
 
+/// `expected` is the size that `stat` gave, or 0 for a stream; reaching it saves the read that would find the end.
+/// Stops once it holds more than `limit` bytes, so that the caller can tell that there were too many.
 std::error_code read_to_end(const Descriptor& file, std::size_t expected, std::size_t limit, std::string& bytes) {
+  constexpr std::size_t least_growth = 4096;
   bytes.resize(expected + 1);
   std::size_t filled = 0;
   while (filled <= limit) {
     if (filled == bytes.size())
-      bytes.resize(2 * filled + 4096);
+      bytes.resize(2 * filled + least_growth);
     const ssize_t count = despite_signals([&] { return ::read(file.get(), &bytes[filled], bytes.size() - filled); });
     if (count < 0)
       return errno_code();
@@ -49,9 +53,12 @@ FileState file_state(const std::string& path) {
   if (::stat(path.c_str(), &info) != 0)
     return {};
   FileState state;
-  state.kind = S_ISREG(info.st_mode)   ? FileState::Kind::file
-               : S_ISDIR(info.st_mode) ? FileState::Kind::folder
-                                       : FileState::Kind::other;
+  if (S_ISREG(info.st_mode))
+    state.kind = FileState::Kind::file;
+  else if (S_ISDIR(info.st_mode))
+    state.kind = FileState::Kind::folder;
+  else
+    state.kind = FileState::Kind::other;
   state.executable = S_ISREG(info.st_mode) && (info.st_mode & (S_IXUSR | S_IXGRP | S_IXOTH)) != 0;
   state.size = static_cast<std::uint64_t>(info.st_size);
   state.inode = info.st_ino;
@@ -67,9 +74,9 @@ FileState file_state(const std::string& path) {
 
 std::optional<std::string> read_file(const fs::path& path) {
   const Descriptor file = open_descriptor(path, O_RDONLY | O_NONBLOCK);
-  // That says nothing about the file, and taking it for absent could make an answer wrong.
+  // Running out of descriptors says nothing about the file, and taking it for absent could make an answer wrong.
   if (const std::error_code error = errno_code(); !file && (error.value() == EMFILE || error.value() == ENFILE))
-    throw SystemError("cannot read " + path_text(path) + ": " + error.message());
+    throw SystemError(format_text("cannot read {}: {}", path_text(path), error.message()));
   struct stat info {};
   std::string bytes;
   if (!file || ::fstat(file.get(), &info) != 0 || !S_ISREG(info.st_mode) ||
@@ -93,7 +100,8 @@ std::error_code write_bytes(const fs::path& path, std::string_view bytes, FileMo
   const bool program = mode == FileMode::program;
   if (program)
     ::unlink(path.c_str());
-  Descriptor file = open_descriptor(path, O_WRONLY | O_CREAT | O_TRUNC, program ? 0777 : 0666);
+  const mode_t permissions = program ? 0777 : 0666; // Less the umask.
+  Descriptor file = open_descriptor(path, O_WRONLY | O_CREAT | O_TRUNC, permissions);
   if (!file)
     return errno_code();
   while (!bytes.empty()) {
@@ -115,11 +123,16 @@ std::error_code write_bytes(const fs::path& path, std::string_view bytes, FileMo
 }
 
 std::error_code rename_over(const fs::path& from, const fs::path& to) {
-  return ::rename(from.c_str(), to.c_str()) == 0 ? std::error_code() : errno_code();
+  if (::rename(from.c_str(), to.c_str()) == 0)
+    return {};
+  return errno_code();
 }
 
 std::error_code make_folder(const fs::path& path, Access access) {
-  return ::mkdir(path.c_str(), access == Access::owner_only ? 0700 : 0777) == 0 ? std::error_code() : errno_code();
+  const mode_t permissions = access == Access::owner_only ? 0700 : 0777;
+  if (::mkdir(path.c_str(), permissions) != 0)
+    return errno_code();
+  return {};
 }
 
 void remove_file(const fs::path& path) { ::unlink(path.c_str()); }

@@ -1,6 +1,11 @@
+// A build log may have millions of lines, and nearly none of them match a signature. Trying every pattern on every line
+// would cost time for each signature that is added. So each pattern is filed under a hash of the first four bytes (the
+// "gram") of its longest literal. One pass over a line looks up the gram at each position, and only the patterns whose
+// literal is really there are matched in full.
 #include "base/line_pattern.hpp"
 
 #include "base/error.hpp"
+#include "base/format.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -9,14 +14,16 @@ namespace buildprobe {
 namespace {
 
 constexpr std::size_t gram_size = 4;
-constexpr int gram_hash_bits = 14;
+constexpr int gram_hash_bits = 14; ///< Small enough for the table to stay in the CPU's cache.
+/// 2^32 divided by the golden ratio, which spreads similar grams over the top bits of the product.
+constexpr std::uint32_t gram_hash_factor = 0x9E3779B1U;
 /// Bounds the work on a huge line that repeats the start of a pattern.
 constexpr int most_pattern_starts = 8;
 
 std::size_t gram_hash(const char* bytes) {
   std::uint32_t gram = 0;
   std::memcpy(&gram, bytes, gram_size);
-  return (gram * 0x9E3779B1U) >> (32 - gram_hash_bits);
+  return (gram * gram_hash_factor) >> (32 - gram_hash_bits);
 }
 
 } // namespace
@@ -27,17 +34,18 @@ LinePattern::LinePattern(std::string_view text) {
     if (rest.front() == '{') {
       const std::size_t close = std::min(rest.find('}'), rest.size() - 1);
       piece.spans_words = close > 0 && rest[close - 1] == '*';
-      piece.name = rest.substr(1, close - (piece.spans_words ? 2 : 1));
+      const std::size_t name_end = piece.spans_words ? close - 1 : close;
+      piece.name = rest.substr(1, name_end - 1);
       rest.remove_prefix(close + 1);
     }
     piece.literal = rest.substr(0, rest.find('{'));
     rest.remove_prefix(piece.literal.size());
     if (piece.literal.empty() && !rest.empty())
-      throw InputError("the pattern '" + std::string(text) + "' has two names in a row");
+      throw InputError(format_text("the pattern '{}' has two names in a row", text));
     pieces_.push_back(std::move(piece));
   }
   if (pieces_.empty() || longest_literal().size() < gram_size)
-    throw InputError("the pattern '" + std::string(text) + "' has too little literal text");
+    throw InputError(format_text("the pattern '{}' has too little literal text", text));
 }
 
 const std::string& LinePattern::longest_literal() const {
@@ -45,6 +53,8 @@ const std::string& LinePattern::longest_literal() const {
   return std::max_element(pieces_.begin(), pieces_.end(), shorter)->literal;
 }
 
+/// `position` is where the first literal lies. Each later capture ends at the first place where its literal follows,
+/// and nothing is tried again.
 bool LinePattern::matches_at(std::string_view line, std::size_t position, Captures& captures) const {
   captures.clear();
   const Piece& first = pieces_.front();

@@ -1,5 +1,7 @@
 #include "base/text.hpp"
 
+#include "base/format.hpp"
+
 #include <algorithm>
 #include <charconv>
 #include <numeric>
@@ -14,13 +16,16 @@ bool is_ascii_digit(char c) { return c >= '0' && c <= '9'; }
 /// The digits that `version` starts with, less leading zeros. Moves `version` on to its next part.
 std::string_view take_version_part(std::string_view& version) {
   std::string_view digits = version.substr(0, version.find_first_not_of("0123456789"));
-  const auto dot = version.find('.');
-  version.remove_prefix(dot == std::string_view::npos ? version.size() : dot + 1);
+  if (const auto dot = version.find('.'); dot != std::string_view::npos)
+    version.remove_prefix(dot + 1);
+  else
+    version = {};
   digits.remove_prefix(std::min(digits.find_first_not_of('0'), digits.size()));
   return digits;
 }
 
-/// Counts insertions, deletions, replacements and swaps of neighbours.
+/// Counts insertions, deletions, replacements and swaps of neighbours. It keeps three rows of the usual table, since a
+/// swap looks two rows back.
 std::size_t edit_distance(std::string_view from, std::string_view to) {
   std::vector<std::size_t> older(to.size() + 1);
   std::vector<std::size_t> above(to.size() + 1);
@@ -31,7 +36,8 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
     above.swap(row);
     row[0] = i;
     for (std::size_t j = 1; j <= to.size(); ++j) {
-      row[j] = std::min({above[j] + 1, row[j - 1] + 1, above[j - 1] + (from[i - 1] == to[j - 1] ? 0 : 1)});
+      const std::size_t replacements = from[i - 1] == to[j - 1] ? 0 : 1;
+      row[j] = std::min({above[j] + 1, row[j - 1] + 1, above[j - 1] + replacements});
       if (i > 1 && j > 1 && from[i - 1] == to[j - 2] && from[i - 2] == to[j - 1])
         row[j] = std::min(row[j], older[j - 2] + 1);
     }
@@ -178,10 +184,12 @@ Words split_words(std::string_view text, const Location& where) {
     }
   }
   if (open_quote != 0)
-    throw InputError(where, std::string("unclosed quote (") + open_quote + ") in: " + std::string(text));
+    throw InputError(where, format_text("unclosed quote ({}) in: {}", open_quote, text));
   return words;
 }
 
+// On a mismatch, the latest `*` takes one more character and matching starts again after it. Earlier stars need never
+// be revisited, so no pattern takes exponential time.
 bool glob_matches(std::string_view pattern, std::string_view text) {
   std::size_t p = 0;
   std::size_t t = 0;
@@ -217,12 +225,14 @@ int compare_versions(std::string_view left, std::string_view right) {
 }
 
 std::string suggestion(std::string_view misspelt, const Words& names) {
-  constexpr std::size_t longest_name = 200;
+  constexpr std::size_t longest_name = 200; // The edit distance takes quadratic time.
+  constexpr std::size_t letters_per_typo = 3;
+  constexpr std::size_t most_typos = 3;
   if (misspelt.size() > longest_name)
     return "";
   const std::string typed = to_lower(misspelt);
   const std::string* nearest = nullptr;
-  std::size_t least = std::clamp<std::size_t>(typed.size() / 3, 1, 3) + 1;
+  std::size_t least = std::clamp<std::size_t>(typed.size() / letters_per_typo, 1, most_typos) + 1;
   for (const auto& name : names) {
     const std::string lower = to_lower(name);
     const bool lacks_only_prefix = lower.ends_with("." + typed) || lower.ends_with("_" + typed);
@@ -233,7 +243,9 @@ std::string suggestion(std::string_view misspelt, const Words& names) {
       nearest = &name;
     }
   }
-  return nearest != nullptr ? "; did you mean '" + *nearest + "'?" : "";
+  if (nearest == nullptr)
+    return "";
+  return format_text("; did you mean '{}'?", *nearest);
 }
 
 } // namespace buildprobe

@@ -1,7 +1,12 @@
-// Each command has an event loop of its own, on the caller's thread. It ends when the child does, not when the pipes
-// close, because a descendant may hold them open for ever.
+// Supervises one child: feeds its input, collects both output streams, and ends it at its deadline or on an interrupt.
+// All of these must be waited for at once, or a child that fills one pipe would block while we read the other. So each
+// command has an event loop of its own, on the caller's thread.
+//
+// The loop ends when the child does, not when the pipes close, because a descendant may hold them open for ever. A
+// child that must stop is first asked to, so that a compiler can remove its temporary files, and then killed.
 #include "exec/child.hpp"
 
+#include "base/format.hpp"
 #include "base/limits.hpp"
 #include "exec/launch.hpp"
 
@@ -39,7 +44,13 @@ namespace asio = boost::asio;
 using AsioError = boost::system::error_code;
 using Process = boost::process::v2::basic_process<asio::io_context::executor_type>;
 
+/// Between asking a child to end and killing it.
 constexpr std::chrono::milliseconds time_to_clean_up{300};
+/// Keeps the deadline from overflowing the clock's nanoseconds.
+constexpr std::chrono::milliseconds longest_timeout = std::chrono::hours(24 * 365);
+constexpr std::size_t pipe_read_size = 16384;
+/// Far more than it takes to empty the pipes. It is a bound for a descendant that escaped and writes on.
+constexpr int most_reads_after_end = 1024;
 
 #ifdef _WIN32
 /// Calls back once we are told to stop.
@@ -112,7 +123,8 @@ private:
 };
 
 void prepare_for_children() {
-  // Its descriptors are taken for good, and removing the scratch folder needs one to be left.
+  // The listener keeps its descriptors until we exit. Holding a pipe meanwhile makes sure that it does not take the
+  // last ones, since removing the scratch folder needs one.
   static const auto signals = [] {
     const Pipe spare = make_pipe();
     return std::make_unique<ChildSignals>();
@@ -128,8 +140,13 @@ Process adopt(asio::io_context& loop, Launched& child) { return Process(loop.get
 
 void record_end(const Process& process, Outcome& outcome) {
   const int status = process.native_exit_code();
-  outcome.end = WIFSIGNALED(status) ? Outcome::End::signalled : Outcome::End::exited;
-  outcome.code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
+  if (WIFSIGNALED(status)) {
+    outcome.end = Outcome::End::signalled;
+    outcome.code = WTERMSIG(status);
+  } else {
+    outcome.end = Outcome::End::exited;
+    outcome.code = WEXITSTATUS(status);
+  }
 }
 #endif
 
@@ -165,7 +182,7 @@ private:
   std::string& text_;
   bool& truncated_;
   std::function<void(std::string_view)> sink_;
-  std::array<char, 16384> buffer_;
+  std::array<char, pipe_read_size> buffer_;
 };
 
 Outcome supervise(asio::io_context& loop, asio::steady_timer& timer, Launched& child, const Command& command) {
@@ -193,7 +210,7 @@ Outcome supervise(asio::io_context& loop, asio::steady_timer& timer, Launched& c
   };
   const InterruptWatch watch(loop, stop);
   if (!command.passes_through) {
-    timer.expires_after(std::min<std::chrono::milliseconds>(command.timeout, std::chrono::hours(24 * 365)));
+    timer.expires_after(std::min(command.timeout, longest_timeout));
     timer.async_wait([&](AsioError error) {
       if (!error)
         stop();
@@ -201,7 +218,7 @@ Outcome supervise(asio::io_context& loop, asio::steady_timer& timer, Launched& c
   }
   process.async_wait([&](AsioError error, int) {
     if (error)
-      throw SystemError("lost track of " + command.words.front() + ": " + error.message());
+      throw SystemError(format_text("lost track of {}: {}", command.words.front(), error.message()));
     ended = true;
   });
   while (!ended)
@@ -210,8 +227,8 @@ Outcome supervise(asio::io_context& loop, asio::steady_timer& timer, Launched& c
   // A configure may start servers, such as sccache's, that are meant to stay.
   if (stopped || !command.passes_through)
     kill_tree(child);
-  // What the child wrote last is still in the pipes. The bound is for a descendant that escaped and writes on.
-  for (int reads = 0; reads < 1024 && (output.open() || errors.open()); ++reads)
+  // What the child wrote last is still in the pipes.
+  for (int reads = 0; reads < most_reads_after_end && (output.open() || errors.open()); ++reads)
     if (loop.poll_one() == 0 && loop.run_one_for(wait_for_last_output) == 0)
       break;
   record_end(process, outcome);
@@ -233,7 +250,7 @@ Outcome run_child(const fs::path& program, const Command& command) {
       return {.errors = child.failure};
     return supervise(loop, timer, child, command);
   } catch (const boost::system::system_error& error) {
-    throw SystemError("cannot run " + path_text(program) + ": " + error.code().message());
+    throw SystemError(format_text("cannot run {}: {}", path_text(program), error.code().message()));
   }
 }
 

@@ -12,6 +12,7 @@
 namespace buildprobe {
 namespace {
 
+/// A counting semaphore that `std::lock_guard` can hold.
 class JobSlots {
 public:
   explicit JobSlots(int count) : free_(count) {}
@@ -41,19 +42,22 @@ std::optional<fs::path> locate_program(const Command& command) {
   return find_program(command.words.front(), {.environment = command.inherited});
 }
 
+std::string why_not_found(const std::string& name) {
+  if (!to_path(name).has_parent_path())
+    return name + ": not found on PATH";
+  if (file_state(name).kind != FileState::Kind::absent)
+    return name + ": not an executable file";
+  return name + ": no such file";
+}
+
+/// Without waiting for a job slot or a token.
 Outcome run_at_once(const Command& command) {
   throw_if_interrupted();
   if (command.words.empty())
     return {.errors = "the command is empty"};
-  const std::string& name = command.words.front();
   const auto program = locate_program(command);
-  if (!program) {
-    const bool exists = file_state(name).kind != FileState::Kind::absent;
-    const bool searched = !to_path(name).has_parent_path();
-    return {.errors = name + (searched ? ": not found on PATH"
-                              : exists ? ": not an executable file"
-                                       : ": no such file")};
-  }
+  if (!program)
+    return {.errors = why_not_found(command.words.front())};
   const bool is_own_program = !command.passes_through && program->parent_path() == command.folder;
   Outcome outcome = is_own_program ? run_child_without_strays(*program, command) : run_child(*program, command);
   throw_if_interrupted();

@@ -1,3 +1,6 @@
+// An interrupt must end every child and remove scratch files, and a signal handler may do almost nothing. So the
+// handler sets a flag and writes one byte to a pipe that is never read. Every thread that waits also waits for that
+// pipe, wakes, and throws Interrupted; destructors do the rest. An alarm ends the process if that takes too long.
 #ifndef _WIN32
 #include "exec/command.hpp"
 #include "exec/posix.hpp"
@@ -21,11 +24,12 @@ const Pipe& stop_pipe() {
 
 /// For a wait that nothing else ends, such as for the writer of a named pipe.
 constexpr unsigned seconds_to_wind_down = 10;
-constexpr int status_of_interrupted = 130;
+constexpr int status_of_interrupted = 128 + SIGINT; ///< As a shell reports it.
 
 extern "C" void give_up(int /*signal*/) { ::_exit(status_of_interrupted); }
 
-/// A read or write that is blocked on one of them starts again after the signal, and then returns at once.
+/// Points both at /dev/null. A read or write that is blocked on one of them starts again after the signal, and then
+/// returns at once.
 void disconnect_input_and_output() {
   const Descriptor nothing(::open("/dev/null", O_RDWR | O_CLOEXEC));
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO})
@@ -80,7 +84,7 @@ void handle_interrupts() {
     if (!under_nohup)
       ::sigaction(signal, &action, nullptr);
   }
-  // The write that would raise these then fails, and is reported.
+  // A write to a closed pipe, or past the limit on file size, then fails with an error that can be reported.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
 }

@@ -4,8 +4,9 @@ namespace buildprobe {
 
 std::string jobserver_address(std::string_view makeflags) {
   std::string address;
-  const std::string line_for_space = replace_all(makeflags, "\\ ", "\n");
-  for (const auto word : split(line_for_space, ' ')) {
+  // A space within a word is escaped. It is hidden as a line feed while the words are split.
+  const std::string spaces_hidden = replace_all(makeflags, "\\ ", "\n");
+  for (const auto word : split(spaces_hidden, ' ')) {
     if (word == "--")
       break;
     if (starts_with_any(word, {"--jobserver-auth=", "--jobserver-fds="}))

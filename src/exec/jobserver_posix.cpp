@@ -1,3 +1,6 @@
+// Under `make -jN`, all jobs share N tokens, so that a recipe that starts commands of its own does not overload the
+// machine. The tokens are bytes in a pipe: a job reads one before it starts a command, and writes the same byte back
+// afterwards. Each job also has one token from the start, which is in no pipe.
 #ifndef _WIN32
 #include "base/host.hpp"
 #include "exec/command.hpp"
@@ -19,7 +22,7 @@ bool is_pipe(int descriptor) {
   return ::fstat(descriptor, &info) == 0 && S_ISFIFO(info.st_mode);
 }
 
-/// make names its descriptors even to recipes for which it closes them, so the number may be anything of ours by now.
+/// MAKEFLAGS names the descriptors even where make has closed them, so by now the number may be that of a file of ours.
 bool is_inherited_pipe(int descriptor, int wrong_direction) {
   return descriptor > STDERR_FILENO && is_pipe(descriptor) && (::fcntl(descriptor, F_GETFD) & FD_CLOEXEC) == 0 &&
          (::fcntl(descriptor, F_GETFL) & O_ACCMODE) != wrong_direction;
@@ -27,19 +30,19 @@ bool is_inherited_pipe(int descriptor, int wrong_direction) {
 
 class HeldToken {
 public:
-  HeldToken(char byte, int home) : byte_(byte), home_(home) {}
+  HeldToken(char byte, int pipe) : byte_(byte), pipe_(pipe) {}
   HeldToken(const HeldToken&) = delete;
   HeldToken& operator=(const HeldToken&) = delete;
   ~HeldToken() {
-    despite_signals([&] { return ::write(home_, &byte_, 1); });
+    despite_signals([&] { return ::write(pipe_, &byte_, 1); });
   }
 
 private:
   char byte_;
-  int home_;
+  int pipe_;
 };
 
-/// Our own token waits in a private pipe, so that one `poll` waits for either kind.
+/// The token that we start with is put in a private pipe, so that one `poll` waits for it and for make's.
 class PipeJobserver : public Jobserver {
 public:
   explicit PipeJobserver(Pipe shared) : shared_(std::move(shared)) {
@@ -56,7 +59,8 @@ public:
       char byte = 0;
       const bool own = ::read(own_.reader.get(), &byte, 1) == 1;
       if (own || ((waits[1].revents & POLLIN) != 0 && ::read(shared_.reader.get(), &byte, 1) == 1)) {
-        const HeldToken token(byte, (own ? own_ : shared_).writer.get());
+        const Pipe& source = own ? own_ : shared_;
+        const HeldToken token(byte, source.writer.get());
         job();
         return;
       }
@@ -73,13 +77,15 @@ Descriptor duplicate(int descriptor) { return Descriptor(::fcntl(descriptor, F_D
 } // namespace
 
 const std::vector<int>& inherited_jobserver_descriptors() {
-  static const std::vector<int> descriptors = [] {
+  static const auto descriptors = []() -> std::vector<int> {
     const std::string address = our_jobserver_address();
     const auto numbers = split(address, ',');
     const auto reader = static_cast<int>(parse_integer(numbers.front()).value_or(-1));
     const auto writer = static_cast<int>(parse_integer(numbers.back()).value_or(-1));
     const bool usable = is_inherited_pipe(reader, O_WRONLY) && is_inherited_pipe(writer, O_RDONLY);
-    return usable ? std::vector<int>{reader, writer} : std::vector<int>{};
+    if (!usable)
+      return {};
+    return {reader, writer};
   }();
   return descriptors;
 }

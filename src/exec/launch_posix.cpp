@@ -1,4 +1,7 @@
+// Starts a child with `posix_spawn`, which unlike `fork` is safe among threads and copies no memory map. A child gets a
+// process group of its own, so that one signal reaches all that it starts, such as a compiler's assembler and linker.
 #ifndef _WIN32
+#include "base/format.hpp"
 #include "exec/child.hpp"
 #include "exec/launch.hpp"
 
@@ -36,9 +39,13 @@ struct SpawnSettings {
     for (const int signal : {SIGPIPE, SIGXFSZ, SIGINT, SIGTERM})
       sigaddset(&signals, signal);
     ::posix_spawnattr_setsigdefault(&attributes, &signals);
-    int flags = POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | (own_group ? POSIX_SPAWN_SETPGROUP : 0);
+    int flags = POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF;
+    if (own_group)
+      flags |= POSIX_SPAWN_SETPGROUP;
 #ifdef __APPLE__
-    flags |= captured ? POSIX_SPAWN_CLOEXEC_DEFAULT : 0; // There a new pipe is inheritable for a moment.
+    // macOS has no `pipe2`, so another thread's new pipe is inheritable for a moment.
+    if (captured)
+      flags |= POSIX_SPAWN_CLOEXEC_DEFAULT;
 #endif
     ::posix_spawnattr_setflags(&attributes, static_cast<short>(flags));
   }
@@ -69,7 +76,7 @@ std::vector<char*> child_environment(const Command& command, Words& storage) {
   if (const Environment::Variables* variables = command.inherited.variables()) {
     for (const auto& [name, value] : *variables)
       if (is_inherited(command, name))
-        storage.push_back(name + "=" + value);
+        storage.push_back(format_text("{}={}", name, value));
   } else {
     for (char** entry = environ; *entry != nullptr; ++entry)
       if (const std::string_view text = *entry; is_inherited(command, std::string(text.substr(0, text.find('=')))))
@@ -77,7 +84,7 @@ std::vector<char*> child_environment(const Command& command, Words& storage) {
   }
   for (const auto& [name, value] : command.environment)
     if (value)
-      storage.push_back(name + "=" + *value);
+      storage.push_back(format_text("{}={}", name, *value));
   for (auto& entry : storage)
     entries.push_back(entry.data());
   entries.push_back(nullptr);
@@ -94,7 +101,10 @@ bool forbid_core_files() {
   return ::setrlimit(RLIMIT_CORE, &limit) == 0;
 }
 
-void signal_tree(const Launched& child, int signal) { ::kill(child.leads_group ? -child.id : child.id, signal); }
+void signal_tree(const Launched& child, int signal) {
+  const pid_t group_or_process = child.leads_group ? -child.id : child.id;
+  ::kill(group_or_process, signal);
+}
 
 } // namespace
 
@@ -130,11 +140,11 @@ Launched launch(const fs::path& program, const Command& command) {
                                   variables.data());
   if (error == 0)
     return child;
-  child.failure = words.front() + ": " + std::generic_category().message(error);
+  child.failure = format_text("{}: {}", words.front(), std::generic_category().message(error));
   if (error == EAGAIN || error == ENOMEM || error == EMFILE || error == ENFILE)
     throw SystemError("cannot start " + child.failure);
   if (!command.folder.empty() && file_state(path_text(command.folder)).kind != FileState::Kind::folder)
-    child.failure = words.front() + ": the working folder " + path_text(command.folder) + " does not exist";
+    child.failure = format_text("{}: the working folder {} does not exist", words.front(), path_text(command.folder));
   else if (error == ENOENT)
     child.failure = words.front() + ": its interpreter or dynamic loader does not exist";
   return child;
@@ -145,12 +155,14 @@ void ask_tree_to_end(const Launched& child) { signal_tree(child, SIGTERM); }
 void kill_tree(const Launched& child) { signal_tree(child, SIGKILL); }
 
 int max_children() {
+  // Descriptors are what runs out: a child takes three pipes and an event loop.
   constexpr rlim_t for_the_rest = 16;
   constexpr rlim_t for_each_child = 12;
+  constexpr rlim_t most_children = 4096; // For a host that sets no limit.
   rlimit limit{};
   ::getrlimit(RLIMIT_NOFILE, &limit);
   const rlim_t spare = std::max(limit.rlim_cur, for_the_rest) - for_the_rest;
-  return static_cast<int>(std::clamp<rlim_t>(spare / for_each_child, 1, 4096));
+  return static_cast<int>(std::clamp<rlim_t>(spare / for_each_child, 1, most_children));
 }
 
 } // namespace buildprobe

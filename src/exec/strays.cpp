@@ -1,3 +1,6 @@
+// A probe's program may start a daemon, which leaves the process group and so survives the signal that ends the rest.
+// It cannot be found by its parent either, since orphans are handed to init. But it still has the environment that it
+// inherited. So each program gets a variable with a unique value, and /proc is searched for that value afterwards.
 #include "exec/strays.hpp"
 
 #include "exec/child.hpp"
@@ -12,7 +15,10 @@
 namespace buildprobe {
 namespace {
 
-/// Process ids are handed out in order, and wrap around.
+/// Bounds the search where a process forks as fast as it is killed.
+constexpr int most_kill_rounds = 10;
+
+/// The last field of /proc/loadavg. Process ids are handed out in order, and wrap around.
 long long newest_process_id() {
   const std::string load = read_file("/proc/loadavg").value_or("");
   return parse_integer(trim(split(load, ' ').back())).value_or(0);
@@ -34,7 +40,6 @@ bool kill_marked_processes(const std::string& mark, long long older) {
 
 } // namespace
 
-// Descendants are known by a variable that they inherit.
 Outcome run_child_without_strays(const fs::path& program, const Command& command) {
   static std::atomic<unsigned> counter;
   const std::string mark =
@@ -43,8 +48,8 @@ Outcome run_child_without_strays(const fs::path& program, const Command& command
   marked.environment["BUILDPROBE_LINEAGE"] = mark;
   const long long older = newest_process_id();
   Outcome outcome = run_child(program, marked);
-  // One may have forked between our look and its end.
-  for (int rounds = 0; rounds < 10 && kill_marked_processes(mark, older);)
+  // A process may fork after the search has passed and before it is killed, so search until none is found.
+  for (int rounds = 0; rounds < most_kill_rounds && kill_marked_processes(mark, older);)
     ++rounds;
   return outcome;
 }

@@ -1,3 +1,6 @@
+// A run ends when its longest chain of dependent tasks does, so that chain must not start last. A task's priority is
+// its own cost plus that of the costliest chain that waits for it. Tasks wait only for earlier ones, so one pass from
+// the last to the first finds all priorities.
 #include "exec/task_graph.hpp"
 
 #include "exec/parallel.hpp"
@@ -13,7 +16,7 @@ void run_tasks(const std::vector<Task>& tasks, int threads) {
   std::vector<std::vector<std::size_t>> followers(tasks.size());
   std::vector<std::size_t> waits_for(tasks.size());
   std::vector<long long> chain_cost(tasks.size());
-  std::set<std::pair<long long, std::size_t>> ready;
+  std::set<std::pair<long long, std::size_t>> ready; // By negated cost, so that the costliest is first.
   for (std::size_t index = tasks.size(); index-- > 0;) {
     chain_cost[index] += tasks[index].cost;
     waits_for[index] = tasks[index].after.size();

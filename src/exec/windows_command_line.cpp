@@ -1,4 +1,8 @@
+// Windows gives a program one string, which the program's C runtime splits into words. This is the inverse of that
+// splitting. A batch file goes through cmd.exe instead, which has more special characters and no escape for some.
 #include "exec/windows_command_line.hpp"
+
+#include "base/format.hpp"
 
 namespace buildprobe {
 namespace {
@@ -19,10 +23,12 @@ std::string in_double_quotes(std::string_view word, std::string_view escaped_quo
 
 std::string quoted_line(const Words& words, std::string_view special, std::string_view escaped_quote) {
   Words quoted;
-  for (const auto& word : words)
-    quoted.push_back(word.empty() || word.find_first_of(special) != std::string::npos
-                         ? in_double_quotes(word, escaped_quote)
-                         : word);
+  for (const auto& word : words) {
+    if (word.empty() || word.find_first_of(special) != std::string::npos)
+      quoted.push_back(in_double_quotes(word, escaped_quote));
+    else
+      quoted.push_back(word);
+  }
   return join(quoted, " ");
 }
 
@@ -35,7 +41,7 @@ std::optional<std::string> batch_file_arguments(const Words& words) {
   const std::string line = quoted_line(words, " \t\v\"'*?&|<>^(),;=!", "\"\"");
   if (contains_any(line, {"%", "\n", "\r"}))
     return std::nullopt;
-  return "/d /v:off /s /c \"" + line + "\"";
+  return format_text("/d /v:off /s /c \"{}\"", line);
 }
 
 } // namespace buildprobe
