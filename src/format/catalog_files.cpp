@@ -2,6 +2,7 @@
 
 #include "base/builtin_files.hpp"
 #include "base/files.hpp"
+#include "base/format.hpp"
 #include "format/probe_tables.hpp"
 #include "format/rule_tables.hpp"
 #include "model/question.hpp"
@@ -12,6 +13,7 @@
 namespace buildprobe {
 namespace {
 
+/// Bounds the recursion of `ProfileLoader::load`.
 constexpr std::size_t max_extends_depth = 32;
 
 Words toml_files_in(const std::string& folder) {
@@ -43,7 +45,8 @@ void check_catalog(const Catalog& catalog) {
     for (const std::string& id : baseline.features) {
       const Question question = parse_question(id, catalog, baseline.where);
       if (question.kind != QuestionKind::probe || question.must_run)
-        throw InputError(baseline.where, "a baseline's features are instruction-set probes, and '" + id + "' is none");
+        throw InputError(baseline.where,
+                         format_text("a baseline's features are instruction-set probes, and '{}' is none", id));
     }
   }
 }
@@ -59,9 +62,9 @@ public:
     const std::string identity = builtin ? path : path_text(fs::weakly_canonical(fs::absolute(to_path(path)), ignored));
     if (has_word(open_identities_, identity))
       throw InputError(name.where,
-                       "profiles extend each other in a cycle: " + join(open_paths_, " -> ") + " -> " + path);
+                       format_text("profiles extend each other in a cycle: {} -> {}", join(open_paths_, " -> "), path));
     if (open_paths_.size() >= max_extends_depth)
-      throw InputError(name.where, "`extends` is nested more than " + std::to_string(max_extends_depth) + " deep");
+      throw InputError(name.where, format_text("`extends` is nested more than {} deep", max_extends_depth));
     if (!loaded_.insert(identity).second)
       return;
 
@@ -87,7 +90,7 @@ private:
   /// The path, and whether it is a built-in one.
   static std::pair<std::string, bool> find(const Sourced& name, const Document* parent) {
     const bool is_path = contains_any(name.text, {"/", "\\"}) || name.text.ends_with(".toml");
-    if (const std::string builtin = "profiles/" + name.text + ".toml"; !is_path && builtin_content(builtin))
+    if (const std::string builtin = format_text("profiles/{}.toml", name.text); !is_path && builtin_content(builtin))
       return {builtin, true};
     const std::string path = parent != nullptr ? parent->beside(name.text) : name.text;
     if (parent != nullptr && parent->builtin())
@@ -96,18 +99,19 @@ private:
       if (const auto kind = file_state(file).kind; kind == FileState::Kind::file || kind == FileState::Kind::other)
         return {file, false};
     if (is_path)
-      throw InputError(name.where, "cannot read the profile '" + name.text + "': there is no file " + path);
+      throw InputError(name.where, format_text("cannot read the profile '{}': there is no file {}", name.text, path));
     Words known;
     for (const auto& entry : builtin_profiles())
       known.push_back(entry.first);
-    const std::string hint = suggestion(name.text, known);
-    throw InputError(name.where, "unknown profile '" + name.text + "'" +
-                                     (hint.empty() ? "; the built-in ones are " + join(known, ", ") : hint));
+    std::string hint = suggestion(name.text, known);
+    if (hint.empty())
+      hint = "; the built-in ones are " + join(known, ", ");
+    throw InputError(name.where, format_text("unknown profile '{}'{}", name.text, hint));
   }
 
   Catalog& catalog_;
   std::set<std::string> loaded_;
-  Words open_identities_, open_paths_;
+  Words open_identities_, open_paths_; ///< The chain of `extends` being read: with links resolved, and as written.
 };
 
 } // namespace
@@ -117,12 +121,11 @@ Catalog load_catalog(const Words& probe_paths) {
   for (const BuiltinFile& file : builtin_files())
     if (file.path.starts_with("probes/") && file.path.ends_with(".toml"))
       add_to_catalog(Document(std::string(file.path), file.content, true), catalog);
-  for (const std::string& path : probe_paths)
-    for (const std::string& file :
-         file_state(path).kind == FileState::Kind::folder ? toml_files_in(path) : Words{path}) {
-      const Document document = Document::from_disk(file);
-      add_to_catalog(document, catalog);
-    }
+  for (const std::string& path : probe_paths) {
+    const Words files = file_state(path).kind == FileState::Kind::folder ? toml_files_in(path) : Words{path};
+    for (const std::string& file : files)
+      add_to_catalog(Document::from_disk(file), catalog);
+  }
   check_catalog(catalog);
   return catalog;
 }
@@ -145,8 +148,10 @@ std::map<std::string, std::string> builtin_profiles() {
       continue;
     const Document document(std::string(file.path), file.content, true);
     const Words checked = document.root().words("checked_against");
-    summaries[path_text(path.stem())] =
-        document.root().text("summary") + (checked.empty() ? "" : " (checked against " + join(checked, ", ") + ")");
+    std::string summary = document.root().text("summary");
+    if (!checked.empty())
+      summary += format_text(" (checked against {})", join(checked, ", "));
+    summaries[path_text(path.stem())] = summary;
   }
   return summaries;
 }

@@ -16,6 +16,8 @@ CMakeCacheFile parse_cmake_cache(std::string_view text) {
       help += line.substr(2);
       continue;
     }
+    // NAME:TYPE=VALUE. CMake puts a name with a colon in double quotes, and a value that ends in a blank in single
+    // ones.
     const bool quoted = line.starts_with('"');
     const std::size_t name_end = quoted ? line.find('"', 1) : line.find_first_of(":=");
     const std::size_t equals = line.find('=', name_end);
@@ -25,7 +27,8 @@ CMakeCacheFile parse_cmake_cache(std::string_view text) {
         value = value.substr(1, value.size() - 2);
       std::string_view type = line.substr(name_end, equals - name_end);
       type.remove_prefix(std::min(type.find_first_not_of("\":"), type.size()));
-      const std::string name(line.substr(0, name_end).substr(quoted ? 1 : 0));
+      const std::size_t name_start = quoted ? 1 : 0;
+      const std::string name(line.substr(name_start, name_end - name_start));
       cache[name] = {std::string(value), help, std::string(type)};
     }
     help.clear();

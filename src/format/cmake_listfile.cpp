@@ -1,4 +1,9 @@
+// Cuts a file in CMake's language into calls and their arguments, after the grammar in cmake-language(7). Nothing is
+// evaluated: escapes and references to variables stay as written. Scanning stops at the first text that is no call.
 #include "format/cmake_listfile.hpp"
+
+#include "base/encoding.hpp"
+#include "base/format.hpp"
 
 #include <algorithm>
 
@@ -19,10 +24,15 @@ public:
       skip_blanks();
       if (rest_.empty())
         return std::nullopt;
-      if (rest_.front() == '(' || rest_.front() == ')')
-        depth += take(1) == "(" ? 1 : -1;
-      else
+      if (rest_.front() == '(') {
+        take(1);
+        ++depth;
+      } else if (rest_.front() == ')') {
+        take(1);
+        --depth;
+      } else {
         call.arguments.push_back(argument());
+      }
     }
     return call;
   }
@@ -37,17 +47,19 @@ private:
     return taken;
   }
 
+  /// Takes [[TEXT]] or [=[TEXT]=], with any number of equals signs, if one comes next.
   std::optional<std::string_view> bracketed() {
     const std::size_t inner = rest_.find_first_not_of('=', 1);
     if (!rest_.starts_with('[') || inner == std::string_view::npos || rest_[inner] != '[')
       return std::nullopt;
-    const std::string close = "]" + std::string(inner - 1, '=') + "]";
+    const std::string close = format_text("]{}]", std::string(inner - 1, '='));
     take(inner + 1);
     const std::string_view content = take(rest_.find(close));
     take(close.size());
     return content;
   }
 
+  /// And comments, which run to the end of the line unless they are in brackets.
   void skip_blanks() {
     for (take(rest_.find_first_not_of(" \t\r\n")); rest_.starts_with('#'); take(rest_.find_first_not_of(" \t\r\n"))) {
       take(1);
@@ -58,8 +70,9 @@ private:
 
   std::string_view take_until_unescaped(std::string_view ends, std::size_t start) {
     std::size_t end = start;
-    while (end < rest_.size() && ends.find(rest_[end]) == std::string_view::npos)
-      end += rest_[end] == '\\' ? 2U : 1U;
+    for (; end < rest_.size() && ends.find(rest_[end]) == std::string_view::npos; ++end)
+      if (rest_[end] == '\\')
+        ++end;
     return take(end);
   }
 
@@ -80,7 +93,9 @@ private:
 } // namespace
 
 std::vector<ListfileCall> parse_listfile(std::string_view text) {
-  ListfileScanner scanner(text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0));
+  if (text.starts_with(utf8_bom))
+    text.remove_prefix(utf8_bom.size());
+  ListfileScanner scanner(text);
   std::vector<ListfileCall> calls;
   while (std::optional<ListfileCall> call = scanner.next_call())
     calls.push_back(std::move(*call));

@@ -8,6 +8,9 @@
 namespace buildprobe {
 namespace {
 
+/// A finding quotes this many lines after a match, at most.
+constexpr int max_context_lines = 20;
+
 void for_each_data_file(std::string_view prefix, const std::function<void(const Fields&)>& read) {
   for (const BuiltinFile& file : builtin_files())
     if (file.path.starts_with(prefix)) {
@@ -27,7 +30,7 @@ LogSignature read_log_signature(const Fields& table) {
           .patterns = table.words("patterns"),
           .after = table.text("after"),
           .explains = table.words("explains"),
-          .context = table.integer("context", 0, 0, 20),
+          .context = table.integer("context", 0, 0, max_context_lines),
           .message = table.text("message"),
           .fix = table.text("fix"),
           .reproduce = table.text("reproduce"),

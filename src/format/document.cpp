@@ -2,6 +2,7 @@
 
 #include "base/builtin_files.hpp"
 #include "base/files.hpp"
+#include "base/format.hpp"
 
 #include <algorithm>
 
@@ -15,10 +16,12 @@ std::string_view within_table_limit(std::string_view text, const std::string& pa
   int tables = 0;
   for (std::size_t at = text.find("\n["); at != std::string_view::npos; at = text.find("\n[", at + 1))
     if (starts_with_any(text.substr(at + 2), {"probe.", "option.", "backend.", "variable.", "seed."}) &&
-        ++tables > max_tables)
-      throw InputError({path, 2 + static_cast<int>(std::count(text.data(), text.data() + at, '\n'))},
-                       "there are more than " + std::to_string(max_tables) +
-                           " tables of probes, options and their kin");
+        ++tables > max_tables) {
+      // `at` is the line feed that ends the line before the table's.
+      const int line = 2 + static_cast<int>(std::count(text.data(), text.data() + at, '\n'));
+      throw InputError({path, line},
+                       format_text("there are more than {} tables of probes, options and their kin", max_tables));
+    }
   return text;
 }
 
@@ -28,7 +31,9 @@ std::optional<std::string_view> builtin_content(std::string_view path) {
   const auto files = builtin_files();
   const auto found =
       std::find_if(files.begin(), files.end(), [&](const BuiltinFile& file) { return file.path == path; });
-  return found != files.end() ? std::optional(found->content) : std::nullopt;
+  if (found == files.end())
+    return std::nullopt;
+  return found->content;
 }
 
 Document Document::from_disk(const std::string& path) { return {path, read_text_file(to_path(path)), false}; }
@@ -48,8 +53,10 @@ Document::Document(std::string path, std::string_view text, bool builtin)
 std::string Document::beside(const std::string& path) const {
   const fs::path joined = to_path(path_).parent_path() / to_path(path);
   // On disk, `..` may follow a link, so only the system can resolve it.
-  std::string text = path_text(builtin_ ? joined.lexically_normal() : joined);
-  if (builtin_ && text.ends_with('/'))
+  if (!builtin_)
+    return path_text(joined);
+  std::string text = path_text(joined.lexically_normal());
+  if (text.ends_with('/'))
     text.pop_back();
   return text;
 }
@@ -58,8 +65,9 @@ std::string Document::locate(const std::string& path) const {
   if (builtin_)
     return beside(path);
   const fs::path full = fs::current_path() / to_path(beside(path));
-  const bool climbs = std::find(full.begin(), full.end(), "..") != full.end();
-  return path_text(climbs ? full : full.lexically_normal());
+  if (std::find(full.begin(), full.end(), "..") != full.end())
+    return path_text(full);
+  return path_text(full.lexically_normal());
 }
 
 } // namespace buildprobe

@@ -1,5 +1,7 @@
 #include "format/fields.hpp"
 
+#include "base/format.hpp"
+
 #include <algorithm>
 
 namespace buildprobe {
@@ -25,22 +27,22 @@ void Fields::allow_only(std::initializer_list<std::string_view> keys, std::strin
     if (is_one_of(member.key, keys))
       continue;
     const Words known(keys.begin(), keys.end());
-    const std::string hint = suggestion(member.key, known);
-    throw InputError({*file_, member.line}, "unknown key '" + member.key + "' in " + std::string(what) +
-                                                (hint.empty() ? "; its keys are " + join(known, ", ") : hint));
+    std::string hint = suggestion(member.key, known);
+    if (hint.empty())
+      hint = "; its keys are " + join(known, ", ");
+    throw InputError({*file_, member.line}, format_text("unknown key '{}' in {}{}", member.key, what, hint));
   }
 }
 
 void Fields::check_format() const {
-  const std::string current = std::to_string(current_format);
   const TomlValue* format = typed("format", TomlValue::Type::integer, "a whole number");
   if (format == nullptr)
-    throw InputError({*file_, 1}, "the file must start with `format = " + current + "`");
+    throw InputError({*file_, 1}, format_text("the file must start with `format = {}`", current_format));
   if (format->integer > current_format)
-    throw InputError(where("format"), "format " + std::to_string(format->integer) +
-                                          " needs a newer buildprobe; this one reads format " + current);
+    throw InputError(where("format"), format_text("format {} needs a newer buildprobe; this one reads format {}",
+                                                  format->integer, current_format));
   if (format->integer < 1)
-    throw InputError(where("format"), "there is no such format; write `format = " + current + "`");
+    throw InputError(where("format"), format_text("there is no such format; write `format = {}`", current_format));
 }
 
 const TomlValue* Fields::find(std::string_view key) const {
@@ -52,12 +54,12 @@ const TomlValue* Fields::find(std::string_view key) const {
 
 Location Fields::where(std::string_view key) const {
   const TomlValue* value = find(key);
-  return {*file_, (value != nullptr ? value : table_)->line};
+  const int line = value != nullptr ? value->line : table_->line;
+  return {*file_, line};
 }
 
 void Fields::refuse_type(const TomlValue& value, std::string_view key, std::string_view wanted) const {
-  throw InputError({*file_, value.line},
-                   "'" + std::string(key) + "' takes " + std::string(wanted) + ", not " + type_in_words(value.type));
+  throw InputError({*file_, value.line}, format_text("'{}' takes {}, not {}", key, wanted, type_in_words(value.type)));
 }
 
 const TomlValue* Fields::typed(std::string_view key, TomlValue::Type type, std::string_view wanted) const {
@@ -69,19 +71,25 @@ const TomlValue* Fields::typed(std::string_view key, TomlValue::Type type, std::
 
 std::string Fields::text(std::string_view key) const {
   const TomlValue* value = typed(key, TomlValue::Type::text, "a string");
-  return value != nullptr ? value->text : "";
+  if (value == nullptr)
+    return "";
+  return value->text;
 }
 
 std::string Fields::required_text(std::string_view key) const {
   std::string value = text(key);
+  if (!has(key))
+    throw InputError(where(key), format_text("'{}' is missing", key));
   if (trim(value).empty())
-    throw InputError(where(key), "'" + std::string(key) + (has(key) ? "' is empty" : "' is missing"));
+    throw InputError(where(key), format_text("'{}' is empty", key));
   return value;
 }
 
 bool Fields::boolean(std::string_view key, bool fallback) const {
   const TomlValue* value = typed(key, TomlValue::Type::boolean, "true or false");
-  return value != nullptr ? value->integer != 0 : fallback;
+  if (value == nullptr)
+    return fallback;
+  return value->integer != 0;
 }
 
 int Fields::integer(std::string_view key, int fallback, int least, int most) const {
@@ -89,8 +97,7 @@ int Fields::integer(std::string_view key, int fallback, int least, int most) con
   if (value == nullptr)
     return fallback;
   if (value->integer < least || value->integer > most)
-    throw InputError(where(key), "'" + std::string(key) + "' must be from " + std::to_string(least) + " to " +
-                                     std::to_string(most));
+    throw InputError(where(key), format_text("'{}' must be from {} to {}", key, least, most));
   return static_cast<int>(value->integer);
 }
 
@@ -118,7 +125,9 @@ Words Fields::words_of(const TomlValue& list, std::string_view key) const {
 
 Words Fields::words(std::string_view key) const {
   const TomlValue* value = find(key);
-  return value != nullptr ? words_of(*value, key) : Words{};
+  if (value == nullptr)
+    return {};
+  return words_of(*value, key);
 }
 
 std::vector<Sourced> Fields::sourced_words(std::string_view key) const {
@@ -130,19 +139,25 @@ std::vector<Sourced> Fields::sourced_words(std::string_view key) const {
 
 const std::vector<TomlValue>& Fields::list(std::string_view key) const {
   const TomlValue* value = typed(key, TomlValue::Type::list, "a list");
-  return (value != nullptr ? *value : empty_toml_table()).items;
+  if (value == nullptr)
+    return empty_toml_table().items;
+  return value->items;
 }
 
 Fields Fields::table(std::string_view key) const {
   const TomlValue* value = typed(key, TomlValue::Type::table, "a table");
-  return {value != nullptr ? *value : empty_toml_table(), *file_};
+  if (value == nullptr)
+    return {empty_toml_table(), *file_};
+  return {*value, *file_};
 }
 
 std::vector<Fields> Fields::tables_among(const std::vector<TomlValue>& values, std::string_view key) const {
   std::vector<Fields> tables;
   for (const TomlValue& value : values) {
-    if (value.type != TomlValue::Type::table)
-      refuse_type(value, key, value.key.empty() ? "tables" : "tables such as [" + std::string(key) + ".NAME]");
+    if (value.type != TomlValue::Type::table) {
+      const std::string wanted = value.key.empty() ? "tables" : format_text("tables such as [{}.NAME]", key);
+      refuse_type(value, key, wanted);
+    }
     tables.emplace_back(value, *file_);
   }
   return tables;
@@ -159,8 +174,8 @@ std::size_t Fields::choice(std::string_view key, const Words& choices) const {
     return static_cast<std::size_t>(found - choices.begin());
   Words shown = choices;
   std::erase(shown, "");
-  throw InputError(where(key), "'" + given + "' is no " + std::string(key) + "; choose from " + join(shown, ", ") +
-                                   suggestion(given, shown));
+  throw InputError(where(key), format_text("'{}' is no {}; choose from {}{}", given, key, join(shown, ", "),
+                                           suggestion(given, shown)));
 }
 
 } // namespace buildprobe

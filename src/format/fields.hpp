@@ -46,7 +46,9 @@ public:
   std::size_t choice(std::string_view key, const Words& choices) const;
   template <class Enum>
   Enum named(std::string_view key, Enum fallback) const {
-    return has(key) ? static_cast<Enum>(choice(key, names_of<Enum>())) : fallback;
+    if (!has(key))
+      return fallback;
+    return static_cast<Enum>(choice(key, names_of<Enum>()));
   }
 
   [[noreturn]] void refuse_type(const TomlValue& value, std::string_view key, std::string_view wanted) const;

@@ -5,25 +5,25 @@
 namespace buildprobe {
 namespace {
 
-using Foreign = nlohmann::ordered_json;
+using LibraryJson = nlohmann::ordered_json;
 
-Foreign to_foreign(const Json& json) {
+LibraryJson to_library_json(const Json& json) {
   return std::visit(
       [](const auto& value) {
         using Type = std::decay_t<decltype(value)>;
-        Foreign foreign;
+        LibraryJson converted;
         if constexpr (std::is_same_v<Type, Json::Array>) {
-          foreign = Foreign::array();
+          converted = LibraryJson::array();
           for (const Json& element : value)
-            foreign.push_back(to_foreign(element));
+            converted.push_back(to_library_json(element));
         } else if constexpr (std::is_same_v<Type, Json::Object>) {
-          foreign = Foreign::object();
+          converted = LibraryJson::object();
           for (const Json::Member& member : value)
-            foreign[member.key] = to_foreign(member.value);
+            converted[member.key] = to_library_json(member.value);
         } else {
-          foreign = value;
+          converted = value;
         }
-        return foreign;
+        return converted;
       },
       json.value);
 }
@@ -57,7 +57,10 @@ Json json_array(const Words& words) {
 }
 
 std::string json_text(const Json& json) {
-  return to_foreign(json).dump(2, ' ', false, Foreign::error_handler_t::replace) + "\n";
+  constexpr int indent = 2;
+  constexpr bool ascii_only = false;
+  // Tools print any bytes, and JSON holds only UTF-8.
+  return to_library_json(json).dump(indent, ' ', ascii_only, LibraryJson::error_handler_t::replace) + "\n";
 }
 
 } // namespace buildprobe

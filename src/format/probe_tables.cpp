@@ -1,6 +1,9 @@
 #include "format/probe_tables.hpp"
 
+#include "base/encoding.hpp"
 #include "base/files.hpp"
+#include "base/format.hpp"
+#include "model/language.hpp"
 #include "model/macro_tests.hpp"
 
 #include <algorithm>
@@ -9,9 +12,11 @@
 namespace buildprobe {
 namespace {
 
+// Far above any real use, so that a mistake in a generated file is refused rather than run for days.
 constexpr std::size_t max_probes = 10'000;
 constexpr int max_repeat = 100'000;
 constexpr int max_timeout_seconds = 86'400;
+constexpr int max_standard = 99; ///< A standard is named by the last two digits of its year.
 
 bool is_probe_id(std::string_view id) {
   const auto is_allowed = [](char letter) {
@@ -21,13 +26,10 @@ bool is_probe_id(std::string_view id) {
   return !id.empty() && id.front() != '-' && std::all_of(id.begin(), id.end(), is_allowed);
 }
 
-std::optional<Language> language_by_suffix(std::string_view path) {
-  const std::string_view suffix = path.substr(std::min(path.rfind('.'), path.size()));
-  if (is_one_of(suffix, {".c", ".s", ".S"}))
-    return Language::c;
-  if (is_one_of(suffix, {".cpp", ".cc", ".cxx", ".c++", ".cp", ".C", ".CPP"}))
-    return Language::cxx;
-  return suffix == ".cu" ? std::optional(Language::cuda) : std::nullopt;
+bool source_exists(const Document& document, const std::string& path) {
+  if (document.builtin())
+    return builtin_content(path).has_value();
+  return file_state(path).kind == FileState::Kind::file;
 }
 
 SourceFile read_source(const Document& document, const Fields& probe, const TomlValue& entry) {
@@ -47,18 +49,22 @@ SourceFile read_source(const Document& document, const Fields& probe, const Toml
   }
   const Location where{probe.file(), entry.line};
   source.path = document.locate(path);
-  if (document.builtin() ? !builtin_content(source.path) : file_state(source.path).kind != FileState::Kind::file)
-    throw InputError(where, "the source '" + path + "' is missing: there is no file " + source.path);
-  if (!document.builtin() && starts_with_any(read_file(to_path(source.path)).value_or(""), {"\xFF\xFE", "\xFE\xFF"}))
-    throw InputError(where, "the source '" + path + "' is UTF-16, which GCC and Clang cannot read; save it as UTF-8");
-  const std::optional<Language> language = language_by_suffix(path);
+  if (!source_exists(document, source.path))
+    throw InputError(where, format_text("the source '{}' is missing: there is no file {}", path, source.path));
+  if (!document.builtin() &&
+      starts_with_any(read_file(to_path(source.path)).value_or(""), {utf16_little_bom, utf16_big_bom}))
+    throw InputError(where,
+                     format_text("the source '{}' is UTF-16, which GCC and Clang cannot read; save it as UTF-8", path));
+  const std::optional<Language> language = language_of_file(path);
   if (!language)
-    throw InputError(where, "'" + path + "' is no source file: its suffix is not .c, .S, .cpp, .cc, .cxx or .cu");
+    throw InputError(where,
+                     format_text("'{}' is no source file: its suffix is not .c, .S, .cpp, .cc, .cxx or .cu", path));
   source.language = *language;
   return source;
 }
 
-/// A misspelt target or compiler would silently match nothing.
+/// Refuses a word that is not known, since a misspelt target or compiler would silently match nothing. The compilers
+/// are the ids of toolchain/compilers.cpp, which this folder may not use.
 Words known_words(const Fields& fields, const std::string& key) {
   static const std::map<std::string, Words> known{
       {"compilers", {"gcc", "clang", "apple-clang", "clang-cl", "msvc", "tcc", "nvcc", "cc"}},
@@ -69,11 +75,12 @@ Words known_words(const Fields& fields, const std::string& key) {
        {"linux", "android", "macos", "ios", "windows", "cygwin", "freebsd", "openbsd", "netbsd", "solaris", "aix",
         "emscripten", "wasi", "unix", "none"}}};
   const Words& choices = known.at(key);
+  const std::string noun = key == "compilers" ? "compiler" : key;
   Words words = fields.words(key);
   for (const std::string& word : words)
     if (!has_word(choices, word))
-      throw InputError(fields.where(key), "unknown " + (key == "compilers" ? "compiler" : key) + " '" + word + "'" +
-                                              suggestion(word, choices) + " (choose from " + join(choices, ", ") + ")");
+      throw InputError(fields.where(key), format_text("unknown {} '{}'{} (choose from {})", noun, word,
+                                                      suggestion(word, choices), join(choices, ", ")));
   return words;
 }
 
@@ -107,19 +114,20 @@ void read_inputs(const Document& document, const Fields& fields, Probe& probe) {
   probe.code = fields.text("code");
   for (const TomlValue& entry : fields.list("sources"))
     probe.sources.push_back(read_source(document, fields, entry));
-  probe.language = fields.named("language", probe.sources.empty() ? Language::c : probe.sources.front().language);
+  const Language implied = probe.sources.empty() ? Language::c : probe.sources.front().language;
+  probe.language = fields.named("language", implied);
   for (const std::string& folder : fields.words("include_dirs")) {
     probe.include_dirs.push_back(document.locate(folder));
     if (!document.builtin() && file_state(probe.include_dirs.back()).kind != FileState::Kind::folder)
-      throw InputError(fields.where("include_dirs"),
-                       "the include folder '" + folder + "' is missing: there is no " + probe.include_dirs.back());
+      throw InputError(fields.where("include_dirs"), format_text("the include folder '{}' is missing: there is no {}",
+                                                                 folder, probe.include_dirs.back()));
   }
   probe.definitions = fields.words("definitions");
   probe.query = fields.words("query");
   if (probe.kind == ProbeKind::driver && probe.query.empty())
-    throw InputError(probe.where, "the driver probe '" + probe.id + "' has no `query`");
+    throw InputError(probe.where, format_text("the driver probe '{}' has no `query`", probe.id));
   if (probe.kind != ProbeKind::driver && trim(probe.code).empty() && probe.sources.empty())
-    throw InputError(probe.where, "the probe '" + probe.id + "' has neither `code` nor `sources`");
+    throw InputError(probe.where, format_text("the probe '{}' has neither `code` nor `sources`", probe.id));
 }
 
 void read_run_keys(const Fields& fields, Probe& probe) {
@@ -129,8 +137,10 @@ void read_run_keys(const Fields& fields, Probe& probe) {
     throw InputError(fields.where("timeout"),
                      "'timeout' is in seconds, above 0 and at most " + std::to_string(max_timeout_seconds));
   probe.bench = fields.boolean("bench");
-  if (probe.stage != Stage::run && (probe.repeat > 1 || probe.bench))
-    throw InputError(fields.where(probe.bench ? "bench" : "repeat"), "this key needs `stage = \"run\"`");
+  if (probe.stage != Stage::run && (probe.repeat > 1 || probe.bench)) {
+    const char* key = probe.bench ? "bench" : "repeat";
+    throw InputError(fields.where(key), "this key needs `stage = \"run\"`");
+  }
 }
 
 Probe read_probe(const Document& document, const TomlValue& table, const std::string& id) {
@@ -142,7 +152,8 @@ Probe read_probe(const Document& document, const TomlValue& table, const std::st
                      "unset_variables"},
                     "a probe");
   if (!is_probe_id(id))
-    throw InputError(fields.where(), "'" + id + "' is no probe id: an id holds letters, digits, '_', '-' and '.'");
+    throw InputError(fields.where(),
+                     format_text("'{}' is no probe id: an id holds letters, digits, '_', '-' and '.'", id));
   Probe probe{id, fields.where(), document.builtin(), fields.text("summary"), fields.named("kind", ProbeKind::payload)};
   probe.stage = fields.named("stage", Stage::link);
   read_inputs(document, fields, probe);
@@ -156,20 +167,22 @@ Probe read_probe(const Document& document, const TomlValue& table, const std::st
   probe.libraries = fields.words("libraries");
   for (const std::string& library : probe.libraries)
     if (library.empty() || library.starts_with('-'))
-      throw InputError(fields.where("libraries"), "'" + library + "' is no library: write its name without -l");
+      throw InputError(fields.where("libraries"),
+                       format_text("'{}' is no library: write its name without -l", library));
   for (const TomlValue& entry : fields.list("candidates"))
     probe.candidates.push_back(read_candidate(fields, entry));
-  probe.standard = fields.integer("standard", 0, 0, 99);
+  probe.standard = fields.integer("standard", 0, 0, max_standard);
   probe.macro = fields.text("macro");
   if (fields.has("macro") && parse_macro_tests(probe.macro).empty())
     throw InputError(fields.where("macro"),
-                     "'" + probe.macro + "' is no macro name; write NAME or NAME >= NUMBER, joined by 'or'");
+                     format_text("'{}' is no macro name; write NAME or NAME >= NUMBER, joined by 'or'", probe.macro));
   for (const Fields& symptom : fields.listed_tables("symptoms"))
     probe.symptoms.push_back(read_symptom(symptom));
   probe.unset_variables = fields.words("unset_variables");
   for (const std::string& name : probe.unset_variables)
     if (!is_identifier(name))
-      throw InputError(fields.where("unset_variables"), "'" + name + "' is no name of an environment variable");
+      throw InputError(fields.where("unset_variables"),
+                       format_text("'{}' is no name of an environment variable", name));
   probe.value_prefix = fields.text("value_prefix");
   probe.value_is_triple = fields.boolean("value_is_triple");
   return probe;
@@ -177,7 +190,8 @@ Probe read_probe(const Document& document, const TomlValue& table, const std::st
 
 bool is_toml_table(const TomlValue& value) { return value.type == TomlValue::Type::table; }
 
-/// Visits `[a.b]` as the name "a.b", since no key of a probe or baseline takes a table.
+/// Ids hold dots, and TOML reads `[probe.x86.avx2]` as a table `avx2` within a table `x86`. This visits it under the
+/// name "x86.avx2". That is safe because no key of a probe or baseline takes a table.
 template <class Visit>
 void visit_dotted(const TomlValue& table, const std::string& name, const Visit& visit) {
   if (std::none_of(table.items.begin(), table.items.end(), is_toml_table)) {
@@ -187,7 +201,7 @@ void visit_dotted(const TomlValue& table, const std::string& name, const Visit& 
   TomlValue own{TomlValue::Type::table, table.line};
   for (const TomlValue& member : table.items) {
     if (is_toml_table(member) && !is_one_of(member.key, {"symptoms", "candidates", "sources", "definitions"}))
-      visit_dotted(member, name + "." + member.key, visit);
+      visit_dotted(member, format_text("{}.{}", name, member.key), visit);
     else
       own.items.push_back(member);
   }
@@ -201,10 +215,10 @@ void visit_section(const Document& document, std::string_view section, const Vis
   std::set<std::string> names;
   for (const TomlValue& member : root.table(section).members()) {
     if (!is_toml_table(member))
-      root.refuse_type(member, section, "tables such as [" + std::string(section) + ".NAME]");
+      root.refuse_type(member, section, format_text("tables such as [{}.NAME]", section));
     visit_dotted(member, member.key, [&](const TomlValue& table, const std::string& name) {
       if (!names.insert(name).second)
-        throw InputError({document.path(), table.line}, "'" + name + "' is defined twice");
+        throw InputError({document.path(), table.line}, format_text("'{}' is defined twice", name));
       visit(table, name);
     });
   }
@@ -216,7 +230,7 @@ void add_to_catalog(const Document& document, Catalog& catalog) {
   visit_section(document, "probe", [&](const TomlValue& table, const std::string& id) {
     catalog.probes.insert_or_assign(id, read_probe(document, table, id));
     if (catalog.probes.size() > max_probes)
-      throw InputError({document.path(), table.line}, "there are more than " + std::to_string(max_probes) + " probes");
+      throw InputError({document.path(), table.line}, format_text("there are more than {} probes", max_probes));
   });
   visit_section(document, "baselines", [&](const TomlValue& table, const std::string& name) {
     const Fields fields(table, document.path());

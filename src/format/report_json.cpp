@@ -10,8 +10,9 @@ Json text_or_null(const std::string& text) { return text.empty() ? Json{} : Json
 Json value_json(const std::optional<std::string>& value, bool is_number) {
   if (!value)
     return {};
-  const std::optional<long long> number = is_number ? parse_integer(*value) : std::nullopt;
-  return number ? Json{*number} : Json{*value};
+  if (const std::optional<long long> number = parse_integer(*value); number && is_number)
+    return {*number};
+  return {*value};
 }
 
 Json target_json(const Target& target) {

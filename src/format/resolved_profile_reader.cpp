@@ -1,5 +1,7 @@
+#include "base/format.hpp"
 #include "format/fields.hpp"
 #include "format/resolved_profile.hpp"
+#include "model/language.hpp"
 
 // Unknown keys are passed over, so that a later release can add some without a new format.
 namespace buildprobe {
@@ -10,8 +12,10 @@ constexpr int max_pointer_size = 64;
 void read_value(const Fields& fields, std::optional<std::string>& value, bool& is_number) {
   const TomlValue* written = fields.find("value");
   is_number = written != nullptr && written->type == TomlValue::Type::integer;
-  if (written != nullptr)
-    value = is_number ? std::to_string(written->integer) : fields.text("value");
+  if (is_number)
+    value = std::to_string(written->integer);
+  else if (written != nullptr)
+    value = fields.text("value");
 }
 
 Toolchain read_toolchain(const Fields& root) {
@@ -25,30 +29,30 @@ Toolchain read_toolchain(const Fields& root) {
   toolchain.request.runner = request.words("runner");
   toolchain.request.toolchain_file = request.text("file");
   const Fields compilers = root.table("compilers");
-  for (const Language language : {Language::c, Language::cxx, Language::cuda}) {
-    if (!compilers.has(language_key(language)))
+  for (const LanguageInfo& row : languages()) {
+    if (!compilers.has(row.key))
       continue;
-    const Fields fields = compilers.table(language_key(language));
-    toolchain.compilers[language] = {.language = language,
-                                     .launcher = fields.words("launcher"),
-                                     .program = fields.words("program"),
-                                     .arguments = fields.words("arguments"),
-                                     .flags = fields.words("flags"),
-                                     .link_flags = fields.words("link_flags"),
-                                     .id = fields.text("id"),
-                                     .version = fields.text("version"),
-                                     .dialect = fields.named("dialect", DialectId::gnu),
-                                     .target = toolchain.target,
-                                     .triple = fields.text("triple"),
-                                     .cxx_library = fields.text("cxx_library"),
-                                     .linker = fields.text("linker")};
+    const Fields fields = compilers.table(row.key);
+    toolchain.compilers[row.language] = {.language = row.language,
+                                         .launcher = fields.words("launcher"),
+                                         .program = fields.words("program"),
+                                         .arguments = fields.words("arguments"),
+                                         .flags = fields.words("flags"),
+                                         .link_flags = fields.words("link_flags"),
+                                         .id = fields.text("id"),
+                                         .version = fields.text("version"),
+                                         .dialect = fields.named("dialect", DialectId::gnu),
+                                         .target = toolchain.target,
+                                         .triple = fields.text("triple"),
+                                         .cxx_library = fields.text("cxx_library"),
+                                         .linker = fields.text("linker")};
   }
   return toolchain;
 }
 
 Decision read_decision(const Fields& fields) {
   if (!fields.has("value"))
-    throw InputError(fields.where(), "'" + fields.key() + "' has no value");
+    throw InputError(fields.where(), format_text("'{}' has no value", fields.key()));
   return {.value = fields.boolean("value"),
           .verified = fields.boolean("verified"),
           .flags = fields.words("flags"),

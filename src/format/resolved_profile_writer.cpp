@@ -1,3 +1,6 @@
+// profile.toml is meant to be read, committed and compared. So it is written here rather than by toml++, which would
+// sort the keys and choose the layout: tables keep a fixed order, and reasons and tools' output keep their lines.
+#include "base/format.hpp"
 #include "format/fields.hpp"
 #include "format/resolved_profile.hpp"
 
@@ -7,16 +10,17 @@
 namespace buildprobe {
 namespace {
 
+// Enough for a compiler's first errors.
 constexpr std::size_t max_evidence_lines = 40;
 constexpr std::size_t max_evidence_bytes = 4000;
 
 /// Writes tables in the order given, and leaves out empty values.
 class TomlWriter {
 public:
-  void table(const std::string& path) { text += "\n[" + path + "]\n"; }
-  void list_entry(const std::string& path) { text += "\n[[" + path + "]]\n"; }
-  void raw(const char* key, const std::string& literal) { text += key + (" = " + literal) + "\n"; }
-  void boolean(const char* key, bool value) { raw(key, value ? "true" : "false"); }
+  void table(const std::string& path) { text += format_text("\n[{}]\n", path); }
+  void list_entry(const std::string& path) { text += format_text("\n[[{}]]\n", path); }
+  void raw(const char* key, const std::string& literal) { text += format_text("{} = {}\n", key, literal); }
+  void boolean(const char* key, bool value) { raw(key, format_text("{}", value)); }
 
   void string(const char* key, const std::string& value) {
     if (!value.empty())
@@ -34,21 +38,23 @@ public:
       const std::string quoted = quote_toml(line);
       lines.push_back(quoted.substr(1, quoted.size() - 2));
     }
-    raw(key, "\"\"\"\n" + join(lines, "\n") + "\"\"\"");
+    raw(key, format_text("\"\"\"\n{}\"\"\"", join(lines, "\n")));
   }
 
   void words(const char* key, Words values, bool one_to_a_line = false) {
     std::transform(values.begin(), values.end(), values.begin(), quote_toml);
     if (one_to_a_line && values.size() > 1)
-      raw(key, "[\n  " + join(values, ",\n  ") + ",\n]");
+      raw(key, format_text("[\n  {},\n]", join(values, ",\n  ")));
     else if (!values.empty())
-      raw(key, "[" + join(values, ", ") + "]");
+      raw(key, format_text("[{}]", join(values, ", ")));
   }
 
   void value(const std::optional<std::string>& value, bool is_number) {
-    if (const auto number = value && is_number ? parse_integer(*value) : std::nullopt)
+    if (!value)
+      return;
+    if (const auto number = parse_integer(*value); number && is_number)
       raw("value", std::to_string(*number));
-    else if (value)
+    else
       raw("value", quote_toml(*value));
   }
 
@@ -62,7 +68,9 @@ std::string clipped(const std::string& text) {
   for (std::size_t lines = 0; lines < max_evidence_lines && end < text.size(); ++lines)
     end = std::min(text.find('\n', end), text.size()) + 1;
   end = std::min(end, max_evidence_bytes);
-  return end >= text.size() ? text : text.substr(0, end) + "[the rest is in probes.log]\n";
+  if (end >= text.size())
+    return text;
+  return text.substr(0, end) + "[the rest is in probes.log]\n";
 }
 
 void write_toolchain(TomlWriter& out, const std::string& prefix, const Toolchain& toolchain) {
@@ -78,7 +86,7 @@ void write_toolchain(TomlWriter& out, const std::string& prefix, const Toolchain
   out.words("runner", toolchain.request.runner);
   out.string("file", toolchain.request.toolchain_file);
   for (const auto& [language, compiler] : toolchain.compilers) {
-    out.table(prefix + "compilers." + language_key(language));
+    out.table(format_text("{}compilers.{}", prefix, language_key(language)));
     out.string("id", compiler.id);
     out.string("version", compiler.version);
     out.string("dialect", name_of(compiler.dialect));
@@ -127,7 +135,7 @@ void write_result(TomlWriter& out, const std::string& path, const Result& result
     out.raw("speed", std::to_string(*result.speed));
     out.string("speed_unit", result.speed_unit);
   }
-  // A yes needs only its commands; the sources and chatter of every batch would drown a diff.
+  // A yes needs only its commands; the sources and output of every batch would drown a diff.
   const bool went_well = result.builds == Builds::yes && result.cause == Cause::none;
   for (const Step& step : result.evidence) {
     const bool decided = !went_well && &step == &result.evidence.back();
@@ -135,8 +143,10 @@ void write_result(TomlWriter& out, const std::string& path, const Result& result
     out.string("stage", name_of(step.stage));
     out.words("command", step.command);
     out.string("end", step.end);
-    out.block("output", went_well ? "" : clipped(step.output));
-    out.block("source", decided && step.source.size() <= max_evidence_bytes ? step.source : "");
+    if (!went_well)
+      out.block("output", clipped(step.output));
+    if (decided && step.source.size() <= max_evidence_bytes)
+      out.block("source", step.source);
   }
 }
 
@@ -148,7 +158,7 @@ void write_report(TomlWriter& out, const std::string& prefix, const Report& repo
   write_decisions(out, prefix + "backends.", report.backends, true);
   write_decisions(out, prefix + "options.", report.options, false);
   for (const auto& [name, variable] : report.variables) {
-    out.table(prefix + "variables." + toml_key(name));
+    out.table(format_text("{}variables.{}", prefix, toml_key(name)));
     out.value(variable.value, variable.is_number);
     if (variable.is_seed)
       out.boolean("seed", true);
@@ -169,10 +179,11 @@ void write_report(TomlWriter& out, const std::string& prefix, const Report& repo
     out.block("evidence", clipped(finding.evidence));
   }
   for (const auto& [question, result] : report.probes)
-    write_result(out, prefix + "probes." + toml_key(question), result);
+    write_result(out, format_text("{}probes.{}", prefix, toml_key(question)), result);
   for (const Report& slice : report.slices) {
-    out.table(prefix + "slices." + toml_key(slice.slice));
-    write_report(out, prefix + "slices." + toml_key(slice.slice) + ".", slice);
+    const std::string path = format_text("{}slices.{}", prefix, toml_key(slice.slice));
+    out.table(path);
+    write_report(out, path + ".", slice);
   }
 }
 

@@ -1,20 +1,25 @@
 #include "format/rule_tables.hpp"
 
+#include "base/format.hpp"
+
 namespace buildprobe {
 namespace {
 
 constexpr std::size_t max_rules = 10'000;
 constexpr int max_version_parts = 9;
 
-void claim_name(const Fields& fields, std::string_view section, const Profile& profile) {
+/// Options, backends and variables become names in one CMake cache and one header, so a name can be only one of them. A
+/// rule may replace one of its own kind, as it does when one profile extends another.
+void check_rule_name(const Fields& fields, std::string_view section, const Profile& profile) {
   const std::string& name = fields.key();
   if (!is_identifier(name) || is_one_of(name, {"and", "or", "not", "true", "false"}))
-    throw InputError(fields.where(), "'" + name + "' cannot name a variable in CMake, C and the shell: " +
-                                         "use letters, digits and '_', and no word of the condition language");
+    throw InputError(fields.where(), format_text("'{}' cannot name a variable in CMake, C and the shell: use letters, "
+                                                 "digits and '_', and no word of the condition language",
+                                                 name));
   const auto refuse_if_in = [&](const auto& rules, const std::string& what) {
     if (const auto found = rules.find(name); found != rules.end())
-      throw InputError(fields.where(), "'" + name + "' is already " + what + ", at " + found->second.where.file + ":" +
-                                           std::to_string(found->second.where.line));
+      throw InputError(fields.where(), format_text("'{}' is already {}, at {}:{}", name, what, found->second.where.file,
+                                                   found->second.where.line));
   };
   if (section != "option")
     refuse_if_in(profile.options, "an option");
@@ -23,12 +28,13 @@ void claim_name(const Fields& fields, std::string_view section, const Profile& p
   if (section == "option" || section == "backend")
     refuse_if_in(profile.variables, "a variable");
   if (profile.options.size() + profile.backends.size() + profile.variables.size() >= max_rules)
-    throw InputError(fields.where(),
-                     "there are more than " + std::to_string(max_rules) + " options, backends and variables");
+    throw InputError(fields.where(), format_text("there are more than {} options, backends and variables", max_rules));
 }
 
 Sourced read_condition(const Fields& fields) {
-  return fields.has("when") ? Sourced{fields.required_text("when"), fields.where("when")} : Sourced{};
+  if (!fields.has("when"))
+    return {};
+  return {fields.required_text("when"), fields.where("when")};
 }
 
 Rule read_rule(const Fields& fields) {
@@ -49,7 +55,8 @@ ValueCase read_case(const Fields& fields) {
   ValueCase value{read_condition(fields)};
   int sources = 0;
   for (const char* key : {"value", "value_of", "flags_of"})
-    sources += fields.has(key) ? 1 : 0;
+    if (fields.has(key))
+      ++sources;
   if (sources != 1)
     throw InputError(fields.where(), "give exactly one of `value`, `value_of` and `flags_of`");
   if (fields.has("value_of"))
@@ -60,17 +67,20 @@ ValueCase read_case(const Fields& fields) {
     throw InputError(fields.where("flag_prefix"), "'flag_prefix' picks one of the flags of `flags_of`");
   if (const TomlValue* literal = fields.find("value")) {
     value.is_number = literal->type == TomlValue::Type::integer || literal->type == TomlValue::Type::boolean;
-    if (!value.is_number && literal->type != TomlValue::Type::text)
+    if (value.is_number)
+      value.literal = std::to_string(literal->integer);
+    else if (literal->type == TomlValue::Type::text)
+      value.literal = literal->text;
+    else
       fields.refuse_type(*literal, "value", "a string, a whole number, true or false");
-    value.literal = value.is_number ? std::to_string(literal->integer) : literal->text;
   }
   return value;
 }
 
 VariableRule read_variable(const Fields& fields, bool is_seed) {
+  const char* what = is_seed ? "a seed" : "a variable";
   fields.allow_only(
-      {"summary", "when", "value", "value_of", "flags_of", "flag_prefix", "cases", "as_string", "version_parts"},
-      is_seed ? "a seed" : "a variable");
+      {"summary", "when", "value", "value_of", "flags_of", "flag_prefix", "cases", "as_string", "version_parts"}, what);
   VariableRule rule{fields.key(), fields.where(), fields.text("summary"), {}, is_seed, fields.boolean("as_string")};
   rule.version_parts = fields.integer("version_parts", 0, 1, max_version_parts);
   const bool has_value = fields.has("value") || fields.has("value_of") || fields.has("flags_of");
@@ -82,7 +92,7 @@ VariableRule read_variable(const Fields& fields, bool is_seed) {
       rule.cases.push_back(read_case(entry));
     }
   } else if (is_seed && !has_value && fields.has("when")) {
-    // The two forms in which CMake's own checks leave their answers.
+    // CMake's own checks leave 1 for a yes, and an empty string for a no.
     rule.cases = {{read_condition(fields), "1", true}, {{}, "", false}};
   } else {
     rule.cases.push_back(read_case(fields));
@@ -104,20 +114,20 @@ void add_to_profile(const Document& document, Profile& profile) {
   profile.env_loads_cache = root.boolean("env_loads_cache", profile.env_loads_cache);
 
   for (const Fields& fields : root.named_tables("option")) {
-    claim_name(fields, "option", profile);
+    check_rule_name(fields, "option", profile);
     fields.allow_only({"summary", "when", "needs", "default"}, "an option");
     profile.options[fields.key()] = read_rule(fields);
   }
   for (const Fields& fields : root.named_tables("backend")) {
-    claim_name(fields, "backend", profile);
+    check_rule_name(fields, "backend", profile);
     fields.allow_only({"summary", "when", "needs", "default", "dispatch"}, "a backend");
     profile.backends[fields.key()] = read_rule(fields);
   }
   for (const std::string_view section : {"variable", "seed"})
     for (const Fields& fields : root.named_tables(section)) {
-      claim_name(fields, section, profile);
+      check_rule_name(fields, section, profile);
       if (section == "seed" && root.table("variable").has(fields.key()))
-        throw InputError(fields.where(), "'" + fields.key() + "' is already a variable");
+        throw InputError(fields.where(), format_text("'{}' is already a variable", fields.key()));
       profile.variables[fields.key()] = read_variable(fields, section == "seed");
     }
 }

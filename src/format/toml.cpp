@@ -1,5 +1,8 @@
+// The only file that includes toml++, which is slow to compile. It turns the parser's tree into our own `TomlValue`,
+// and guards the parser against the input that would crash it.
 #include "format/toml.hpp"
 
+#include "base/format.hpp"
 #include "base/quote.hpp"
 
 #include <algorithm>
@@ -29,11 +32,13 @@ namespace {
 
 constexpr int max_key_parts = 32;
 
+/// The position of the last character of the string that opens at `start`.
 std::size_t end_of_toml_string(std::string_view text, std::size_t start) {
   const char quote = text[start];
   const std::string triple(3, quote);
   const bool spans_lines = text.substr(start, 3) == triple;
-  for (std::size_t at = start + (spans_lines ? 3 : 1); at < text.size(); ++at) {
+  const std::size_t opening = spans_lines ? triple.size() : 1;
+  for (std::size_t at = start + opening; at < text.size(); ++at) {
     if (quote == '"' && text[at] == '\\')
       ++at;
     else if (!spans_lines && (text[at] == quote || text[at] == '\n'))
@@ -44,7 +49,8 @@ std::size_t end_of_toml_string(std::string_view text, std::size_t start) {
   return text.size();
 }
 
-/// The parser limits nested values but not dotted keys, whose tables it frees by recursion.
+/// A key such as a.a.a... makes one table for each part, and toml++ frees them by recursion, so a long one overflows
+/// the stack. The parser limits only the nesting of values, so keys are checked before it sees them.
 void refuse_long_keys(std::string_view text, const std::string& file) {
   int dots = 0;
   for (std::size_t at = 0; at < text.size(); ++at) {
@@ -58,7 +64,7 @@ void refuse_long_keys(std::string_view text, const std::string& file) {
     else if (letter == '.' && ++dots >= max_key_parts) {
       const std::string_view before = text.substr(0, at);
       throw InputError({file, 1 + static_cast<int>(std::count(before.begin(), before.end(), '\n'))},
-                       "a key has more than " + std::to_string(max_key_parts) + " parts");
+                       format_text("a key has more than {} parts", max_key_parts));
     }
   }
 }
@@ -89,7 +95,7 @@ TomlValue take_node(toml::node& node) {
     value.real = real->get();
   } else if (const auto* boolean = node.as_boolean()) {
     value.type = Type::boolean;
-    value.integer = boolean->get() ? 1 : 0;
+    value.integer = static_cast<int>(boolean->get());
   } else {
     value.type = Type::date;
   }
@@ -118,8 +124,8 @@ std::string quote_toml(std::string_view text) {
       quoted += {'\\', letter};
     else if (letter == '\n')
       quoted += "\\n";
-    else if (code < ' ' || code == 0x7f)
-      quoted += {'\\', 'u', '0', '0', "0123456789ABCDEF"[code / 16], "0123456789ABCDEF"[code % 16]};
+    else if (code < ' ' || letter == '\x7F')
+      quoted += format_text("\\u{:04X}", code);
     else
       quoted += letter;
   }

@@ -1,5 +1,6 @@
 #include "model/describe.hpp"
 
+#include "base/format.hpp"
 #include "base/quote.hpp"
 #include "model/names.hpp"
 
@@ -27,19 +28,25 @@ std::string outcome_in_words(const Result& result) {
 } // namespace
 
 std::string describe(const Result& result) {
-  return outcome_in_words(result) + (result.cause == Cause::none ? "" : " (" + name_of(result.cause) + ")") +
-         (result.value && !result.value->empty() ? ", value " + *result.value : "");
+  std::string text = outcome_in_words(result);
+  if (result.cause != Cause::none)
+    text += format_text(" ({})", name_of(result.cause));
+  if (result.value && !result.value->empty())
+    text += ", value " + *result.value;
+  return text;
 }
 
 std::string describe(const Decision& decision) {
   if (!decision.value)
     return "off";
-  return decision.verified ? "on, verified" : "on";
+  if (decision.verified)
+    return "on, verified";
+  return "on";
 }
 
 std::string describe(const Compiler& compiler) {
-  return compiler.id + " " + compiler.version + ": " +
-         quote_command(concat(concat(compiler.launcher, compiler.program), compiler.user_flags()));
+  const Words command = concat(concat(compiler.launcher, compiler.program), compiler.user_flags());
+  return format_text("{} {}: {}", compiler.id, compiler.version, quote_command(command));
 }
 
 bool went_well(const Result& result) {

@@ -1,5 +1,7 @@
 #include "model/macro_tests.hpp"
 
+#include "base/format.hpp"
+
 #include <algorithm>
 
 namespace buildprobe {
@@ -29,9 +31,12 @@ bool passes_macro_tests(const Compiler& compiler, std::string_view text) {
 
 std::string macro_condition(std::string_view text) {
   Words terms;
-  for (const MacroTest& test : parse_macro_tests(text))
-    terms.push_back("(defined " + test.name +
-                    (test.least ? " && " + test.name + " >= " + std::to_string(*test.least) : "") + ")");
+  for (const MacroTest& test : parse_macro_tests(text)) {
+    if (test.least)
+      terms.push_back(format_text("(defined {0} && {0} >= {1})", test.name, *test.least));
+    else
+      terms.push_back(format_text("(defined {})", test.name));
+  }
   return join(terms, " || ");
 }
 

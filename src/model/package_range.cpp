@@ -7,7 +7,11 @@ namespace buildprobe {
 bool relation_holds(std::string_view relation, int order) {
   if (relation == "!=")
     return order != 0;
-  return order == 0 ? relation.ends_with('=') : relation.starts_with(order < 0 ? '<' : '>');
+  if (order == 0)
+    return relation.ends_with('=');
+  if (order < 0)
+    return relation.starts_with('<');
+  return relation.starts_with('>');
 }
 
 bool PackageRange::holds(std::string_view version) const {
@@ -25,12 +29,14 @@ std::optional<PackageRange> parse_package_range(std::string_view text) {
     return range;
   for (const std::string_view part : split(text.substr(name_end), ',')) {
     const std::string_view bound = trim(part);
-    const std::string_view relation = bound.substr(0, bound.find_first_not_of("<>=!"));
+    std::string_view relation = bound.substr(0, bound.find_first_not_of("<>=!"));
     const std::string_view version = trim(bound.substr(relation.size()));
     if (!is_one_of(relation, {"=", "==", "!=", "<", "<=", ">", ">="}) || version.find_first_of("0123456789") != 0 ||
         version.find_first_of("<>=! ") != std::string::npos)
       return std::nullopt;
-    range.bounds.push_back({relation == "=" ? "==" : std::string(relation), std::string(version)});
+    if (relation == "=")
+      relation = "==";
+    range.bounds.push_back({std::string(relation), std::string(version)});
   }
   return range;
 }

@@ -1,5 +1,6 @@
 #include "model/probe.hpp"
 
+#include "base/format.hpp"
 #include "model/macro_tests.hpp"
 
 namespace buildprobe {
@@ -31,11 +32,12 @@ Words baseline_features(const Catalog& catalog, const std::string& name, const L
       Words known{"native"};
       for (const auto& entry : catalog.baselines)
         known.push_back(entry.first);
-      throw InputError(named_at, "unknown baseline '" + next + "'" + suggestion(next, known) +
-                                     " (`buildprobe list baselines` shows them all)");
+      throw InputError(named_at, format_text("unknown baseline '{}'{} (`buildprobe list baselines` shows them all)",
+                                             next, suggestion(next, known)));
     }
     if (has_word(visited, next))
-      throw InputError(named_at, "baselines extend each other in a cycle: " + join(visited, " -> ") + " -> " + next);
+      throw InputError(named_at,
+                       format_text("baselines extend each other in a cycle: {} -> {}", join(visited, " -> "), next));
     visited.push_back(next);
     append_new(features, found->second.features);
     named_at = found->second.where;

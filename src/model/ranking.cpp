@@ -1,8 +1,8 @@
 #include "model/ranking.hpp"
 
+#include "base/format.hpp"
+
 #include <algorithm>
-#include <array>
-#include <cstdio>
 
 namespace buildprobe {
 
@@ -41,9 +41,12 @@ std::string faster_with_less(const std::string& id, const Results& results) {
 
 std::string speed_text(const Result& result) {
   const double speed = result.speed.value_or(0);
-  std::array<char, 32> digits{};
-  const int length = std::snprintf(digits.data(), digits.size(), speed >= 100 && speed < 1e15 ? "%.0f" : "%.3g", speed);
-  return std::string(digits.data(), static_cast<std::size_t>(length)) + " " + result.speed_unit;
+  // Three significant digits, but no exponent for a large speed unless it is absurd.
+  constexpr double least_with_three_digits = 100;
+  constexpr double least_absurd = 1e15;
+  if (speed >= least_with_three_digits && speed < least_absurd)
+    return format_text("{:.0f} {}", speed, result.speed_unit);
+  return format_text("{:.3g} {}", speed, result.speed_unit);
 }
 
 } // namespace buildprobe

@@ -1,5 +1,8 @@
 #include "resolve/baseline.hpp"
 
+#include "base/format.hpp"
+#include "model/language.hpp"
+
 #include <algorithm>
 
 namespace buildprobe {
@@ -21,39 +24,43 @@ Words features_by_flag(const Words& flags, const Catalog& catalog, const Target&
 } // namespace
 
 Sourced requested_baseline(const Profile& profile, const Policy& policy) {
-  return policy.baseline.empty() ? profile.baseline : Sourced{policy.baseline, {}};
+  if (policy.baseline.empty())
+    return profile.baseline;
+  return {policy.baseline, {}};
 }
 
-HeldBaseline hold_baseline(const Sourced& requested, const Catalog& catalog, const Toolchain& toolchain,
-                           Findings& findings) {
-  HeldBaseline held{requested.text};
-  if (held.is_native())
-    return held;
-  if (!held.name.empty()) {
-    Words features = baseline_features(catalog, held.name, requested.where);
-    const Words& arch = catalog.baselines.at(held.name).arch;
+ResolvedBaseline resolve_baseline(const Sourced& requested, const Catalog& catalog, const Toolchain& toolchain,
+                                  Findings& findings) {
+  ResolvedBaseline baseline{requested.text};
+  if (baseline.is_native())
+    return baseline;
+  if (!baseline.name.empty()) {
+    Words features = baseline_features(catalog, baseline.name, requested.where);
+    const Words& arch = catalog.baselines.at(baseline.name).arch;
     if (arch.empty() || has_word(arch, toolchain.target.arch))
-      return {held.name, std::move(features)};
-    const std::string mismatch =
-        "the baseline " + held.name + " is for " + join(arch, " and ") + ", but the target is " + toolchain.target.arch;
+      return {baseline.name, std::move(features)};
+    const std::string mismatch = format_text("the baseline {} is for {}, but the target is {}", baseline.name,
+                                             join(arch, " and "), toolchain.target.arch);
     if (requested.where.file.empty())
       throw InputError(mismatch + " (`buildprobe list baselines` shows them all)");
     findings.push_back({.code = "other-baseline",
                         .severity = Severity::note,
                         .message = mismatch + ", so what the compiler targets is the baseline",
                         .fix = "Name a baseline for this target with --baseline"});
-    held.name.clear();
+    baseline.name.clear();
   }
-  // Whatever either language is compiled for, the whole program needs.
+  // The program needs every instruction set that the flags of any of its languages enable.
   for (const auto& [language, compiler] : toolchain.compilers)
-    if (language != Language::cuda)
-      append_new(held.features, targeted_features(catalog, compiler));
-  return held;
+    if (is_standalone(language))
+      append_new(baseline.features, targeted_features(catalog, compiler));
+  return baseline;
 }
 
-Words features_above(const HeldBaseline& baseline, const Result& result, const Catalog& catalog, const Target& target) {
-  Words features =
-      result.instruction_sets.empty() ? features_by_flag(result.flags, catalog, target) : result.instruction_sets;
+Words features_above(const ResolvedBaseline& baseline, const Result& result, const Catalog& catalog,
+                     const Target& target) {
+  Words features = result.instruction_sets;
+  if (features.empty())
+    features = features_by_flag(result.flags, catalog, target);
   std::erase_if(features, [&](const std::string& feature) { return has_word(baseline.features, feature); });
   return features;
 }

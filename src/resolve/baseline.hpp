@@ -7,7 +7,7 @@
 namespace buildprobe {
 
 /// What every user's CPU has.
-struct HeldBaseline {
+struct ResolvedBaseline {
   std::string name; ///< As in `Report::baseline`.
   Words features;
   bool is_native() const { return name == "native"; }
@@ -18,10 +18,11 @@ Sourced requested_baseline(const Profile& profile, const Policy& policy);
 
 /// A baseline of another architecture is an InputError on the command line. In a profile, which may serve several
 /// architectures, it gives way to the compiler's own, with a note in `findings`.
-HeldBaseline hold_baseline(const Sourced& requested, const Catalog& catalog, const Toolchain& toolchain,
-                           Findings& findings);
+ResolvedBaseline resolve_baseline(const Sourced& requested, const Catalog& catalog, const Toolchain& toolchain,
+                                  Findings& findings);
 
 /// The instruction sets that code needs if it was built as this result was, and that the baseline lacks.
-Words features_above(const HeldBaseline& baseline, const Result& result, const Catalog& catalog, const Target& target);
+Words features_above(const ResolvedBaseline& baseline, const Result& result, const Catalog& catalog,
+                     const Target& target);
 
 } // namespace buildprobe

@@ -1,4 +1,15 @@
+// A recursive-descent parser for the conditions of profiles, with one token of lookahead:
+//
+//   any     = all {"or" all}
+//   all     = factor {"and" factor}
+//   factor  = "not" factor | "(" any ")" | "true" | "false" | leaf
+//   leaf    = operand [("==" | "!=" | "<" | "<=" | ">" | ">=") operand]
+//   operand = STRING | NUMBER | NAME | "value(" NAME ")" | "runs(" NAME ")"
+//
+// A NAME may be any question, such as `header:sys/epoll.h`, so it runs to the next blank, bracket or operator.
 #include "resolve/condition.hpp"
+
+#include "base/format.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -17,11 +28,13 @@ struct ConditionToken {
     return kind == Kind::backticked || (kind == Kind::word && !is_one_of(text, {"and", "or", "not"}));
   }
   bool is_number() const {
-    const std::string_view digits = std::string_view(text).substr(text.starts_with('-') ? 1 : 0);
+    std::string_view digits = text;
+    if (digits.starts_with('-'))
+      digits.remove_prefix(1);
     return kind == Kind::word && !digits.empty() && digits.front() != '.' &&
            digits.find_first_not_of("0123456789.") == std::string::npos;
   }
-  std::string shown() const { return kind == Kind::end ? "the end" : "'" + text + "'"; }
+  std::string shown() const { return kind == Kind::end ? "the end" : format_text("'{}'", text); }
 };
 
 class ConditionParser {
@@ -29,10 +42,11 @@ public:
   explicit ConditionParser(const Sourced& source) : source_(source), rest_(source.text) { advance(); }
 
   Condition parse() {
-    Condition condition = chain(Condition::Kind::any, 0);
-    if (next_.kind != Token::Kind::end)
-      fail("expected `and`, `or` or the end, but found " + next_.shown() +
-           (next_.is_name() ? " (a question with spaces goes in backticks)" : ""));
+    Condition condition = any(0);
+    if (next_.kind != Token::Kind::end) {
+      const char* hint = next_.is_name() ? " (a question with spaces goes in backticks)" : "";
+      fail(format_text("expected `and`, `or` or the end, but found {}{}", next_.shown(), hint));
+    }
     return condition;
   }
 
@@ -57,17 +71,20 @@ private:
     if (first == '\'' || first == '"' || first == '`') {
       const std::size_t close = rest_.find(first, 1);
       if (close == std::string::npos)
-        fail(std::string("a ") + first + " is never closed");
-      return {first == '`' ? Token::Kind::backticked : Token::Kind::string, take_text(close + 1).substr(1, close - 1)};
+        fail(format_text("a {} is never closed", first));
+      const Token::Kind kind = first == '`' ? Token::Kind::backticked : Token::Kind::string;
+      return {kind, take_text(close + 1).substr(1, close - 1)};
     }
     if (starts_with_any(rest_, {"==", "!=", "<=", ">="}))
       return {Token::Kind::symbol, take_text(2)};
     if (contains("()<>", {&first, 1}))
       return {Token::Kind::symbol, take_text(1)};
     if (contains("=!&|", {&first, 1}))
-      fail(std::string("'") + first + "' means nothing; write `==`, `not`, `and` or `or`");
-    const bool holds_operators = starts_with_any(rest_, {"flag:", "cxxflag:", "ldflag:", "package:"});
-    return {Token::Kind::word, take_text(rest_.find_first_of(holds_operators ? " \t\r\n()" : " \t\r\n()<>=!&|"))};
+      fail(format_text("'{}' means nothing; write `==`, `not`, `and` or `or`", first));
+    // In `flag:-std=c11` and `package:zlib>=1.2`, the operator is part of the question.
+    if (starts_with_any(rest_, {"flag:", "cxxflag:", "ldflag:", "package:"}))
+      return {Token::Kind::word, take_text(rest_.find_first_of(" \t\r\n()"))};
+    return {Token::Kind::word, take_text(rest_.find_first_of(" \t\r\n()<>=!&|"))};
   }
 
   Token advance() { return std::exchange(next_, scan()); }
@@ -86,27 +103,38 @@ private:
 
   Condition node(Condition::Kind kind, std::string text = "") const { return {kind, source_.where, std::move(text)}; }
 
-  Condition chain(Condition::Kind kind, int depth) {
-    const bool is_any = kind == Condition::Kind::any;
-    Condition chained = node(kind);
+  static Condition unwrap_single(Condition chain) {
+    if (chain.parts.size() == 1)
+      return std::move(chain.parts.front());
+    return chain;
+  }
+
+  Condition any(int depth) {
+    Condition chain = node(Condition::Kind::any);
     do
-      chained.parts.push_back(is_any ? chain(Condition::Kind::all, depth) : factor(depth));
-    while (accept(is_any ? "or" : "and"));
-    if (chained.parts.size() == 1)
-      return std::move(chained.parts.front());
-    return chained;
+      chain.parts.push_back(all(depth));
+    while (accept("or"));
+    return unwrap_single(std::move(chain));
+  }
+
+  Condition all(int depth) {
+    Condition chain = node(Condition::Kind::all);
+    do
+      chain.parts.push_back(factor(depth));
+    while (accept("and"));
+    return unwrap_single(std::move(chain));
   }
 
   Condition factor(int depth) {
     if (depth > max_condition_depth)
-      fail("brackets and `not` are nested more than " + std::to_string(max_condition_depth) + " deep");
+      fail(format_text("brackets and `not` are nested more than {} deep", max_condition_depth));
     if (accept("not")) {
       Condition negation = node(Condition::Kind::negation);
       negation.parts.push_back(factor(depth + 1));
       return negation;
     }
     if (accept("(")) {
-      Condition inner = chain(Condition::Kind::any, depth + 1);
+      Condition inner = any(depth + 1);
       expect_close();
       return inner;
     }
@@ -125,13 +153,14 @@ private:
       comparison.right = operand();
       return comparison;
     }
-    if (left.kind != Operand::Kind::fact)
-      fail((left.kind == Operand::Kind::value ? "value(" + left.text + ")" : "'" + left.text + "'") +
-           " is neither true nor false; compare it with something");
+    if (left.kind == Operand::Kind::value)
+      fail(format_text("value({}) is neither true nor false; compare it with something", left.text));
+    if (left.kind == Operand::Kind::literal)
+      fail(format_text("'{}' is neither true nor false; compare it with something", left.text));
     return node(Condition::Kind::question, std::move(left.text));
   }
 
-  /// Any name comes back as a fact.
+  /// Every name comes back as a fact; `leaf` makes a question of one that is not compared with anything.
   Operand operand() {
     const Token token = advance();
     if (token.kind == Token::Kind::string || token.is_number())
@@ -142,10 +171,11 @@ private:
       return {Operand::Kind::fact, token.text};
     const Token argument = advance();
     if (!argument.is_name())
-      fail("expected a question after " + token.text + "(, but found " + argument.shown());
+      fail(format_text("expected a question after {}(, but found {}", token.text, argument.shown()));
     expect_close();
-    return token.is("value") ? Operand{Operand::Kind::value, argument.text}
-                             : Operand{Operand::Kind::fact, "runs(" + argument.text + ")"};
+    if (token.is("value"))
+      return {Operand::Kind::value, argument.text};
+    return {Operand::Kind::fact, format_text("runs({})", argument.text)};
   }
 
   const Sourced& source_;

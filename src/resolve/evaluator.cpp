@@ -1,5 +1,12 @@
+// A condition has three possible values, because a probe may have no answer: its compiler crashed, or nothing here can
+// run its program. Taking that for "no" would let `not X` turn an option on without evidence. So `unknown` passes
+// through `not`, and decides an `and` or an `or` only where no other part does.
+//
+// Each verdict also carries its reasons and the questions that it relies on. They are collected while the condition is
+// judged, so that what `explain` prints cannot differ from what decided.
 #include "resolve/evaluator.hpp"
 
+#include "base/format.hpp"
 #include "model/package_range.hpp"
 #include "model/question.hpp"
 #include "resolve/facts.hpp"
@@ -11,16 +18,19 @@ namespace buildprobe {
 namespace {
 
 /// Keeps the reasons of the parts that decided. One true alternative is enough, and the first is the one relied on.
+/// `parts` is not empty.
 Verdict combine_verdicts(std::vector<Verdict> parts, bool needs_all) {
-  Verdict whole{needs_all ? Truth::yes : Truth::no};
-  for (const Verdict& part : parts)
-    whole.truth = needs_all ? std::min(whole.truth, part.truth) : std::max(whole.truth, part.truth);
+  const auto less_true = [](const Verdict& left, const Verdict& right) { return left.truth < right.truth; };
+  const auto [least, greatest] = std::minmax_element(parts.begin(), parts.end(), less_true);
+  Verdict whole;
+  whole.truth = needs_all ? least->truth : greatest->truth;
   std::erase_if(parts, [&](const Verdict& part) { return part.truth != whole.truth; });
   if (!needs_all && whole.truth == Truth::yes)
     return parts.front();
   for (const Verdict& part : parts)
     append_new(whole.support, part.support);
-  // Of failed demands the first stays first, since it may be the guard of the others.
+  // A failed `and` keeps the order in which it was written: in `target.os == 'linux' and X`, the first part explains
+  // why the second fails too.
   if (!needs_all || whole.truth == Truth::yes)
     std::stable_sort(parts.begin(), parts.end(),
                      [](const Verdict& left, const Verdict& right) { return left.weight > right.weight; });
@@ -45,7 +55,7 @@ std::optional<int> order_of(const std::string& left, const std::string& right) {
   const std::optional<long long> first = parse_integer(left);
   const std::optional<long long> second = parse_integer(right);
   if (first && second)
-    return *first < *second ? -1 : static_cast<int>(*first > *second);
+    return static_cast<int>(*first > *second) - static_cast<int>(*first < *second);
   if (starts_as_number(left) && starts_as_number(right))
     return compare_versions(left, right);
   return std::nullopt;
@@ -64,12 +74,14 @@ Truth compare_texts(const std::string& left, const std::string& relation, const 
   return truth_of(relation_holds(relation, *order));
 }
 
-std::string shown_value(const std::string& text) { return is_plain_version(text) ? text : "'" + text + "'"; }
+std::string shown_value(const std::string& text) { return is_plain_version(text) ? text : format_text("'{}'", text); }
 
 std::string shown_operand(const Operand& operand) {
   if (operand.kind == Operand::Kind::literal)
     return shown_value(operand.text);
-  return operand.kind == Operand::Kind::value ? "value(" + operand.text + ")" : operand.text;
+  if (operand.kind == Operand::Kind::value)
+    return format_text("value({})", operand.text);
+  return operand.text;
 }
 
 } // namespace
@@ -91,20 +103,22 @@ Verdict Evaluator::judge(const Condition& condition, Gate gate, bool wanted) con
     for (const std::string& question : expanded({condition.text}))
       parts.push_back(judge_question(question, gate, wanted));
     if (parts.empty())
-      return verdict_of(Truth::no, condition.text + " has no probe for " + report_.toolchain.target.arch);
+      return verdict_of(Truth::no,
+                        format_text("{} has no probe for {}", condition.text, report_.toolchain.target.arch));
   }
   for (const Condition& part : condition.parts)
     parts.push_back(judge(part, gate, wanted));
+  if (parts.empty() && condition.kind == Kind::all)
+    return verdict_of(Truth::yes, "the profile asks nothing more");
   if (parts.empty())
-    return condition.kind == Kind::all ? verdict_of(Truth::yes, "the profile asks nothing more")
-                                       : verdict_of(Truth::no, "the profile says `false`");
+    return verdict_of(Truth::no, "the profile says `false`");
   return combine_verdicts(std::move(parts), condition.kind != Kind::any);
 }
 
 Verdict Evaluator::judge_question(const std::string& question, Gate gate, bool wanted) const {
+  const auto judge_result = question.starts_with("runs(") ? judge_runs_here : judge_usable;
   const std::string key = result_key(question);
-  Verdict verdict =
-      question.starts_with("runs(") ? judge_runs_here(key, report_.probes) : judge_usable(key, report_.probes);
+  Verdict verdict = judge_result(key, report_.probes);
   verdict.weight = weight_of(key);
   if (verdict.truth != Truth::yes || !wanted)
     return verdict;
@@ -122,7 +136,9 @@ Weight Evaluator::weight_of(const std::string& key) const {
     return Weight::question;
   if (!applies_to(probe->second, report_.toolchain.target))
     return Weight::circumstance;
-  return probe->second.kind == ProbeKind::payload ? Weight::payload : Weight::question;
+  if (probe->second.kind == ProbeKind::payload)
+    return Weight::payload;
+  return Weight::question;
 }
 
 Verdict Evaluator::judge_gate(const std::string& key, Gate gate) const {
@@ -135,16 +151,16 @@ Verdict Evaluator::judge_gate(const std::string& key, Gate gate) const {
   const Words above = features_above(baseline_, report_.probes.at(key), catalog_, report_.toolchain.target);
   if (above.empty())
     return {};
-  return verdict_of(Truth::no, "the baseline (" +
-                                   (baseline_.name.empty() ? "what the compiler targets" : baseline_.name) +
-                                   ") lacks " + join(above, ", ") + ", and no run-time check guards this code");
+  const std::string name = baseline_.name.empty() ? "what the compiler targets" : baseline_.name;
+  return verdict_of(Truth::no, format_text("the baseline ({}) lacks {}, and no run-time check guards this code", name,
+                                           join(above, ", ")));
 }
 
 Verdict Evaluator::judge_decision(const std::string& name) const {
   const Verdict& decided = decisions_.at(name);
   if (decided.truth == Truth::yes)
     return verdict_of(Truth::yes, name + " is on");
-  return {Truth::no, {name + " is off: " + decided.root}, decided.root, {}, decided.weight};
+  return {Truth::no, {format_text("{} is off: {}", name, decided.root)}, decided.root, {}, decided.weight};
 }
 
 Verdict Evaluator::judge_comparison(const Condition& comparison) const {
@@ -159,10 +175,12 @@ Verdict Evaluator::judge_comparison(const Condition& comparison) const {
   std::erase(reasons, "");
   if (truth == Truth::unknown && left.text && right.text)
     reasons.emplace_back("only numbers and versions have an order");
-  constexpr const char* outcomes[] = {" is false", " is unknown", " holds"};
-  Verdict verdict = verdict_of(truth, shown_operand(comparison.left) + " " + comparison.text + " " +
-                                          shown_operand(comparison.right) + outcomes[static_cast<std::size_t>(truth)] +
-                                          (reasons.empty() ? "" : ": " + join(reasons, ", and ")));
+  constexpr const char* outcomes[] = {"is false", "is unknown", "holds"}; // In the order of `Truth`.
+  std::string sentence = format_text("{} {} {} {}", shown_operand(comparison.left), comparison.text,
+                                     shown_operand(comparison.right), outcomes[static_cast<std::size_t>(truth)]);
+  if (!reasons.empty())
+    sentence += ": " + join(reasons, ", and ");
+  Verdict verdict = verdict_of(truth, sentence);
   if (starts_with_any(comparison.text, {"<", ">"}))
     verdict.weight = Weight::threshold;
   return verdict;
@@ -173,7 +191,9 @@ Evaluator::Value Evaluator::value_of(const Operand& operand) const {
     return {operand.text};
   if (operand.kind == Operand::Kind::fact) {
     const std::optional<std::string> fact = fact_value(operand.text, report_);
-    return {fact, fact.has_value(), fact ? "it is " + shown_value(*fact) : "that compiler was not identified"};
+    if (!fact)
+      return {std::nullopt, false, "that compiler was not identified"};
+    return {fact, true, "it is " + shown_value(*fact)};
   }
   const std::string key = result_key(operand.text);
   if (const Verdict usable = judge_usable(key, report_.probes); usable.truth != Truth::yes)
@@ -184,21 +204,26 @@ Evaluator::Value Evaluator::value_of(const Operand& operand) const {
   if (!result.value && result.runs != Runs::yes)
     return {std::nullopt, true, key + " gives no value"};
   const std::string text = result.value.value_or("");
-  return {text, true, key + " gives " + shown_value(text)};
+  return {text, true, format_text("{} gives {}", key, shown_value(text))};
 }
 
 Words Evaluator::expanded(const Words& questions) const {
   Words all;
   for (const std::string& question : questions) {
     const bool is_glob = parse_question(question, catalog_).kind == QuestionKind::glob;
-    append_new(all, is_glob ? expand_glob(question, catalog_, report_.toolchain.target) : Words{question});
+    if (is_glob)
+      append_new(all, expand_glob(question, catalog_, report_.toolchain.target));
+    else
+      append_new(all, {question});
   }
   return all;
 }
 
 std::string Evaluator::result_key(const std::string& question) const {
   const Question parsed = parse_question(question, catalog_);
-  return parsed.must_run && report_.probes.contains(parsed.subject) ? parsed.subject : question;
+  if (parsed.must_run && report_.probes.contains(parsed.subject))
+    return parsed.subject;
+  return question;
 }
 
 } // namespace buildprobe

@@ -13,7 +13,7 @@ enum class Gate { none, baseline, runs_here };
 class Evaluator {
 public:
   /// The references must outlive it.
-  Evaluator(const Report& report, const Catalog& catalog, const HeldBaseline& baseline)
+  Evaluator(const Report& report, const Catalog& catalog, const ResolvedBaseline& baseline)
       : report_(report), catalog_(catalog), baseline_(baseline) {}
 
   /// The gate holds for questions that must be true, so `not x86.avx2` still means that AVX2 code does not build.
@@ -34,6 +34,7 @@ public:
   void record(const std::string& decision, Verdict verdict) { decisions_[decision] = std::move(verdict); }
 
 private:
+  /// `wanted` is false under an odd number of `not`s, where a question's code will not be compiled in.
   Verdict judge(const Condition& condition, Gate gate, bool wanted) const;
   Verdict judge_question(const std::string& question, Gate gate, bool wanted) const;
   Weight weight_of(const std::string& key) const;
@@ -43,7 +44,7 @@ private:
 
   const Report& report_;
   const Catalog& catalog_;
-  const HeldBaseline& baseline_;
+  const ResolvedBaseline& baseline_;
   std::map<std::string, Verdict> decisions_;
 };
 

@@ -1,5 +1,7 @@
 #include "resolve/facts.hpp"
 
+#include "base/format.hpp"
+#include "model/language.hpp"
 #include "model/names.hpp"
 
 namespace buildprobe {
@@ -14,7 +16,7 @@ std::map<std::string, std::string> all_facts(const Report& report) {
                                            {"target.pointer_size", std::to_string(target.pointer_size)},
                                            {"target.baseline", report.baseline}};
   for (const auto& [language, compiler] : report.toolchain.compilers) {
-    const std::string prefix = "compilers." + language_key(language) + ".";
+    const std::string prefix = format_text("compilers.{}.", language_key(language));
     facts[prefix + "id"] = compiler.id;
     facts[prefix + "version"] = compiler.version;
     facts[prefix + "dialect"] = name_of(compiler.dialect);
@@ -30,7 +32,8 @@ std::map<std::string, std::string> all_facts(const Report& report) {
 const Words& fact_names() {
   static const Words names = [] {
     Report complete;
-    complete.toolchain.compilers = {{Language::c, {}}, {Language::cxx, {}}, {Language::cuda, {}}};
+    for (const LanguageInfo& row : languages())
+      complete.toolchain.compilers[row.language] = {};
     Words all;
     for (const auto& fact : all_facts(complete))
       all.push_back(fact.first);
@@ -47,13 +50,17 @@ std::string fact_spelling(const std::string& name, const std::string& text) {
   if (name != "target.arch" && name != "target.os" && !name.ends_with(".id"))
     return text;
   const auto found = ours.find(to_lower(text));
-  return found != ours.end() ? found->second : to_lower(text);
+  if (found == ours.end())
+    return to_lower(text);
+  return found->second;
 }
 
 std::optional<std::string> fact_value(const std::string& name, const Report& report) {
   const auto facts = all_facts(report);
   const auto found = facts.find(name);
-  return found != facts.end() ? std::optional(found->second) : std::nullopt;
+  if (found == facts.end())
+    return std::nullopt;
+  return found->second;
 }
 
 } // namespace buildprobe

@@ -1,5 +1,7 @@
 #include "resolve/join_slices.hpp"
 
+#include "base/format.hpp"
+
 #include <algorithm>
 
 namespace buildprobe {
@@ -7,7 +9,9 @@ namespace {
 
 using Slices = std::vector<Report>;
 
-std::string in_slice(const Report& slice, const std::string& text) { return "for " + slice.slice + ": " + text; }
+std::string in_slice(const Report& slice, const std::string& text) {
+  return format_text("for {}: {}", slice.slice, text);
+}
 
 /// Higher is further from a plain yes.
 int distance_from_yes(const Result& result) {
@@ -17,7 +21,8 @@ int distance_from_yes(const Result& result) {
   return static_cast<int>(std::end(ranks) - std::find(std::begin(ranks), std::end(ranks), true));
 }
 
-/// `flags_of` gives a slice's flags. Those that all share need no wrapping.
+/// `flags_of` gives a slice's flags. Where the slices differ in them, each flag gets an -Xarch_ that keeps it to its
+/// own.
 template <class FlagsOf>
 Words flags_for_all(const Slices& slices, const FlagsOf& flags_of) {
   const auto same = [&](const Report& slice) { return flags_of(slice) == flags_of(slices.front()); };
@@ -42,7 +47,8 @@ Result join_results(const Slices& slices, const std::string& question) {
       append_new(values, {*result.value});
     if (!joined || distance_from_yes(result) > distance_from_yes(*joined)) {
       joined = result;
-      joined->reason = result.reason.empty() ? "" : in_slice(slice, result.reason);
+      if (!result.reason.empty())
+        joined->reason = in_slice(slice, result.reason);
     }
   }
   Result result = joined.value_or(Result{});
@@ -54,12 +60,14 @@ Result join_results(const Slices& slices, const std::string& question) {
   }
   if (result.builds == Builds::yes)
     result.flags = flags_for_all(slices, [&](const Report& slice) {
-      return slice.probes.contains(question) ? slice.probes.at(question).flags : Words{};
+      if (!slice.probes.contains(question))
+        return Words{};
+      return slice.probes.at(question).flags;
     });
   return result;
 }
 
-/// `decisive` is the value that one slice is enough for.
+/// One slice whose value is `decisive` decides for all: off for an option, and on for a backend.
 Decision join_decisions(const Slices& slices, std::map<std::string, Decision> Report::*kind, const std::string& name,
                         bool decisive) {
   const auto of = [&](const Report& slice) -> const Decision& { return (slice.*kind).at(name); };
@@ -78,9 +86,13 @@ Decision join_decisions(const Slices& slices, std::map<std::string, Decision> Re
       append_new(joined.libraries, decision.libraries);
     }
   }
+  const auto flags_if_on = [&](const Report& slice) {
+    if (!of(slice).value)
+      return Words{};
+    return of(slice).flags;
+  };
   if (joined.value)
-    joined.flags =
-        flags_for_all(slices, [&](const Report& slice) { return of(slice).value ? of(slice).flags : Words{}; });
+    joined.flags = flags_for_all(slices, flags_if_on);
   return joined;
 }
 

@@ -1,5 +1,7 @@
 #include "resolve/losses.hpp"
 
+#include "base/format.hpp"
+
 namespace buildprobe {
 
 Words lost_decisions(const Report& expected, const Report& actual) {
@@ -12,7 +14,7 @@ Words lost_decisions(const Report& expected, const Report& actual) {
       if (before.value && found == now.end())
         losses.push_back(name + " was lost: the profile no longer has it");
       else if (before.value && !found->second.value)
-        losses.push_back(name + " was lost: " + join(found->second.because, "; "));
+        losses.push_back(format_text("{} was lost: {}", name, join(found->second.because, "; ")));
     }
   return losses;
 }

@@ -1,5 +1,12 @@
+// An option or backend is decided in three steps. Its condition is judged against the results. The user's `--set` is
+// applied, which may override a no or make it an unmet demand. Then a backend that is on gets the flags of the
+// questions that it relied on, and is called verified if their programs ran here.
+//
+// Running is kept out of the decision itself, except under the native baseline, because a package is often built on a
+// machine that lacks the instruction sets of its users.
 #include "resolve/resolve.hpp"
 
+#include "base/format.hpp"
 #include "resolve/speed_gate.hpp"
 #include "resolve/variables.hpp"
 
@@ -22,18 +29,24 @@ std::string rule_in_words(const Rule& rule, bool is_backend) {
     needs.push_back(need.text);
   if (!needs.empty())
     parts.push_back("needs " + join(needs, ", "));
-  if (is_backend)
-    parts.emplace_back(rule.dispatch ? "dispatched at run time" : "not dispatched");
-  return (parts.empty() ? "always" : join(parts, "; ")) + " (" + rule.where.file + ":" +
-         std::to_string(rule.where.line) + ")";
+  if (is_backend && rule.dispatch)
+    parts.emplace_back("dispatched at run time");
+  else if (is_backend)
+    parts.emplace_back("not dispatched");
+  if (parts.empty())
+    parts.emplace_back("always");
+  return format_text("{} ({}:{})", join(parts, "; "), rule.where.file, rule.where.line);
 }
 
-std::string subject_and_verb(const Words& names) { return join(names, ", ") + (names.size() == 1 ? " is" : " are"); }
+std::string subject_and_verb(const Words& names) {
+  const char* verb = names.size() == 1 ? " is" : " are";
+  return join(names, ", ") + verb;
+}
 
 /// Decides options and backends one by one, each after those that it mentions.
 class Decider {
 public:
-  Decider(const Policy& policy, const HeldBaseline& baseline, const FlagMerger& merge, Evaluator& evaluator,
+  Decider(const Policy& policy, const ResolvedBaseline& baseline, const FlagMerger& merge, Evaluator& evaluator,
           Report& report)
       : policy_(policy), baseline_(baseline), merge_(merge), evaluator_(evaluator), report_(report) {}
 
@@ -41,11 +54,11 @@ public:
     const std::string& name = entry.rule->name;
     Decision decision;
     decision.rule = rule_in_words(*entry.rule, entry.is_backend);
-    if (!entry.is_waived()) {
+    if (!entry.is_switched_off()) {
       decision.questions = evaluator_.expanded(entry.mentions.questions);
       decision.options = entry.mentions.decisions;
     }
-    Verdict verdict = apply_setting(entry, entry.is_waived() ? waiver(entry) : judge(entry));
+    Verdict verdict = apply_setting(entry, judge(entry));
     decision.value = verdict.truth == Truth::yes;
     decision.because = verdict.because;
     if (decision.value)
@@ -54,30 +67,36 @@ public:
       gather_flags(verdict.support, decision);
       verify(name, verdict.support, decision);
     }
-    (entry.is_backend ? report_.backends : report_.options)[name] = std::move(decision);
+    auto& decisions = entry.is_backend ? report_.backends : report_.options;
+    decisions[name] = std::move(decision);
     evaluator_.record(name, std::move(verdict));
   }
 
   /// One note for each cause, however many options and backends share it.
   void add_notes() {
     for (const auto& [cause, names] : undecided_)
-      add_finding("undecided", Severity::note, subject_and_verb(names) + " off for want of an answer: " + cause,
-                  "If you know that it works, add --set " + names.front() + "=force");
+      add_finding("undecided", Severity::note,
+                  format_text("{} off for want of an answer: {}", subject_and_verb(names), cause),
+                  format_text("If you know that it works, add --set {}=force", names.front()));
     if (!cannot_run_.names.empty())
-      add_finding("cannot-run-here", Severity::note,
-                  subject_and_verb(cannot_run_.names) + " on, but cannot run on this machine (" +
-                      join(cannot_run_.causes, "; ") + "), so a test here may warn of unsupported hardware",
-                  "Nothing, for a package. To build for this machine alone, add --baseline native");
+      add_finding(
+          "cannot-run-here", Severity::note,
+          format_text("{} on, but cannot run on this machine ({}), so a test here may warn of unsupported hardware",
+                      subject_and_verb(cannot_run_.names), join(cannot_run_.causes, "; ")),
+          "Nothing, for a package. To build for this machine alone, add --baseline native");
     if (!not_tried_.names.empty())
-      add_finding("not-verified", Severity::note,
-                  subject_and_verb(not_tried_.names) + " on, but not verified: " + not_tried_.causes.front(), "");
+      add_finding(
+          "not-verified", Severity::note,
+          format_text("{} on, but not verified: {}", subject_and_verb(not_tried_.names), not_tried_.causes.front()),
+          "");
   }
 
   Words unmet;
   Supports supports;
 
 private:
-  struct Shortfall {
+  /// Backends that are on though their programs did not run here, and why they did not.
+  struct Unverified {
     Words names, causes;
   };
 
@@ -85,22 +104,29 @@ private:
     report_.findings.push_back({code, severity, std::move(message), {}, std::move(fix)});
   }
 
-  static Verdict waiver(const DecisionEntry& entry) {
+  static Verdict switched_off(const DecisionEntry& entry) {
     const std::string& name = entry.rule->name;
-    return verdict_of(Truth::no, entry.setting ? "--set " + name + "=off"
-                                               : "the profile leaves it off; --set " + name + "=on asks for it");
+    if (entry.setting)
+      return verdict_of(Truth::no, format_text("--set {}=off", name));
+    return verdict_of(Truth::no, format_text("the profile leaves it off; --set {}=on asks for it", name));
   }
 
   Verdict judge(const DecisionEntry& entry) const {
+    if (entry.is_switched_off())
+      return switched_off(entry);
     if (const Verdict usual = evaluator_.judge(entry.by_default); !entry.setting && usual.truth != Truth::yes)
-      return verdict_of(Truth::no, waiver(entry).root + " (" + usual.root + ")");
+      return verdict_of(Truth::no, format_text("{} ({})", switched_off(entry).root, usual.root));
     if (!entry.is_backend)
       return evaluator_.judge(entry.condition);
     if (baseline_.is_native()) {
       const Verdict verdict = evaluator_.judge(entry.condition, Gate::runs_here);
-      return entry.setting ? verdict : unless_slower(verdict, report_.probes);
+      if (entry.setting)
+        return verdict;
+      return unless_slower(verdict, report_.probes);
     }
-    return evaluator_.judge(entry.condition, entry.rule->dispatch ? Gate::none : Gate::baseline);
+    // Dispatched code checks the CPU before it runs, so it may go beyond the baseline.
+    const Gate gate = entry.rule->dispatch ? Gate::none : Gate::baseline;
+    return evaluator_.judge(entry.condition, gate);
   }
 
   Verdict apply_setting(const DecisionEntry& entry, Verdict verdict) {
@@ -109,14 +135,14 @@ private:
       return verdict;
     const std::string& reason = verdict.because.front();
     if (entry.setting == Setting::force) {
-      add_finding("forced", Severity::warning, name + " is forced on, although " + reason,
-                  "Leave out --set " + name + "=force");
-      Verdict forced = verdict_of(Truth::yes, "--set " + name + "=force, although " + reason);
+      add_finding("forced", Severity::warning, format_text("{} is forced on, although {}", name, reason),
+                  format_text("Leave out --set {}=force", name));
+      Verdict forced = verdict_of(Truth::yes, format_text("--set {}=force, although {}", name, reason));
       forced.support = questions_that_build(entry);
       return forced;
     }
     if (entry.setting == Setting::on)
-      unmet.push_back("--set " + name + "=on cannot be met: " + join(verdict.because, "; "));
+      unmet.push_back(format_text("--set {}=on cannot be met: {}", name, join(verdict.because, "; ")));
     else if (verdict.truth == Truth::unknown)
       undecided_[verdict.root].push_back(name);
     return verdict;
@@ -138,38 +164,39 @@ private:
     for (const std::string& key : support) {
       const Result& result = report_.probes.at(key);
       append_new(decision.libraries, result.libraries);
-      // Whole lists, since a word such as `-framework` may rightly come twice.
+      // Repeats are dropped as whole lists and not word by word, since a word such as `-framework` may rightly come
+      // twice.
       if (link_flags_seen.insert(result.link_flags).second)
         append(decision.link_flags, result.link_flags);
     }
   }
 
   void verify(const std::string& name, const Words& support, Decision& decision) {
-    std::string doubt;
+    std::string obstacle;
     bool any_ran = false;
     for (const std::string& key : support) {
       const Verdict here = judge_runs_here(key, report_.probes);
       any_ran = any_ran || report_.probes.at(key).runs == Runs::yes;
       if (here.truth == Truth::yes)
         continue;
-      doubt = here.root;
+      obstacle = here.root;
       if (report_.probes.at(key).usable()) {
-        Shortfall& shortfall = here.truth == Truth::no ? cannot_run_ : not_tried_;
-        shortfall.names.push_back(name);
-        append_new(shortfall.causes, {here.root});
+        Unverified& unverified = here.truth == Truth::no ? cannot_run_ : not_tried_;
+        unverified.names.push_back(name);
+        append_new(unverified.causes, {here.root});
       }
       break;
     }
-    if (doubt.empty() && is_forced_against_evidence(name, decision))
-      doubt = "it was forced on";
-    if (doubt.empty() && !any_ran)
-      doubt = "it has no payload that runs";
-    decision.verified = doubt.empty();
+    if (obstacle.empty() && is_forced_against_evidence(name, decision))
+      obstacle = "it was forced on";
+    if (obstacle.empty() && !any_ran)
+      obstacle = "it has no payload that runs";
+    decision.verified = obstacle.empty();
     if (decision.verified)
       return;
-    decision.because.push_back("not verified: " + doubt);
+    decision.because.push_back("not verified: " + obstacle);
     if (policy_.require_verified)
-      unmet.push_back("--require-verified cannot be met: " + name + " is on, but " + doubt);
+      unmet.push_back(format_text("--require-verified cannot be met: {} is on, but {}", name, obstacle));
   }
 
   bool is_forced_against_evidence(const std::string& name, const Decision& decision) const {
@@ -182,12 +209,12 @@ private:
   }
 
   const Policy& policy_;
-  const HeldBaseline& baseline_;
+  const ResolvedBaseline& baseline_;
   const FlagMerger& merge_;
   Evaluator& evaluator_;
   Report& report_;
   std::map<std::string, Words> undecided_; ///< Names by cause.
-  Shortfall cannot_run_, not_tried_;
+  Unverified cannot_run_, not_tried_;
 };
 
 Words input_files(const Profile& profile, const Catalog& catalog, const Results& results) {
@@ -215,7 +242,7 @@ Words required_questions(const Profile& profile, const Policy& policy, const Cat
   const RuleBook book = make_rule_book(profile, policy, catalog);
   std::set<std::string> questions;
   for (const DecisionEntry& entry : book.decisions)
-    if (!entry.is_waived())
+    if (!entry.is_switched_off())
       questions.insert(entry.mentions.questions.begin(), entry.mentions.questions.end());
   for (const VariableEntry& entry : book.variables)
     questions.insert(entry.mentions.questions.begin(), entry.mentions.questions.end());
@@ -225,10 +252,11 @@ Words required_questions(const Profile& profile, const Policy& policy, const Cat
 Words resolve(const Profile& profile, const Policy& policy, const Catalog& catalog, const FlagMerger& merge,
               Report& report) {
   Sourced requested = requested_baseline(profile, policy);
-  // One --baseline cannot suit every slice, so it counts as a profile's would: where it applies.
+  // One --baseline cannot suit every slice. Giving it a file makes it count as a profile's baseline, which yields a
+  // note rather than an error on another architecture.
   if (!report.slice.empty() && requested.where.file.empty())
     requested.where.file = "--baseline";
-  const HeldBaseline baseline = hold_baseline(requested, catalog, report.toolchain, report.findings);
+  const ResolvedBaseline baseline = resolve_baseline(requested, catalog, report.toolchain, report.findings);
   report.baseline = baseline.name;
   report.profiles = profile.names;
   report.inputs = input_files(profile, catalog, report.probes);

@@ -1,5 +1,9 @@
+// A name in a condition may be a question, an option, a backend or a fact, and the parser cannot tell which. It is
+// bound here, against the profile and the catalog, so that every mistake in a profile is reported before anything is
+// compiled. Binding also shows which rules depend on which, and so the order to decide them in.
 #include "resolve/rule_book.hpp"
 
+#include "base/format.hpp"
 #include "model/question.hpp"
 #include "resolve/facts.hpp"
 
@@ -8,6 +12,7 @@
 namespace buildprobe {
 namespace {
 
+/// Bounds the recursion of everything that follows options to their causes.
 constexpr std::size_t max_option_depth = 200;
 
 Words decision_names(const Profile& profile) {
@@ -27,7 +32,7 @@ void check_spelling(const Operand& fact, const Operand& literal, const Location&
   if (fact.kind != Operand::Kind::fact || literal.kind != Operand::Kind::literal)
     return;
   if (const std::string ours = fact_spelling(fact.text, literal.text); ours != literal.text)
-    throw InputError(where, fact.text + " is never '" + literal.text + "'; did you mean '" + ours + "'?");
+    throw InputError(where, format_text("{} is never '{}'; did you mean '{}'?", fact.text, literal.text, ours));
 }
 
 /// Settles what each name in the conditions of one rule stands for.
@@ -37,21 +42,24 @@ public:
       : profile_(profile), catalog_(catalog), owner_(owner), mentions_(mentions) {}
 
   Condition condition(const Sourced& source) {
-    Condition parsed = source.text.empty() ? Condition{} : parse_condition(source);
+    if (source.text.empty())
+      return {};
+    Condition parsed = parse_condition(source);
     bind(parsed);
     return parsed;
   }
 
   Condition name(const Sourced& source) {
     if (contains_any(source.text, {" and ", " or "}) || source.text.starts_with("not "))
-      throw InputError(source.where, "'" + source.text + "' is a condition, which belongs in `when`");
+      throw InputError(source.where, format_text("'{}' is a condition, which belongs in `when`", source.text));
     Condition named{Condition::Kind::question, source.where, source.text};
     bind(named);
     return named;
   }
 
   Operand value_of(const Sourced& source) {
-    Operand operand{has_word(fact_names(), source.text) ? Operand::Kind::fact : Operand::Kind::value, source.text};
+    const Operand::Kind kind = has_word(fact_names(), source.text) ? Operand::Kind::fact : Operand::Kind::value;
+    Operand operand{kind, source.text};
     bind(operand, source.where);
     return operand;
   }
@@ -72,6 +80,7 @@ private:
 
   void bind_name(Condition& condition) {
     const std::string& name = condition.text;
+    // An option may be named after the probe that it asks; in its own condition the name then means the probe.
     if (is_decision(profile_, name) && !(name == owner_ && catalog_.probes.contains(name))) {
       condition.kind = Condition::Kind::decision;
       append_new(mentions_.decisions, {name});
@@ -86,11 +95,12 @@ private:
 
   [[noreturn]] void refuse_unknown(const std::string& name, const Location& where) const {
     if (profile_.variables.contains(name))
-      throw InputError(where, "'" + name + "' is a variable; a condition takes questions, options and backends");
+      throw InputError(where,
+                       format_text("'{}' is a variable; a condition takes questions, options and backends", name));
     Words known = concat(decision_names(profile_), fact_names());
     for (const auto& entry : catalog_.probes)
       known.push_back(entry.first);
-    throw InputError(where, "'" + name + "' is no probe, option or backend" + suggestion(name, known));
+    throw InputError(where, format_text("'{}' is no probe, option or backend{}", name, suggestion(name, known)));
   }
 
   void bind(const Operand& operand, const Location& where) {
@@ -98,12 +108,14 @@ private:
     if (operand.kind == Operand::Kind::value) {
       const Question question = ask(name, where);
       if (question.kind == QuestionKind::glob)
-        throw InputError(where, "'" + name + "' names several probes, so it has no one value");
+        throw InputError(where, format_text("'{}' names several probes, so it has no one value", name));
     } else if (operand.kind == Operand::Kind::fact && !has_word(fact_names(), name)) {
       if (catalog_.probes.contains(name) || contains(name, ":"))
-        throw InputError(where, "'" + name + "' is true or false; to compare its value, write value(" + name + ")");
-      const std::string hint = suggestion(name, fact_names());
-      throw InputError(where, "unknown fact '" + name + "'" + (hint.empty() ? "; a string goes in 'quotes'" : hint));
+        throw InputError(where, format_text("'{0}' is true or false; to compare its value, write value({0})", name));
+      std::string hint = suggestion(name, fact_names());
+      if (hint.empty())
+        hint = "; a string goes in 'quotes'";
+      throw InputError(where, format_text("unknown fact '{}'{}", name, hint));
     }
   }
 
@@ -146,6 +158,7 @@ VariableEntry bind_variable(const VariableRule& rule, const Profile& profile, co
   return entry;
 }
 
+/// A topological sort by depth-first search.
 class DecisionOrder {
 public:
   explicit DecisionOrder(std::map<std::string, DecisionEntry> entries) : waiting_(std::move(entries)) {}
@@ -159,7 +172,7 @@ public:
 private:
   static void limit_depth(std::size_t depth, const Location& where) {
     if (depth > max_option_depth)
-      throw InputError(where, "options depend on each other more than " + std::to_string(max_option_depth) + " deep");
+      throw InputError(where, format_text("options depend on each other more than {} deep", max_option_depth));
   }
 
   void visit(const std::string& name) {
@@ -168,7 +181,8 @@ private:
       return;
     const Location& where = found->second.rule->where;
     if (has_word(path_, name))
-      throw InputError(where, "options depend on each other in a cycle: " + join(path_, " -> ") + " -> " + name);
+      throw InputError(where,
+                       format_text("options depend on each other in a cycle: {} -> {}", join(path_, " -> "), name));
     path_.push_back(name);
     limit_depth(path_.size(), where);
     std::size_t below = 0;
@@ -184,7 +198,7 @@ private:
 
   std::map<std::string, DecisionEntry> waiting_;
   std::vector<DecisionEntry> ordered_;
-  std::map<std::string, std::size_t> depths_; ///< The longest chain that starts at each of those.
+  std::map<std::string, std::size_t> depths_; ///< The longest chain that starts at each entry of `ordered_`.
   Words path_;
 };
 
@@ -192,10 +206,10 @@ void check_settings(const Profile& profile, const Policy& policy) {
   for (const auto& setting : policy.settings) {
     const std::string& name = setting.first;
     if (profile.variables.contains(name))
-      throw InputError("--set " + name + ": this is a variable; --set takes an option or a backend");
+      throw InputError(format_text("--set {}: this is a variable; --set takes an option or a backend", name));
     if (!is_decision(profile, name))
-      throw InputError("--set " + name + ": the profile has no such option or backend" +
-                       suggestion(name, decision_names(profile)));
+      throw InputError(format_text("--set {}: the profile has no such option or backend{}", name,
+                                   suggestion(name, decision_names(profile))));
   }
 }
 
@@ -203,7 +217,8 @@ void check_derived_names(const Profile& profile) {
   for (const auto& [name, backend] : profile.backends)
     for (const char* suffix : {"_FLAGS", "_LINK_FLAGS", "_LIBRARIES"})
       if (is_decision(profile, name + suffix) || profile.variables.contains(name + suffix))
-        throw InputError(backend.where, "this backend gives " + name + suffix + ", which the profile also defines");
+        throw InputError(backend.where,
+                         format_text("this backend gives {}{}, which the profile also defines", name, suffix));
 }
 
 } // namespace

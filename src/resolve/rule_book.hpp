@@ -21,7 +21,7 @@ struct DecisionEntry {
   Mentions mentions;
 
   /// Off whatever the toolchain can do, so that nothing is probed for it.
-  bool is_waived() const { return setting ? setting == Setting::off : !rule->on_by_default; }
+  bool is_switched_off() const { return setting == Setting::off || (!setting && !rule->on_by_default); }
 };
 
 struct VariableEntry {

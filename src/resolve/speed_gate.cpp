@@ -1,5 +1,6 @@
 #include "resolve/speed_gate.hpp"
 
+#include "base/format.hpp"
 #include "model/ranking.hpp"
 
 namespace buildprobe {
@@ -15,9 +16,12 @@ Verdict unless_slower(Verdict verdict, const Results& results) {
     const std::string rival = faster_with_less(id, results);
     if (rival.empty())
       return verdict;
-    losses.push_back(join({id, "reaches", speed_text(result), "and", rival, speed_text(results.at(rival))}, " "));
+    losses.push_back(
+        format_text("{} reaches {} and {} {}", id, speed_text(result), rival, speed_text(results.at(rival))));
   }
-  return losses.empty() ? verdict : verdict_of(Truth::no, "it is slower on this machine: " + join(losses, "; "));
+  if (losses.empty())
+    return verdict;
+  return verdict_of(Truth::no, "it is slower on this machine: " + join(losses, "; "));
 }
 
 } // namespace buildprobe

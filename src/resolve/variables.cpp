@@ -1,5 +1,6 @@
 #include "resolve/variables.hpp"
 
+#include "base/format.hpp"
 #include "base/quote.hpp"
 
 namespace buildprobe {
@@ -28,7 +29,9 @@ void take_flags(const VariableEntry::Case& chosen, const Evaluator& evaluator, c
     else if (const auto support = supports.find(source.text); support != supports.end())
       append_new(questions, support->second);
   }
-  const Words flags = questions.empty() ? Words{} : merge(questions);
+  Words flags;
+  if (!questions.empty())
+    flags = merge(questions);
   const std::string& prefix = chosen.written->flag_prefix;
   if (prefix.empty())
     variable.value = quote_command(flags);
@@ -37,8 +40,10 @@ void take_flags(const VariableEntry::Case& chosen, const Evaluator& evaluator, c
       if (flag.starts_with(prefix))
         variable.value = flag.substr(prefix.size());
   const std::string owners = questions.empty() ? "nothing that is on" : join(questions, ", ");
-  variable.because.push_back(variable.value ? "from the flags of " + owners
-                                            : "no flag of " + owners + " starts with " + prefix);
+  if (variable.value)
+    variable.because.push_back("from the flags of " + owners);
+  else
+    variable.because.push_back(format_text("no flag of {} starts with {}", owners, prefix));
 }
 
 void take_value(const VariableEntry::Case& chosen, const Evaluator& evaluator, Variable& variable) {
@@ -49,8 +54,10 @@ void take_value(const VariableEntry::Case& chosen, const Evaluator& evaluator, V
     return;
   }
   variable.is_number = value.text && is_canonical_integer(*value.text);
-  variable.because.push_back(chosen.value.kind == Operand::Kind::fact ? chosen.value.text + ": " + value.reason
-                                                                      : value.reason);
+  if (chosen.value.kind == Operand::Kind::fact)
+    variable.because.push_back(format_text("{}: {}", chosen.value.text, value.reason));
+  else
+    variable.because.push_back(value.reason);
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "resolve/verdict.hpp"
 
+#include "base/format.hpp"
 #include "model/names.hpp"
 
 #include <algorithm>
@@ -10,10 +11,12 @@ namespace {
 const Result& result_for(const std::string& question, const Results& results) {
   static const Result unasked{.reason = "it was not probed"};
   const auto found = results.find(question);
-  return found != results.end() ? found->second : unasked;
+  if (found == results.end())
+    return unasked;
+  return found->second;
 }
 
-/// The words of the deepest need that is to blame.
+/// Follows failed needs to the deepest one, and gives its reason after a colon; "" if there is no reason.
 std::string root_reason(const Result& result, const Results& results) {
   const Result* blamed = &result;
   std::string through;
@@ -23,11 +26,13 @@ std::string root_reason(const Result& result, const Results& results) {
     });
     if (need == blamed->needs.end())
       break;
-    through = "it needs " + *need + ": ";
+    through = format_text("it needs {}: ", *need);
     blamed = &results.at(*need);
   }
   const std::string& words = blamed->reason.empty() ? name_of(blamed->cause) : blamed->reason;
-  return words.empty() ? "" : ": " + through + words;
+  if (words.empty())
+    return "";
+  return format_text(": {}{}", through, words);
 }
 
 } // namespace
@@ -37,17 +42,21 @@ Verdict verdict_of(Truth truth, const std::string& reason) { return {truth, {rea
 Verdict judge_usable(const std::string& question, const Results& results) {
   const Result& result = result_for(question, results);
   const auto blame = [&](Truth truth, const char* words) {
-    return verdict_of(truth, question + words + root_reason(result, results));
+    return verdict_of(truth, format_text("{} {}{}", question, words, root_reason(result, results)));
   };
+  if (result.builds == Builds::no && result.cause == Cause::other_architecture)
+    return blame(Truth::no, "does not apply");
   if (result.builds == Builds::no)
-    return blame(Truth::no, result.cause == Cause::other_architecture ? " does not apply" : " does not build");
+    return blame(Truth::no, "does not build");
   if (result.runs == Runs::wrong)
-    return blame(Truth::no, " runs wrong");
+    return blame(Truth::no, "runs wrong");
   if (result.has_error())
-    return blame(Truth::unknown, " ended in an error");
+    return blame(Truth::unknown, "ended in an error");
   if (result.builds == Builds::unknown)
-    return blame(Truth::unknown, " could not be built here");
-  return verdict_of(Truth::yes, question + (result.runs == Runs::yes ? " builds and runs right" : " builds"));
+    return blame(Truth::unknown, "could not be built here");
+  if (result.runs == Runs::yes)
+    return verdict_of(Truth::yes, question + " builds and runs right");
+  return verdict_of(Truth::yes, question + " builds");
 }
 
 Verdict judge_runs_here(const std::string& question, const Results& results) {
@@ -55,14 +64,16 @@ Verdict judge_runs_here(const std::string& question, const Results& results) {
     return usable;
   const Result& result = result_for(question, results);
   const Words parts = concat(result.instruction_sets, {question});
-  for (const std::string& part : parts)
-    if (result_for(part, results).runs == Runs::no)
-      return verdict_of(Truth::no, has_word(result.instruction_sets, part)
-                                       ? "this CPU lacks " + part
-                                       : "this machine cannot run " + part + root_reason(result, results));
+  for (const std::string& part : parts) {
+    if (result_for(part, results).runs != Runs::no)
+      continue;
+    if (has_word(result.instruction_sets, part))
+      return verdict_of(Truth::no, "this CPU lacks " + part);
+    return verdict_of(Truth::no, format_text("this machine cannot run {}{}", part, root_reason(result, results)));
+  }
   for (const std::string& part : parts)
     if (const Result& tried = result_for(part, results); tried.runs == Runs::unknown)
-      return verdict_of(Truth::unknown, part + " could not be run" + root_reason(tried, results));
+      return verdict_of(Truth::unknown, format_text("{} could not be run{}", part, root_reason(tried, results)));
   return judge_usable(question, results);
 }
 
