@@ -1,7 +1,11 @@
+// config.site is a shell script that Autoconf's configure reads before its checks. Ours sets the compiler and flags,
+// and presets the cache variables (ac_cv_*) of the checks that we have answered, so that configure skips them.
+#include "base/format.hpp"
 #include "base/quote.hpp"
 #include "emit/outputs.hpp"
 #include "emit/settings.hpp"
 #include "emit/writers.hpp"
+#include "model/language.hpp"
 
 #include <algorithm>
 
@@ -18,7 +22,7 @@ std::string autoconf_name(std::string_view text) {
 }
 
 std::string unless_set(const std::string& name, const std::string& value) {
-  return "test \"${" + name + "+set}\" = set || " + name + "=" + quote_shell(value) + "\n";
+  return format_text("test \"${{{0}+set}}\" = set || {0}={1}\n", name, quote_shell(value));
 }
 
 /// Only a yes carries over: configure asks with its default includes and with LIBS, which can turn a no into a yes.
@@ -28,9 +32,13 @@ std::string cached_checks(const Report& report) {
   for (const auto& [name, variable] : report.variables) {
     if (!variable.is_seed || !variable.value || !contains(name, "_cv_"))
       continue;
-    const std::string& value = *variable.value;
-    const bool is_truth = is_one_of(value, {"1", ""}) && !contains_any(name, {"_sizeof_", "_alignof_"});
-    lines += "  " + unless_set(name, !is_truth ? value : value.empty() ? "no" : "yes");
+    std::string value = *variable.value;
+    const bool is_number = contains_any(name, {"_sizeof_", "_alignof_"});
+    if (!is_number && value == "1")
+      value = "yes";
+    else if (!is_number && value.empty())
+      value = "no";
+    lines += "  " + unless_set(name, value);
   }
   for (const auto& [question, result] : report.probes) {
     const std::size_t colon = question.find(':');
@@ -51,15 +59,22 @@ std::string cached_checks(const Report& report) {
 std::string cross_lines(const Toolchain& toolchain) {
   if (!is_cross_build(toolchain) || toolchain.compilers.empty() || toolchain.compilers.begin()->second.triple.empty())
     return "";
-  return "if test -z \"$host_alias\"; then\n  host_alias=" + quote_shell(toolchain.compilers.begin()->second.triple) +
-         "\n  ac_tool_prefix=$host_alias-\n  cross_compiling=yes\nfi\n";
+  return format_text("if test -z \"$host_alias\"; then\n"
+                     "  host_alias={}\n"
+                     "  ac_tool_prefix=$host_alias-\n"
+                     "  cross_compiling=yes\n"
+                     "fi\n",
+                     quote_shell(toolchain.compilers.begin()->second.triple));
 }
 
 } // namespace
 
 std::string autoconf_site_text(const Report& report) {
-  std::string text = "# " + std::string(generated_mark) + ". Name it in CONFIG_SITE; your own variables win.\n";
-  std::map<std::string, std::string> probed{{"CC", ""}, {"CFLAGS", ""}, {"CPPFLAGS", ""}, {"LDFLAGS", ""}};
+  std::string text = format_text("# {}. Name it in CONFIG_SITE; your own variables win.\n", generated_mark);
+  // The checks that are preset are all in C.
+  const LanguageInfo& c = info_of(Language::c);
+  std::map<std::string, std::string> probed{
+      {c.compiler_variable, ""}, {c.flags_variable, ""}, {"CPPFLAGS", ""}, {"LDFLAGS", ""}};
   for (const BuildSetting& setting : compiler_environment(toolchain_for_builds(report))) {
     text += unless_set(setting.name, setting.value.value_or(""));
     if (probed.contains(setting.name))
@@ -74,9 +89,9 @@ std::string autoconf_site_text(const Report& report) {
     return text;
   Words tests;
   for (const auto& [name, value] : probed)
-    tests.push_back("test \"x$" + name + "\" = " + quote_shell("x" + value));
-  return text + "\n# These answers hold only for the compiler and flags that were probed.\nif " + join(tests, " && ") +
-         "; then\n" + checks + "fi\n";
+    tests.push_back(format_text("test \"x${}\" = {}", name, quote_shell("x" + value)));
+  text += "\n# These answers hold only for the compiler and flags that were probed.\n";
+  return text + format_text("if {}; then\n{}fi\n", join(tests, " && "), checks);
 }
 
 } // namespace buildprobe

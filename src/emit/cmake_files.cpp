@@ -1,23 +1,23 @@
-#include "base/builtin_files.hpp"
+// cache.cmake is a script for `cmake -C`. It is the functions of data/seeding.cmake, followed by one call for each
+// cache entry. CMakePresets.json gives the same entries as a preset.
+#include "base/format.hpp"
 #include "base/hash.hpp"
 #include "base/quote.hpp"
 #include "emit/outputs.hpp"
 #include "emit/settings.hpp"
 #include "emit/writers.hpp"
+#include "format/document.hpp"
 #include "format/json.hpp"
+#include "model/language.hpp"
+#include "toolchain/compilers.hpp"
 
 #include <algorithm>
 
 namespace buildprobe {
 namespace {
 
-/// The functions that cache.cmake calls.
-std::string_view seeding_functions() {
-  const auto files = builtin_files();
-  return std::find_if(files.begin(), files.end(),
-                      [](const BuiltinFile& file) { return file.path == "data/seeding.cmake"; })
-      ->content;
-}
+/// The first version of CMakePresets.json in which a preset needs no generator.
+constexpr long long presets_version = 3;
 
 /// The profile comes last, so that it can replace one of the toolchain's entries.
 BuildSettings cache_entries(const Report& report) {
@@ -37,7 +37,9 @@ std::string cache_type(const BuildSetting& entry) {
     return "INTERNAL";
   if (entry.type == BuildSetting::Type::boolean)
     return "BOOL";
-  return entry.type == BuildSetting::Type::path ? "FILEPATH" : "STRING";
+  if (entry.type == BuildSetting::Type::path)
+    return "FILEPATH";
+  return "STRING";
 }
 
 std::string cache_value(const BuildSetting& entry) {
@@ -53,9 +55,11 @@ std::string seed_lines(const BuildSettings& entries) {
   std::string lines;
   for (const BuildSetting& entry : entries) {
     std::string value = cache_value(entry);
-    if (entry.type != BuildSetting::Type::boolean)
-      value = entry.type == BuildSetting::Type::list ? quote_cmake_list(entry.elements) : quote_cmake(value);
-    lines += "buildprobe_seed(" + entry.name + " " + cache_type(entry) + " " + value + ")\n";
+    if (entry.type == BuildSetting::Type::list)
+      value = quote_cmake_list(entry.elements);
+    else if (entry.type != BuildSetting::Type::boolean)
+      value = quote_cmake(value);
+    lines += format_text("buildprobe_seed({} {} {})\n", entry.name, cache_type(entry), value);
   }
   return lines;
 }
@@ -63,10 +67,9 @@ std::string seed_lines(const BuildSettings& entries) {
 std::string compiler_checks(const Toolchain& toolchain) {
   std::string lines;
   for (const auto& [language, compiler] : toolchain.compilers) {
-    // CMake reads the version of these two from the same macros as we do.
-    const bool versions_agree = is_one_of(compiler.id, {"gcc", "clang"});
-    lines += "buildprobe_expect_compiler(" + cmake_language(language) + " " + quote_cmake(compiler.program.front()) +
-             " " + quote_cmake(versions_agree ? compiler.version : "") + ")\n";
+    const std::string version = info_of(compiler).version_agrees_with_cmake ? compiler.version : "";
+    lines += format_text("buildprobe_expect_compiler({} {} {})\n", info_of(language).cmake_name,
+                         quote_cmake(compiler.program.front()), quote_cmake(version));
   }
   return lines;
 }
@@ -75,10 +78,15 @@ std::string compiler_checks(const Toolchain& toolchain) {
 
 std::string cmake_cache_text(const Report& report) {
   const std::string seeds = seed_lines(cache_entries(report));
-  return "# " + std::string(generated_mark) + ". Load it with `cmake -C`; your own -D wins, before or after it.\n" +
-         "cmake_policy(PUSH)\n" + std::string(seeding_functions()) + "\nbuildprobe_begin(" +
-         quote_cmake(report.toolchain.request.toolchain_file) + " " + digest_of(seeds) + ")\n" + seeds +
-         compiler_checks(toolchain_for_builds(report)) + "buildprobe_end()\ncmake_policy(POP)\n";
+  std::string text =
+      format_text("# {}. Load it with `cmake -C`; your own -D wins, before or after it.\n", generated_mark);
+  text += "cmake_policy(PUSH)\n";
+  text += builtin_content("data/seeding.cmake").value_or("");
+  text += format_text("\nbuildprobe_begin({} {})\n", quote_cmake(report.toolchain.request.toolchain_file),
+                      digest_of(seeds));
+  text += seeds;
+  text += compiler_checks(toolchain_for_builds(report));
+  return text + "buildprobe_end()\ncmake_policy(POP)\n";
 }
 
 std::string cmake_presets_text(const Report& report, const std::string& folder) {
@@ -100,7 +108,7 @@ std::string cmake_presets_text(const Report& report, const std::string& folder) 
                                     {"cacheVariables", {std::move(variables)}}}};
   const Json build{Json::Object{{"name", name}, {"configurePreset", name}}};
   return json_text({Json::Object{{"vendor", {Json::Object{{"buildprobe", {std::string(generated_mark)}}}}},
-                                 {"version", {3LL}},
+                                 {"version", {presets_version}},
                                  {"configurePresets", {Json::Array{configure}}},
                                  {"buildPresets", {Json::Array{build}}}}});
 }

@@ -1,3 +1,4 @@
+#include "base/format.hpp"
 #include "base/quote.hpp"
 #include "emit/outputs.hpp"
 #include "emit/settings.hpp"
@@ -14,11 +15,11 @@ std::string definitions(const Report& report) {
     if (setting.is_seed || setting.type == BuildSetting::Type::list)
       continue;
     if (!setting.value)
-      lines += "/* " + setting.name + " has no value. */\n";
+      lines += format_text("/* {} has no value. */\n", setting.name);
     else if (setting.type == BuildSetting::Type::text)
-      lines += "#define " + setting.name + " " + quote_c(*setting.value) + "\n";
+      lines += format_text("#define {} {}\n", setting.name, quote_c(*setting.value));
     else
-      lines += "#define " + setting.name + " " + *setting.value + "\n";
+      lines += format_text("#define {} {}\n", setting.name, *setting.value);
   }
   return lines;
 }
@@ -30,7 +31,8 @@ std::string definitions_by_slice(std::vector<Report> slices) {
   std::string lines;
   for (const Report& slice : slices) {
     const std::string name = slice.slice.starts_with("armv") ? "arm" : slice.slice;
-    lines += (lines.empty() ? "#if defined(__" : "#elif defined(__") + name + "__)\n" + definitions(slice);
+    const char* directive = lines.empty() ? "#if" : "#elif";
+    lines += format_text("{} defined(__{}__)\n{}", directive, name, definitions(slice));
   }
   return lines + "#else\n#error buildprobe did not probe this architecture\n#endif\n";
 }
@@ -39,8 +41,8 @@ std::string definitions_by_slice(std::vector<Report> slices) {
 
 // It needs no include guard, and one would hide a second project's config.h.
 std::string config_header_text(const Report& report) {
-  return "/* " + std::string(generated_mark) + ". `buildprobe explain NAME` gives the reasons. */\n" +
-         (report.slices.empty() ? definitions(report) : definitions_by_slice(report.slices));
+  const std::string body = report.slices.empty() ? definitions(report) : definitions_by_slice(report.slices);
+  return format_text("/* {}. `buildprobe explain NAME` gives the reasons. */\n{}", generated_mark, body);
 }
 
 } // namespace buildprobe

@@ -1,3 +1,5 @@
+#include "base/encoding.hpp"
+#include "base/format.hpp"
 #include "base/quote.hpp"
 #include "emit/outputs.hpp"
 #include "emit/settings.hpp"
@@ -6,18 +8,23 @@
 namespace buildprobe {
 
 std::string env_script_text(const Report& report, const std::string& folder) {
-  std::string text = "# " + std::string(generated_mark) + ". Load it with `. ./env.sh`.\n# shellcheck shell=sh\n";
-  for (const BuildSetting& setting : environment_settings(report, folder))
-    text += setting.value ? "export " + setting.name + "=" + quote_shell(*setting.value) + "\n"
-                          : "unset " + setting.name + "\n";
+  std::string text = format_text("# {}. Load it with `. ./env.sh`.\n# shellcheck shell=sh\n", generated_mark);
+  for (const BuildSetting& setting : environment_settings(report, folder)) {
+    if (setting.value)
+      text += format_text("export {}={}\n", setting.name, quote_shell(*setting.value));
+    else
+      text += format_text("unset {}\n", setting.name);
+  }
   return text;
 }
 
 std::string powershell_script_text(const Report& report, const std::string& folder) {
   // Without a byte order mark, Windows PowerShell takes the file for the local code page.
-  std::string text = "\xEF\xBB\xBF# " + std::string(generated_mark) + ". Load it with `. ./env.ps1`.\n";
-  for (const BuildSetting& setting : environment_settings(report, folder))
-    text += "${env:" + setting.name + "} = " + (setting.value ? quote_powershell(*setting.value) : "$null") + "\n";
+  std::string text = format_text("{}# {}. Load it with `. ./env.ps1`.\n", utf8_bom, generated_mark);
+  for (const BuildSetting& setting : environment_settings(report, folder)) {
+    const std::string value = setting.value ? quote_powershell(*setting.value) : "$null";
+    text += format_text("${{env:{}}} = {}\n", setting.name, value);
+  }
   return text;
 }
 

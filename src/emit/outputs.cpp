@@ -1,5 +1,6 @@
 #include "emit/outputs.hpp"
 
+#include "base/format.hpp"
 #include "base/host.hpp"
 #include "base/quote.hpp"
 #include "emit/writers.hpp"
@@ -22,19 +23,19 @@ void check_emit_kinds(const Words& kinds) {
     known.push_back(entry.first);
   for (const std::string& kind : kinds)
     if (!has_word(known, kind))
-      throw InputError("--emit: unknown kind '" + kind + "'; choose from " + join(known, ", ") +
-                       suggestion(kind, known));
+      throw InputError(
+          format_text("--emit: unknown kind '{}'; choose from {}{}", kind, join(known, ", "), suggestion(kind, known)));
 }
 
 std::string usage_text(const Report& report, const std::string& folder) {
-  const std::string_view usage =
-      report.usage.empty() ? std::string_view("cmake -C {out}/cache.cmake -S . -B build") : trim(report.usage);
+  constexpr std::string_view for_cmake = "cmake -C {out}/cache.cmake -S . -B build";
+  const std::string_view usage = report.usage.empty() ? for_cmake : trim(report.usage);
   return replace_all(usage, "{out}", quote_shell(folder));
 }
 
 std::map<std::string, std::string> output_files(const Report& report, const Words& kinds, const std::string& folder) {
   std::map<std::string, std::string> files{
-      {"profile.toml", "# " + std::string(generated_mark) + ".\n" + resolved_profile_text(report)},
+      {"profile.toml", format_text("# {}.\n{}", generated_mark, resolved_profile_text(report))},
       {"cache.cmake", cmake_cache_text(report)},
       {"config.h", config_header_text(report)},
       {"env.sh", env_script_text(report, folder)}};

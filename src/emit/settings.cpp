@@ -1,7 +1,9 @@
 #include "emit/settings.hpp"
 
+#include "base/format.hpp"
 #include "base/host.hpp"
 #include "base/quote.hpp"
+#include "model/language.hpp"
 
 #include <algorithm>
 
@@ -14,13 +16,18 @@ BuildSetting text_setting(std::string name, std::string value) {
   return {std::move(name), SettingType::text, std::move(value)};
 }
 
+BuildSetting boolean_setting(std::string name, bool value) {
+  const char* digit = value ? "1" : "0";
+  return {std::move(name), SettingType::boolean, digit};
+}
+
 BuildSetting list_setting(std::string name, Words elements) {
   return {std::move(name), SettingType::list, std::nullopt, std::move(elements)};
 }
 
 Words link_flags_of(const Toolchain& toolchain) {
   for (const auto& [language, compiler] : toolchain.compilers)
-    if (language != Language::cuda)
+    if (is_standalone(language))
       return compiler.link_flags;
   return {};
 }
@@ -29,14 +36,15 @@ Words link_flags_of(const Toolchain& toolchain) {
 std::string cmake_flag_text(const Words& flags) {
   if (host_os() != "windows")
     return quote_command(flags);
-  Words quoted;
-  for (const std::string& flag : flags)
-    quoted.push_back(contains_any(flag, {" ", "\""}) ? '"' + replace_all(flag, "\"", "\\\"") + '"' : flag);
-  return join(quoted, " ");
+  Words words = flags;
+  for (std::string& word : words)
+    if (contains_any(word, {" ", "\""}))
+      word = format_text("\"{}\"", replace_all(word, "\"", "\\\""));
+  return join(words, " ");
 }
 
 void add_cmake_compiler(const Compiler& compiler, BuildSettings& settings) {
-  const std::string prefix = "CMAKE_" + cmake_language(compiler.language);
+  const std::string prefix = "CMAKE_" + info_of(compiler.language).cmake_name;
   settings.push_back({prefix + "_COMPILER", SettingType::path, compiler.program.front()});
   if (!compiler.launcher.empty())
     settings.push_back(list_setting(prefix + "_COMPILER_LAUNCHER", compiler.launcher));
@@ -46,16 +54,22 @@ void add_cmake_compiler(const Compiler& compiler, BuildSettings& settings) {
   Words arguments(compiler.program.begin() + 1, compiler.program.end());
   Words flags;
   const bool are_plain = quote_command(compiler.arguments) == join(compiler.arguments, " ");
-  append(are_plain ? arguments : flags, compiler.arguments);
+  if (are_plain)
+    append(arguments, compiler.arguments);
+  else
+    flags = compiler.arguments;
   if (!arguments.empty())
     settings.push_back(text_setting(prefix + "_COMPILER_ARG1", join(arguments, " ")));
+  // CMake assembles with the C compiler, but without its arguments.
   if (compiler.language == Language::c && !compiler.arguments.empty())
     settings.push_back(text_setting("CMAKE_ASM_FLAGS_INIT", cmake_flag_text(compiler.arguments)));
 
   // A seeded value takes the place of CMake's own defaults, and for cl those are not empty.
-  if (compiler.dialect == DialectId::cl)
-    append(flags, compiler.language == Language::cxx ? Words{"/DWIN32", "/D_WINDOWS", "/EHsc"}
-                                                     : Words{"/DWIN32", "/D_WINDOWS"});
+  if (compiler.dialect == DialectId::cl) {
+    append(flags, {"/DWIN32", "/D_WINDOWS"});
+    if (compiler.language == Language::cxx)
+      flags.emplace_back("/EHsc");
+  }
   settings.push_back(text_setting(prefix + "_FLAGS", cmake_flag_text(concat(flags, compiler.flags))));
 }
 
@@ -64,7 +78,9 @@ std::string cmake_system_name(const std::string& os) {
       {"linux", "Linux"},     {"macos", "Darwin"},  {"ios", "iOS"},         {"windows", "Windows"},
       {"freebsd", "FreeBSD"}, {"netbsd", "NetBSD"}, {"openbsd", "OpenBSD"}, {"android", "Android"}};
   const auto found = names.find(os);
-  return found != names.end() ? found->second : "Generic";
+  if (found == names.end())
+    return "Generic";
+  return found->second;
 }
 
 /// As the target's own `uname -m` or PROCESSOR_ARCHITECTURE would say, which is what projects match.
@@ -75,7 +91,9 @@ std::string cmake_processor(const Target& target) {
     return target.os == "windows" ? "ARM64" : "arm64";
   if (target.arch == "arm" && target.os == "linux")
     return "armv7l";
-  return target.arch == "x86" && target.os != "windows" ? "i686" : target.arch;
+  if (target.arch == "x86" && target.os != "windows")
+    return "i686";
+  return target.arch;
 }
 
 void add_cmake_target(const Toolchain& toolchain, BuildSettings& settings) {
@@ -97,7 +115,7 @@ void add_cmake_target(const Toolchain& toolchain, BuildSettings& settings) {
 BuildSettings profile_settings(const Report& report) {
   BuildSettings settings;
   for (const auto& [name, backend] : report.backends) {
-    settings.push_back({name, SettingType::boolean, backend.value ? "1" : "0"});
+    settings.push_back(boolean_setting(name, backend.value));
     settings.push_back(list_setting(name + "_FLAGS", backend.flags));
     if (!backend.link_flags.empty())
       settings.push_back(list_setting(name + "_LINK_FLAGS", backend.link_flags));
@@ -105,10 +123,11 @@ BuildSettings profile_settings(const Report& report) {
       settings.push_back(list_setting(name + "_LIBRARIES", backend.libraries));
   }
   for (const auto& [name, option] : report.options)
-    settings.push_back({name, SettingType::boolean, option.value ? "1" : "0"});
-  for (const auto& [name, variable] : report.variables)
-    settings.push_back(
-        {name, variable.is_number ? SettingType::number : SettingType::text, variable.value, {}, variable.is_seed});
+    settings.push_back(boolean_setting(name, option.value));
+  for (const auto& [name, variable] : report.variables) {
+    const SettingType type = variable.is_number ? SettingType::number : SettingType::text;
+    settings.push_back({name, type, variable.value, {}, variable.is_seed});
+  }
   return settings;
 }
 
@@ -132,18 +151,14 @@ Toolchain toolchain_for_builds(const Report& report) {
 }
 
 BuildSettings compiler_environment(const Toolchain& toolchain) {
-  static const std::map<Language, std::pair<std::string, std::string>> names{
-      {Language::c, {"CC", "CFLAGS"}},
-      {Language::cxx, {"CXX", "CXXFLAGS"}},
-      {Language::cuda, {"CUDACXX", "CUDAFLAGS"}}};
   BuildSettings settings;
   const auto add = [&](const std::string& name, const Words& words) {
     if (!words.empty())
       settings.push_back(text_setting(name, quote_command(words)));
   };
   for (const auto& [language, compiler] : toolchain.compilers) {
-    add(names.at(language).first, full_command(compiler));
-    add(names.at(language).second, compiler.flags);
+    add(info_of(language).compiler_variable, full_command(compiler));
+    add(info_of(language).flags_variable, compiler.flags);
   }
   add("CUDAHOSTCXX", toolchain.request.cuda_host);
   add("LDFLAGS", link_flags_of(toolchain));
@@ -154,10 +169,14 @@ BuildSettings environment_settings(const Report& report, const std::string& fold
   BuildSettings settings = compiler_environment(toolchain_for_builds(report));
   if (report.env_loads_cache)
     settings.push_back(text_setting("CMAKE_TOOLCHAIN_FILE", folder + "/cache.cmake"));
-  for (const BuildSetting& setting : profile_settings(report))
-    if (!setting.is_seed)
-      settings.push_back(setting.type == SettingType::list ? text_setting(setting.name, quote_command(setting.elements))
-                                                           : setting);
+  for (const BuildSetting& setting : profile_settings(report)) {
+    if (setting.is_seed)
+      continue;
+    if (setting.type == SettingType::list)
+      settings.push_back(text_setting(setting.name, quote_command(setting.elements)));
+    else
+      settings.push_back(setting);
+  }
   return settings;
 }
 
@@ -168,8 +187,9 @@ BuildSettings cmake_toolchain_settings(const Toolchain& toolchain) {
     add_cmake_compiler(entry.second, settings);
   if (!toolchain.request.cuda_host.empty())
     settings.push_back({"CMAKE_CUDA_HOST_COMPILER", SettingType::path, toolchain.request.cuda_host.front()});
-  for (const std::string kind : {"EXE", "SHARED", "MODULE"})
-    settings.push_back(text_setting("CMAKE_" + kind + "_LINKER_FLAGS", cmake_flag_text(link_flags_of(toolchain))));
+  for (const char* kind : {"EXE", "SHARED", "MODULE"})
+    settings.push_back(
+        text_setting(format_text("CMAKE_{}_LINKER_FLAGS", kind), cmake_flag_text(link_flags_of(toolchain))));
   if (toolchain.request.build_type != ToolchainRequest{}.build_type)
     settings.push_back(text_setting("CMAKE_BUILD_TYPE", toolchain.request.build_type));
   return settings;
@@ -192,11 +212,6 @@ bool has_emulator(const Toolchain& toolchain) {
 
 Words full_command(const Compiler& compiler) {
   return concat(concat(compiler.launcher, compiler.program), compiler.arguments);
-}
-
-std::string cmake_language(Language language) {
-  constexpr const char* names[] = {"C", "CXX", "CUDA"};
-  return names[static_cast<std::size_t>(language)];
 }
 
 } // namespace buildprobe

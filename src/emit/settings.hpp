@@ -40,7 +40,5 @@ bool is_ssh_runner(const Words& runner);
 bool has_emulator(const Toolchain& toolchain);
 /// The launcher, the program and its arguments.
 Words full_command(const Compiler& compiler);
-/// "C", "CXX" or "CUDA".
-std::string cmake_language(Language language);
 
 } // namespace buildprobe
