@@ -1,3 +1,6 @@
+// Most flags for instruction sets add up, as -mavx2 and -mfma do. Those that name a whole CPU or architecture replace
+// each other instead, so appending a feature's flag could take away what the user or another feature had enabled. Where
+// CPUs form one series (POWER, IBM Z, cl's /arch), the newest wins. Arm and RISC-V have files of their own in isa/.
 #include "toolchain/isa_flags.hpp"
 
 #include "toolchain/isa/selection.hpp"
@@ -7,28 +10,35 @@
 namespace buildprobe {
 namespace {
 
-/// A flag that picks one of a line of CPUs, each of which has all that the earlier ones have.
-struct Lineage {
+/// A flag that picks one of a series of CPUs, each of which has all that the earlier ones have.
+struct CpuSeries {
   std::string_view prefix;
-  int (*generation)(std::string_view name); ///< 0 for a name outside the line.
+  int (*generation)(std::string_view name); ///< 0 for a name outside the series.
 };
 
 int number_after(std::string_view name, std::string_view prefix) {
-  return name.starts_with(prefix) ? static_cast<int>(parse_integer(name.substr(prefix.size())).value_or(0)) : 0;
+  if (!name.starts_with(prefix))
+    return 0;
+  return static_cast<int>(parse_integer(name.substr(prefix.size())).value_or(0));
 }
 
 int power_generation(std::string_view name) { return std::max(number_after(name, "power"), number_after(name, "pwr")); }
 
-/// As `__ARCH__` counts: z13 is arch11.
+/// As `__ARCH__` counts: z13 is arch11. Models with three digits, such as z196, are older than z13.
 int z_generation(std::string_view name) {
+  constexpr int z13 = 13, arch_of_z13 = 11;
   const int model = number_after(name, "z");
-  return model >= 13 && model < 100 ? model - 2 : number_after(name, "arch");
+  if (model >= z13 && model < 100)
+    return model - z13 + arch_of_z13;
+  return number_after(name, "arch");
 }
 
 int cl_generation(std::string_view name) {
   const Words order{"IA32", "SSE", "SSE2", "SSE4.2", "AVX", "AVX2", "AVX512F", "AVX512", "AVX10.1", "AVX10.2"};
   const auto found = std::find(order.begin(), order.end(), name);
-  return found == order.end() ? 0 : static_cast<int>(found - order.begin()) + 1;
+  if (found == order.end())
+    return 0;
+  return static_cast<int>(found - order.begin()) + 1;
 }
 
 int targeted_power_generation(const Compiler& compiler) {
@@ -39,11 +49,13 @@ int targeted_power_generation(const Compiler& compiler) {
 }
 
 /// Keeps only the newest CPU, and not even that if it would take the user back to an older one.
-Words keep_newest(const Lineage& lineage, const Words& user_flags, int targeted, const Words& wanted) {
+Words keep_newest(const CpuSeries& series, const Words& user_flags, int targeted, const Words& wanted) {
   const auto generation_of = [&](const std::string& flag) {
-    return flag.starts_with(lineage.prefix) ? lineage.generation(flag.substr(lineage.prefix.size())) : 0;
+    if (!flag.starts_with(series.prefix))
+      return 0;
+    return series.generation(flag.substr(series.prefix.size()));
   };
-  int newest = std::max(targeted, lineage.generation(last_value_after(user_flags, lineage.prefix)));
+  int newest = std::max(targeted, series.generation(last_value_after(user_flags, series.prefix)));
   for (const std::string& flag : wanted)
     newest = std::max(newest, generation_of(flag));
   Words merged;

@@ -8,7 +8,12 @@ namespace buildprobe {
 namespace {
 
 constexpr std::string_view canonical_letters = "iemafdqlcbkjtpvh";
+/// The first letters of the longer names, in their order.
+constexpr std::string_view long_name_prefixes = "zsx";
+/// The macro of an extension holds its version, and this is 1.0.
+constexpr int riscv_version_one = 1'000'000;
 
+/// What the letter g stands for.
 Words general_extensions() { return {"i", "m", "a", "f", "d", "zicsr", "zifencei"}; }
 
 bool is_isa_string(std::string_view name) { return starts_with_any(name, {"rv32", "rv64"}); }
@@ -17,7 +22,7 @@ bool is_isa_string(std::string_view name) { return starts_with_any(name, {"rv32"
 Words extensions_in(std::string_view isa) {
   Words extensions;
   for (const std::string_view part : split(isa.substr(4), '_')) {
-    const std::size_t long_name = part.find_first_of("zsx");
+    const std::size_t long_name = part.find_first_of(long_name_prefixes);
     bool after_digit = false;
     for (const char letter : part.substr(0, long_name)) {
       const bool digit = letter >= '0' && letter <= '9';
@@ -33,31 +38,45 @@ Words extensions_in(std::string_view isa) {
   return extensions;
 }
 
-/// Each enabled extension has a macro that holds its version, with 1.0 as 1000000.
+/// Those that the compiler's macros show. Other macros of this form, such as __riscv_xlen, have small values.
 Words targeted_extensions(const Compiler& compiler) {
   constexpr std::string_view prefix = "__riscv_";
   Words extensions;
   for (const auto& macro : compiler.macros)
     if (macro.first.starts_with(prefix) && macro.first.find('_', prefix.size()) == std::string::npos &&
-        macro_number(compiler, macro.first) >= 1'000'000)
+        macro_number(compiler, macro.first) >= riscv_version_one)
       extensions.push_back(macro.first.substr(prefix.size()));
   return extensions;
 }
 
+/// Sorts in the canonical order: single letters, then the z names by their second letter, then the s and x names.
+std::tuple<std::size_t, std::size_t, std::string> canonical_place(const std::string& name) {
+  if (name.size() == 1)
+    return {0, canonical_letters.find(name[0]), name};
+  if (name[0] == 'z')
+    return {1, canonical_letters.find(name[1]), name};
+  return {1 + long_name_prefixes.find(name[0]), 0, name};
+}
+
 std::string isa_string(const std::string& width, Words extensions) {
-  const auto place = [](const std::string& name) {
-    const std::size_t group = name.size() == 1 ? 0 : 1 + std::string_view("zsx").find(name[0]);
-    return std::tuple(group, group < 2 ? canonical_letters.find(name[group]) : 0, name);
-  };
-  std::sort(extensions.begin(), extensions.end(), [&](const auto& a, const auto& b) { return place(a) < place(b); });
-  Words implied = general_extensions();
-  const bool general =
-      std::all_of(implied.begin(), implied.begin() + 5, [&](const auto& name) { return has_word(extensions, name); });
-  implied.emplace_back("zmmul");
-  std::string isa = width + (general ? "g" : "");
-  for (const std::string& name : extensions)
-    if (!general || !has_word(implied, name))
-      isa += name.size() == 1 ? name : "_" + name;
+  std::sort(extensions.begin(), extensions.end(), [](const std::string& left, const std::string& right) {
+    return canonical_place(left) < canonical_place(right);
+  });
+  const auto is_enabled = [&](const std::string& name) { return has_word(extensions, name); };
+  const Words general_letters{"i", "m", "a", "f", "d"};
+  std::string isa = width;
+  Words implied;
+  if (std::all_of(general_letters.begin(), general_letters.end(), is_enabled)) {
+    isa += 'g';
+    implied = concat(general_extensions(), {"zmmul"});
+  }
+  for (const std::string& name : extensions) {
+    if (has_word(implied, name))
+      continue;
+    if (name.size() != 1)
+      isa += '_';
+    isa += name;
+  }
   return isa;
 }
 
@@ -69,8 +88,11 @@ Words merge_riscv_flags(const Compiler& compiler, const Words& wanted) {
     return wanted;
   const std::string own = last_value_after(compiler.user_flags(), "-march=");
   Words extensions = is_isa_string(own) ? extensions_in(own) : targeted_extensions(compiler);
-  // A feature has to name some base, but must not force compressed or floating-point instructions on the user's.
-  const Words base = extensions.empty() ? Words{} : concat(general_extensions(), {"c"});
+  // A feature's flag has to name a whole architecture, such as rv64gcv. Only what it adds to rv64gc is taken, so as not
+  // to force compressed or floating-point instructions on a target without them.
+  Words base;
+  if (!extensions.empty())
+    base = concat(general_extensions(), {"c"});
   for (const std::string& isa : asked)
     for (const std::string& name : extensions_in(isa))
       if (!has_word(base, name))

@@ -12,7 +12,9 @@ Words values_after(const Words& flags, std::string_view prefix) {
 
 std::string last_value_after(const Words& flags, std::string_view prefix) {
   const Words values = values_after(flags, prefix);
-  return values.empty() ? "" : values.back();
+  if (values.empty())
+    return "";
+  return values.back();
 }
 
 Words other_flags(const Words& flags, std::initializer_list<std::string_view> prefixes) {
@@ -25,7 +27,9 @@ Words other_flags(const Words& flags, std::initializer_list<std::string_view> pr
 
 int macro_number(const Compiler& compiler, const std::string& name) {
   const auto found = compiler.macros.find(name);
-  return found == compiler.macros.end() ? 0 : static_cast<int>(parse_integer(found->second).value_or(0));
+  if (found == compiler.macros.end())
+    return 0;
+  return static_cast<int>(parse_integer(found->second).value_or(0));
 }
 
 } // namespace buildprobe

@@ -1,6 +1,10 @@
+// CMake makes a compiler's command line from dozens of variables, and tells nobody the result short of generating a
+// build. This imitates that step for the variables that choose a target, a sysroot, flags and a linker.
 #include "toolchain/sources/cmake_variables.hpp"
 
+#include "base/format.hpp"
 #include "base/host.hpp"
+#include "model/language.hpp"
 
 #include <algorithm>
 
@@ -18,7 +22,9 @@ public:
 
   std::string text(const std::string& name, const std::string& otherwise = "") const {
     const auto found = variables_.find(name);
-    return found == variables_.end() || found->second.empty() ? otherwise : found->second;
+    if (found == variables_.end() || found->second.empty())
+      return otherwise;
+    return found->second;
   }
 
   Words words(const std::string& name) const { return split_words(text(name), {name}); }
@@ -32,12 +38,15 @@ public:
     return elements;
   }
 
-  /// A variable that is set replaces the environment's flags; its _INIT twin follows them.
+  /// A variable that is set replaces the environment's flags; otherwise NAME_INIT is added to them. NAME_RELEASE, or
+  /// that of another build type, follows.
   Words flags(const std::string& name, const Words& from_environment) const {
     const auto one = [&](const std::string& variable, const Words& start) {
-      return variables_.contains(variable) ? words(variable) : concat(start, words(variable + "_INIT"));
+      if (variables_.contains(variable))
+        return words(variable);
+      return concat(start, words(variable + "_INIT"));
     };
-    return concat(one(name, from_environment), one(name + "_" + configuration_, {}));
+    return concat(one(name, from_environment), one(format_text("{}_{}", name, configuration_), {}));
   }
 
   /// CMake drops repeated options, which is why groups are written with SHELL:.
@@ -46,12 +55,15 @@ public:
     append_new(unique, list(name));
     Words flags;
     for (const std::string& option : unique) {
+      const auto after = [&](std::string_view prefix) { return option.substr(prefix.size()); };
       if (option.starts_with("SHELL:"))
-        append(flags, split_words(option.substr(6), {name}));
+        append(flags, split_words(after("SHELL:"), {name}));
       else if (option.starts_with("LINKER:SHELL:"))
-        flags.push_back("-Wl," + join(split_words(option.substr(13), {name}), ","));
+        flags.push_back("-Wl," + join(split_words(after("LINKER:SHELL:"), {name}), ","));
+      else if (option.starts_with("LINKER:"))
+        flags.push_back("-Wl," + after("LINKER:"));
       else
-        flags.push_back(option.starts_with("LINKER:") ? "-Wl," + option.substr(7) : option);
+        flags.push_back(option);
     }
     return flags;
   }
@@ -61,8 +73,21 @@ private:
   std::string configuration_;
 };
 
+/// As in -mPLATFORM-version-min.
+std::string apple_platform(const std::string& system, const std::string& sdk) {
+  if (system == "Darwin")
+    return "macosx";
+  if (system != "iOS")
+    return to_lower(system);
+  if (contains(to_lower(sdk), "simulator"))
+    return "ios-simulator";
+  return "iphoneos";
+}
+
 Words apple_flags(const CMakeScope& scope) {
-  const std::string system = scope.text("CMAKE_SYSTEM_NAME", host_os() == "macos" ? "Darwin" : "");
+  std::string system = scope.text("CMAKE_SYSTEM_NAME");
+  if (system.empty() && host_os() == "macos")
+    system = "Darwin";
   if (!is_one_of(system, {"Darwin", "iOS", "tvOS", "watchOS", "visionOS"}))
     return {};
   Words flags;
@@ -72,32 +97,29 @@ Words apple_flags(const CMakeScope& scope) {
   if (contains(sdk, "/"))
     append(flags, {"-isysroot", sdk});
   const std::string version = scope.text("CMAKE_OSX_DEPLOYMENT_TARGET");
-  const std::string platform = system == "Darwin"                     ? "macosx"
-                               : system != "iOS"                      ? to_lower(system)
-                               : contains(to_lower(sdk), "simulator") ? "ios-simulator"
-                                                                      : "iphoneos";
   if (!version.empty() && system != "visionOS")
-    flags.push_back("-m" + platform + "-version-min=" + version);
+    flags.push_back(format_text("-m{}-version-min={}", apple_platform(system, sdk), version));
   return flags;
 }
 
-bool is_clang_command(const Words& command, CommandRunner& runner) {
-  return !command.empty() && contains(runner.run({.words = concat(command, {"--version"})}).output, "clang version");
+bool is_clang_command(const Words& command, const WorkingContext& context, CommandRunner& runner) {
+  if (command.empty())
+    return false;
+  const Outcome outcome = runner.run(
+      {.words = concat(command, {"--version"}), .folder = to_path(context.folder), .inherited = context.environment});
+  return contains(outcome.output, "clang version");
 }
 
-bool is_cl_command(const Words& command) {
-  return std::any_of(command.begin(), command.end(), [](const std::string& word) {
-    const std::string name = to_lower(path_text(to_path(word).stem()));
-    return name == "cl" || name.starts_with("clang-cl");
-  });
-}
+bool is_cl_command(const Words& command) { return std::any_of(command.begin(), command.end(), has_cl_name); }
 
 /// What selects the target. CMake gives GCC no target and no external toolchain, even where they are set.
-Words target_flags(const CMakeScope& scope, const std::string& language, const Words& command, CommandRunner& runner) {
-  const std::string prefix = "CMAKE_" + language + "_COMPILER";
+Words target_flags(const CMakeScope& scope, const LanguageInfo& language, const ToolchainRequest& request,
+                   CommandRunner& runner) {
+  const Words& command = request.*language.command;
+  const std::string prefix = format_text("CMAKE_{}_COMPILER", language.cmake_name);
   Words flags = concat(scope.list(prefix + "_TARGET", "--target="),
                        scope.list(prefix + "_EXTERNAL_TOOLCHAIN", "--gcc-toolchain="));
-  if (!flags.empty() && !is_clang_command(command, runner))
+  if (!flags.empty() && !is_clang_command(command, request.context, runner))
     flags.clear();
   const std::string sysroot = scope.text("CMAKE_SYSROOT_COMPILE", scope.text("CMAKE_SYSROOT"));
   if (!sysroot.empty() && !is_cl_command(command))
@@ -105,19 +127,27 @@ Words target_flags(const CMakeScope& scope, const std::string& language, const W
   return concat(flags, apple_flags(scope));
 }
 
-void apply_cmake_language(const CMakeScope& scope, const std::string& language, CommandRunner& runner, Words& command,
-                          Words& flags) {
-  const std::string prefix = "CMAKE_" + language;
+void apply_cmake_language(const CMakeScope& scope, const LanguageInfo& language, CommandRunner& runner,
+                          ToolchainRequest& request) {
+  Words& command = request.*language.command;
+  Words& flags = request.*language.flags;
+  const std::string prefix = "CMAKE_" + language.cmake_name;
   const Words named = scope.list(prefix + "_COMPILER");
   if (!named.empty())
     command = concat(concat(scope.list(prefix + "_COMPILER_LAUNCHER"), named), scope.words(prefix + "_COMPILER_ARG1"));
-  Words all = language == "CUDA" ? Words{} : target_flags(scope, language, command, runner);
-  append_new(all, scope.list(language + "_COMPILE_DEFINITIONS", "-D"));
-  append_new(all, scope.list(language + "_INCLUDE_DIRECTORIES", "-I"));
-  for (const std::string& folder : scope.list(prefix + "_STANDARD_INCLUDE_DIRECTORIES"))
-    append(all, is_cl_command(command) ? Words{"-I" + folder} : Words{"-isystem", folder});
+  Words all;
+  if (is_standalone(language.language))
+    all = target_flags(scope, language, request, runner);
+  append_new(all, scope.list(language.cmake_name + "_COMPILE_DEFINITIONS", "-D"));
+  append_new(all, scope.list(language.cmake_name + "_INCLUDE_DIRECTORIES", "-I"));
+  for (const std::string& folder : scope.list(prefix + "_STANDARD_INCLUDE_DIRECTORIES")) {
+    if (is_cl_command(command))
+      all.push_back("-I" + folder);
+    else
+      append(all, {"-isystem", folder});
+  }
   append(all, scope.flags(prefix + "_FLAGS", flags));
-  flags = concat(all, scope.options(language + "_COMPILE_OPTIONS"));
+  flags = concat(all, scope.options(language.cmake_name + "_COMPILE_OPTIONS"));
 }
 
 } // namespace
@@ -125,9 +155,8 @@ void apply_cmake_language(const CMakeScope& scope, const std::string& language, 
 void apply_cmake_variables(const CMakeVariables& variables, CommandRunner& runner, ToolchainRequest& request) {
   request.build_type = CMakeScope(variables, "").text("CMAKE_BUILD_TYPE", request.build_type);
   const CMakeScope scope(variables, request.build_type);
-  apply_cmake_language(scope, "C", runner, request.cc, request.cflags);
-  apply_cmake_language(scope, "CXX", runner, request.cxx, request.cxxflags);
-  apply_cmake_language(scope, "CUDA", runner, request.cuda, request.cudaflags);
+  for (const LanguageInfo& row : languages())
+    apply_cmake_language(scope, row, runner, request);
   if (const Words host = scope.list("CMAKE_CUDA_HOST_COMPILER"); !host.empty())
     request.cuda_host = host;
 
@@ -137,12 +166,14 @@ void apply_cmake_variables(const CMakeVariables& variables, CommandRunner& runne
       is_one_of(linker, {"lld", "bfd", "gold", "mold"}))
     request.ldflags.push_back("-fuse-ld=" + linker);
   append(request.ldflags, scope.options("C_LINK_OPTIONS"));
-  append_new(request.ldflags, scope.list("C_LINK_DIRECTORIES", is_cl_command(request.cc) ? "/LIBPATH:" : "-L"));
+  const char* folder_option = is_cl_command(request.cc) ? "/LIBPATH:" : "-L";
+  append_new(request.ldflags, scope.list("C_LINK_DIRECTORIES", folder_option));
   append(request.ldflags, scope.flags("CMAKE_C_STANDARD_LIBRARIES", {}));
 
   if (const Words emulator = scope.list("CMAKE_CROSSCOMPILING_EMULATOR"); !emulator.empty())
     request.runner = emulator;
-  // Toolchains with an operating system set this too, only to save time; they can link.
+  // This marks a bare-metal toolchain that cannot link. Those for an operating system set it too, but only to save
+  // time.
   if (scope.text("CMAKE_TRY_COMPILE_TARGET_TYPE") == "STATIC_LIBRARY" &&
       scope.text("CMAKE_SYSTEM_NAME").starts_with("Generic"))
     request.compile_only = true;

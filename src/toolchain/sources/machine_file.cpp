@@ -1,12 +1,18 @@
+// A machine file is an INI file whose values are expressions in a small part of Meson's language. It is read in two
+// passes, as Meson does: the first layers all files into sections of raw text, and the second evaluates each value by
+// recursive descent. Meson itself is not run, since it need not be installed to probe the toolchain that a file names.
 #include "toolchain/sources/machine_file.hpp"
+
+#include "base/format.hpp"
 
 #include <algorithm>
 
 namespace buildprobe {
 namespace {
 
+/// Bounds the recursion.
 constexpr int deepest_machine_value = 64;
-/// Constants can double one another on each line.
+/// With `b = a + a`, `c = b + b` and so on, a short file could fill the memory.
 constexpr std::size_t largest_machine_value = 1 << 20;
 
 using MachineScope = std::map<std::string, MachineValue>;
@@ -26,14 +32,14 @@ public:
     MachineValue value = sum(0);
     skip_space();
     if (!rest_.empty())
-      fail("unexpected '" + std::string(rest_.substr(0, rest_.find('\n'))) + "'");
+      fail(format_text("unexpected '{}'", rest_.substr(0, rest_.find('\n'))));
     value.where = entry_.where;
     return value;
   }
 
 private:
   [[noreturn]] void fail(const std::string& why) const {
-    throw InputError(entry_.where, "in the value of '" + entry_.name + "': " + why);
+    throw InputError(entry_.where, format_text("in the value of '{}': {}", entry_.name, why));
   }
 
   void skip_space() {
@@ -45,12 +51,13 @@ private:
   bool take(char symbol) {
     skip_space();
     const bool found = rest_.starts_with(symbol);
-    rest_.remove_prefix(found ? 1 : 0);
+    if (found)
+      rest_.remove_prefix(1);
     return found;
   }
 
   /// Every value that is made passes through `operand`, so this bounds the result too.
-  MachineValue counted(MachineValue value) {
+  MachineValue within_size_limit(MachineValue value) {
     for (const std::string& element : value.elements)
       size_ += element.size() + 1;
     if (size_ > largest_machine_value)
@@ -90,7 +97,7 @@ private:
 
   MachineValue operand(int depth) {
     if (depth > deepest_machine_value)
-      fail("it is nested more than " + std::to_string(deepest_machine_value) + " deep");
+      fail(format_text("it is nested more than {} deep", deepest_machine_value));
     if (take('['))
       return list(depth + 1);
     if (take('(')) {
@@ -99,7 +106,9 @@ private:
         fail("a ')' is missing");
       return value;
     }
-    return counted(rest_.starts_with('\'') ? quoted() : named());
+    if (rest_.starts_with('\''))
+      return within_size_limit(quoted());
+    return within_size_limit(named());
   }
 
   MachineValue list(int depth) {
@@ -132,8 +141,9 @@ private:
       return {.elements = {to_lower(name)}};
     if (name.empty())
       fail("a value is missing");
-    fail(is_identifier(name) ? "'" + name + "' is not a constant; write strings in single quotes"
-                             : "write strings in single quotes");
+    if (is_identifier(name))
+      fail(format_text("'{}' is not a constant; write strings in single quotes", name));
+    fail("write strings in single quotes");
   }
 
   const MachineEntry& entry_;
@@ -148,7 +158,10 @@ using MachineEntries = std::map<std::string, std::vector<MachineEntry>>;
 MachineEntry& place_entry(std::vector<MachineEntry>& section, MachineEntry entry) {
   const auto earlier =
       std::find_if(section.begin(), section.end(), [&](const MachineEntry& other) { return other.name == entry.name; });
-  return earlier == section.end() ? section.emplace_back(std::move(entry)) : *earlier = std::move(entry);
+  if (earlier == section.end())
+    return section.emplace_back(std::move(entry));
+  *earlier = std::move(entry);
+  return *earlier;
 }
 
 void read_machine_entries(const MachineText& file, MachineEntries& entries) {

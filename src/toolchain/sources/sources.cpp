@@ -1,6 +1,7 @@
 #include "toolchain/sources/sources.hpp"
 
-#include "base/host.hpp"
+#include "base/files.hpp"
+#include "base/format.hpp"
 
 namespace buildprobe {
 namespace {
@@ -20,14 +21,23 @@ bool is_meson_file(const std::string& path) {
 
 } // namespace
 
+bool has_cl_name(const std::string& program) {
+  const std::string name = to_lower(path_text(to_path(program).stem()));
+  return name == "cl" || name.starts_with("clang-cl");
+}
+
 void read_toolchain_files(const ToolchainOptions& options, CommandRunner& runner, ToolchainRequest& request) {
   Words meson_files;
   Words cmake_files;
-  for (const std::string& path : options.toolchain_files)
-    (is_meson_file(path) ? meson_files : cmake_files).push_back(path);
+  for (const std::string& path : options.toolchain_files) {
+    if (is_meson_file(request.context.resolve(path)))
+      meson_files.push_back(path);
+    else
+      cmake_files.push_back(path);
+  }
   if (cmake_files.size() > 1)
-    throw InputError("CMake takes one toolchain file, but got " + join(cmake_files, " and ") +
-                     "; include() one from the other");
+    throw InputError(format_text("CMake takes one toolchain file, but got {}; include() one from the other",
+                                 join(cmake_files, " and ")));
   if (!meson_files.empty() && (options.preset || !cmake_files.empty()))
     throw InputError(Location{meson_files.front()}, "a Meson machine file cannot be combined with a CMake toolchain");
   if (!meson_files.empty()) {
@@ -39,7 +49,8 @@ void read_toolchain_files(const ToolchainOptions& options, CommandRunner& runner
   if (!cmake_files.empty())
     definitions["CMAKE_TOOLCHAIN_FILE"] = cmake_files.front();
   else if (!options.preset)
-    definitions = cmake_definitions(split_words(environment_variable("CMAKE_ARGS").value_or(""), {"CMAKE_ARGS"}));
+    definitions =
+        cmake_definitions(split_words(request.context.environment.get("CMAKE_ARGS").value_or(""), {"CMAKE_ARGS"}));
   if (options.build_type)
     definitions["CMAKE_BUILD_TYPE"] = *options.build_type;
   if (options.preset)

@@ -3,12 +3,16 @@
 #include "toolchain/request.hpp"
 
 // Toolchains that were described for another tool. Each function changes `request` as that tool would, taking the flags
-// already in it for CFLAGS, CXXFLAGS and LDFLAGS. A file that its tool would refuse is an InputError.
+// already in it for CFLAGS, CXXFLAGS and LDFLAGS. Relative paths and variables are those of `request.context`. A file
+// that its tool would refuse is an InputError.
 namespace buildprobe {
 
 /// Applies the preset, the toolchain files or, where there is neither, conda-forge's CMAKE_ARGS. The caller then lets
 /// --cc, --cxx, --runner and --build-type win.
 void read_toolchain_files(const ToolchainOptions& options, CommandRunner& runner, ToolchainRequest& request);
+
+/// Whether a program takes cl's options, by its name alone: these files are read before any compiler is identified.
+bool has_cl_name(const std::string& program);
 
 using CMakeVariables = std::map<std::string, std::string>;
 
