@@ -1,5 +1,8 @@
+// Each part of a report is flattened into a map from names to one line of text, and two reports differ where those
+// lines do. So commands, timings and tools' output, which change from run to run, never show as a difference.
 #include "diagnose/diff.hpp"
 
+#include "base/format.hpp"
 #include "base/quote.hpp"
 #include "model/describe.hpp"
 #include "model/names.hpp"
@@ -13,7 +16,7 @@ namespace {
 /// One side of a comparison.
 struct Compared {
   std::string text = "absent";
-  bool is_had = false;
+  bool is_available = false; ///< It is on, usable or set. A change in this is a gain or a loss.
   Words because;
 };
 using ComparedValues = std::map<std::string, Compared>;
@@ -22,7 +25,9 @@ std::string with_usage(const std::string& text, Words flags, const Words& link_f
   append(flags, link_flags);
   for (const std::string& library : libraries)
     flags.push_back("-l" + library);
-  return flags.empty() ? text : text + ", with " + quote_command(flags);
+  if (flags.empty())
+    return text;
+  return format_text("{}, with {}", text, quote_command(flags));
 }
 
 ComparedValues toolchain_facts(const Report& report) {
@@ -32,7 +37,7 @@ ComparedValues toolchain_facts(const Report& report) {
     if (!text.empty())
       facts[name].text = text;
   };
-  add("target", toolchain.target.arch + " " + toolchain.target.os + " " + toolchain.target.libc);
+  add("target", format_text("{} {} {}", toolchain.target.arch, toolchain.target.os, toolchain.target.libc));
   add("baseline", report.baseline);
   add("profiles", join(report.profiles, ", "));
   add("runner", quote_command(toolchain.request.runner));
@@ -63,11 +68,13 @@ ComparedValues variable_facts(const Report& report) {
 
 ComparedValues probe_facts(const Report& report) {
   ComparedValues facts;
-  for (const auto& [name, result] : report.probes)
-    facts[name] = {result.builds == Builds::yes
-                       ? with_usage(describe(result), result.flags, result.link_flags, result.libraries)
-                       : describe(result),
-                   result.usable(), result.reason.empty() ? Words{} : Words{result.reason}};
+  for (const auto& [name, result] : report.probes) {
+    Compared& fact = facts[name] = {describe(result), result.usable()};
+    if (result.builds == Builds::yes)
+      fact.text = with_usage(fact.text, result.flags, result.link_flags, result.libraries);
+    if (!result.reason.empty())
+      fact.because = {result.reason};
+  }
   return facts;
 }
 
@@ -90,13 +97,19 @@ void compare_facts(const std::string& section, ComparedValues before, ComparedVa
     if (old.text == now.text)
       continue;
     Difference difference{.section = section, .name = name, .before = old.text, .after = now.text};
-    if (old.is_had != now.is_had)
-      difference.change = now.is_had ? Difference::Change::gained : Difference::Change::lost;
-    // The side that lacks something holds the reason.
-    const bool was_lacking = difference.change == Difference::Change::gained || now.because.empty();
-    if (difference.change != Difference::Change::lost || !now.because.empty())
-      for (const std::string& reason : (was_lacking ? old : now).because)
-        difference.because.push_back((was_lacking ? "before: " : "") + reason);
+    if (now.is_available && !old.is_available)
+      difference.change = Difference::Change::gained;
+    else if (old.is_available && !now.is_available)
+      difference.change = Difference::Change::lost;
+    // The reason for a gain is what was wrong before, and that for a loss what is wrong now. Any other change takes the
+    // new reasons, or the old ones if there are none.
+    const bool is_lost = difference.change == Difference::Change::lost;
+    if (difference.change == Difference::Change::gained || (!is_lost && now.because.empty())) {
+      for (const std::string& reason : old.because)
+        difference.because.push_back("before: " + reason);
+    } else {
+      difference.because = now.because;
+    }
     differences.push_back(std::move(difference));
   }
 }
@@ -117,7 +130,7 @@ std::vector<Difference> diff_reports(const Report& before, const Report& after) 
       if (old.slice == now.slice)
         for (Difference difference : diff_reports(old, now))
           if (difference.section != "toolchain") {
-            difference.name += " (" + now.slice + ")";
+            difference.name += format_text(" ({})", now.slice);
             differences.push_back(std::move(difference));
           }
   std::stable_sort(differences.begin() + toolchain_count, differences.end(),

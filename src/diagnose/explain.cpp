@@ -1,6 +1,9 @@
+// Prints the reasons that were recorded when a value was decided, and decides nothing itself. It walks from an option
+// or variable to the options and probes that it rests on, and from a probe to its needs. Each is unfolded only once.
 #include "diagnose/explain.hpp"
 
 #include "base/error.hpp"
+#include "base/format.hpp"
 #include "base/quote.hpp"
 #include "model/describe.hpp"
 
@@ -33,11 +36,13 @@ public:
   Explanation result;
 
 private:
+  static Kind verdict_kind(bool is_good) { return is_good ? Kind::good : Kind::bad; }
+
   void decision(const std::string& name, int depth) {
     const Decision* found = find_decision(report_, name);
     if (found == nullptr)
       return;
-    add(found->value ? Kind::good : Kind::bad, depth, name + " is " + describe(*found));
+    add(verdict_kind(found->value), depth, format_text("{} is {}", name, describe(*found)));
     auto& seen = report_.backends.contains(name) ? result.involved.backends : result.involved.options;
     if (!seen.emplace(name, *found).second)
       return;
@@ -53,7 +58,10 @@ private:
 
   void variable(const std::string& name) {
     const Variable& found = result.involved.variables[name] = report_.variables.at(name);
-    add(found.value ? Kind::good : Kind::bad, 0, name + (found.value ? " is " + *found.value : " has no value"));
+    if (found.value)
+      add(Kind::good, 0, format_text("{} is {}", name, *found.value));
+    else
+      add(Kind::bad, 0, name + " has no value");
     for (const std::string& reason : found.because)
       add(Kind::reason, 1, "because " + reason);
     probes(found.questions, 1);
@@ -74,8 +82,8 @@ private:
       return;
     const Result& answer = found->second;
     const bool is_new = result.involved.probes.insert(*found).second;
-    add(went_well(answer) ? Kind::good : Kind::bad, depth,
-        question + ": " + describe(answer) + (is_new || went_well(answer) ? "" : "; see above"));
+    const char* reference = is_new || went_well(answer) ? "" : "; see above";
+    add(verdict_kind(went_well(answer)), depth, format_text("{}: {}{}", question, describe(answer), reference));
     if (!is_new || (went_well(answer) && !with_commands))
       return;
     add(Kind::reason, depth + 1, answer.reason);
@@ -100,7 +108,7 @@ private:
     add(Kind::command, depth, "$ " + quote_command(taken.command));
     add(Kind::output, depth + 1, taken.output);
     if (is_decisive && taken.end != "exit 0")
-      add(Kind::output, depth + 1, "[" + taken.end + "]");
+      add(Kind::output, depth + 1, format_text("[{}]", taken.end));
   }
 
   const Report& report_;
@@ -127,15 +135,15 @@ Explanation explain(const Report& report, const std::string& name) {
   if (!has_word(names, name) && name.ends_with("_FLAGS"))
     subject.resize(name.size() - std::string_view("_FLAGS").size());
   if (!has_word(names, subject))
-    throw InputError("this run has no option, backend, variable or probe called '" + name + "'" +
-                     suggestion(name, names));
+    throw InputError(
+        format_text("this run has no option, backend, variable or probe called '{}'{}", name, suggestion(name, names)));
   ExplanationWalk walk(report);
   walk.visit(subject);
   for (const Report& slice : report.slices) {
     ExplanationWalk inner(slice);
     if (!inner.visit(subject))
       continue;
-    walk.add(ExplanationWalk::Kind::reason, 1, "for " + slice.slice + " alone:");
+    walk.add(ExplanationWalk::Kind::reason, 1, format_text("for {} alone:", slice.slice));
     for (const Explanation::Line& line : inner.result.lines)
       walk.add(line.kind, line.depth + 2, line.text);
   }

@@ -1,5 +1,7 @@
 #include "diagnose/wording.hpp"
 
+#include "base/format.hpp"
+
 #include <algorithm>
 
 namespace buildprobe {
@@ -12,17 +14,18 @@ std::string listing(const Words& items, std::size_t limit) {
     return join(shown, "");
   const std::string last = shown.back();
   shown.pop_back();
-  return join(shown, ", ") + " and " + last;
+  return format_text("{} and {}", join(shown, ", "), last);
 }
 
 std::string counted(std::size_t count, const std::string& noun) {
-  return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
+  const char* plural = count == 1 ? "" : "s";
+  return format_text("{} {}{}", count, noun, plural);
 }
 
 std::string limited_lines(const Words& items, std::size_t limit) {
   Words shown(items.begin(), items.begin() + static_cast<std::ptrdiff_t>(std::min(limit, items.size())));
   if (shown.size() < items.size())
-    shown.push_back("... and " + std::to_string(items.size() - shown.size()) + " more");
+    shown.push_back(format_text("... and {} more", items.size() - shown.size()));
   return join(shown, "\n");
 }
 

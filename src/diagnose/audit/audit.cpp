@@ -1,6 +1,10 @@
+// A library that links may still fail to load, or load and then crash. Loading it to find out would run its code, and
+// is impossible for another target. So the files are read with binary tools (binary_tools.hpp), the loader's search for
+// their dependencies is imitated (load_set.hpp), and the checks (checks.hpp) look at what one process would then hold.
 #include "diagnose/audit/audit.hpp"
 
 #include "base/error.hpp"
+#include "base/format.hpp"
 #include "diagnose/audit/checks.hpp"
 #include "diagnose/wording.hpp"
 
@@ -12,14 +16,26 @@ namespace {
 /// Files can share a process only if they agree in both.
 using ProcessKind = std::pair<BinaryFormat, std::string>;
 
-std::string kind_text(const ProcessKind& kind) {
-  return Words{"ELF", "Mach-O", "PE"}[static_cast<std::size_t>(kind.first)] + " " + kind.second;
+struct FormatNames {
+  const char* title;
+  const char* usual_os;
+};
+
+const FormatNames& names_of_format(BinaryFormat format) {
+  static constexpr FormatNames rows[] = {{"ELF", "linux"}, {"Mach-O", "macos"}, {"PE", "windows"}};
+  return rows[static_cast<std::size_t>(format)];
+}
+
+Target target_of_binary(const Binary& binary) {
+  const char* endian = is_one_of(binary.arch, {"s390x", "ppc64"}) ? "big" : "little";
+  return {.arch = binary.arch, .os = names_of_format(binary.format).usual_os, .endian = endian};
 }
 
 Finding mixed_kinds_finding(const std::map<ProcessKind, LoadSet>& processes) {
   Words kinds;
   for (const auto& [kind, set] : processes)
-    kinds.push_back(set.front().binary.path + " is " + kind_text(kind));
+    kinds.push_back(
+        format_text("{} is {} {}", set.front().binary.path, names_of_format(kind.first).title, kind.second));
   return {.code = "mixed-architectures",
           .severity = Severity::error,
           .message = "These files cannot be loaded together: " + listing(kinds),
@@ -57,7 +73,9 @@ Findings check_process(const LoadSet& set) {
 } // namespace
 
 Audit audit_binaries(const AuditRequest& request, const Catalog& catalog, CommandRunner& runner) {
-  const Words features = request.baseline.empty() ? Words{} : baseline_features(catalog, request.baseline);
+  Words features;
+  if (!request.baseline.empty())
+    features = baseline_features(catalog, request.baseline);
   BinaryTools tools(runner);
   Audit audit;
   std::map<ProcessKind, LoadSet> processes;
@@ -65,13 +83,12 @@ Audit audit_binaries(const AuditRequest& request, const Catalog& catalog, Comman
   for (const std::string& path : roots)
     for (Binary& binary : tools.read(path)) {
       if (audit.target.arch.empty())
-        audit.target = {.arch = binary.arch,
-                        .os = Words{"linux", "macos", "windows"}[static_cast<std::size_t>(binary.format)],
-                        .endian = is_one_of(binary.arch, {"s390x", "ppc64"}) ? "big" : "little"};
+        audit.target = target_of_binary(binary);
       LoadSet& set = processes[{binary.format, binary.arch}];
-      set.push_back({.binary = std::move(binary),
-                     .origin = has_word(request.files, path) ? Loaded::Origin::named : Loaded::Origin::host});
+      const Loaded::Origin origin = has_word(request.files, path) ? Loaded::Origin::named : Loaded::Origin::host;
+      set.push_back({.binary = std::move(binary), .origin = origin});
     }
+  // A universal file has several architectures. Only those that every file has can make a process.
   const auto is_partial = [&](const auto& process) { return process.second.size() < roots.size(); };
   if (std::all_of(processes.begin(), processes.end(), is_partial))
     audit.findings.push_back(mixed_kinds_finding(processes));
@@ -90,8 +107,8 @@ Audit audit_binaries(const AuditRequest& request, const Catalog& catalog, Comman
       append_new(audit.files, {loaded.binary.path});
   }
   if (!request.baseline.empty() && !baseline_applies)
-    throw InputError({request.files.front()},
-                     "the baseline " + request.baseline + " is not for this file's architecture, " + audit.target.arch);
+    throw InputError({request.files.front()}, format_text("the baseline {} is not for this file's architecture, {}",
+                                                          request.baseline, audit.target.arch));
   sort_findings(audit.findings);
   return audit;
 }

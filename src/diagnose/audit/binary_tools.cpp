@@ -1,6 +1,7 @@
 #include "diagnose/audit/binary_tools.hpp"
 
 #include "base/error.hpp"
+#include "base/format.hpp"
 #include "base/host.hpp"
 #include "diagnose/audit/listings.hpp"
 #include "diagnose/wording.hpp"
@@ -10,8 +11,11 @@
 namespace buildprobe {
 namespace {
 
+// Distributions install LLVM's tools with the version in their names, such as llvm-objdump-14.
 constexpr int newest_llvm_suffix = 30;
 constexpr int oldest_llvm_suffix = 11;
+/// Enough for every magic number, and for the zeros that tell a DOS header from text that starts with "MZ".
+constexpr std::size_t sniffed_bytes = 64;
 
 std::string leading_bytes(const std::string& path, std::size_t count) {
   if (file_state(path).kind != FileState::Kind::file)
@@ -27,7 +31,7 @@ std::string leading_bytes(const std::string& path, std::size_t count) {
 Words llvm_names(const std::string& tool) {
   Words names;
   for (int version = newest_llvm_suffix; version >= oldest_llvm_suffix; --version)
-    names.push_back("llvm-" + tool + "-" + std::to_string(version));
+    names.push_back(format_text("llvm-{}-{}", tool, version));
   names.push_back("llvm-" + tool);
   if (host_os() == "macos")
     names.push_back(tool);
@@ -38,7 +42,7 @@ std::string first_installed(const Words& names, const std::string& need) {
   for (const std::string& name : names)
     if (find_program(name))
       return name;
-  throw SystemError("audit needs " + need + " on PATH for this file");
+  throw SystemError(format_text("audit needs {} on PATH for this file", need));
 }
 
 std::string elf_reader() {
@@ -61,9 +65,11 @@ Words mach_o_command(const std::string& tool, Words options, const Binary& binar
 
 [[noreturn]] void refuse_binary(const std::string& path) {
   const FileState::Kind kind = file_state(path).kind;
+  if (kind == FileState::Kind::absent)
+    throw InputError({path}, "no such file");
   if (kind != FileState::Kind::file)
-    throw InputError({path}, kind == FileState::Kind::absent ? "no such file" : "this is not a regular file");
-  if (starts_with_any(leading_bytes(path, 8), {"!<arch>", "!<thin>"}))
+    throw InputError({path}, "this is not a regular file");
+  if (starts_with_any(leading_bytes(path, sniffed_bytes), {"!<arch>", "!<thin>"}))
     throw InputError({path}, "this is a static library; audit the program or shared library that it is linked into");
   throw InputError({path}, "this is not an ELF, Mach-O or PE program or shared library");
 }
@@ -71,9 +77,10 @@ Words mach_o_command(const std::string& tool, Words options, const Binary& binar
 } // namespace
 
 std::optional<BinaryFormat> sniff_format(const std::string& path) {
-  const std::string bytes = leading_bytes(path, 64);
+  const std::string bytes = leading_bytes(path, sniffed_bytes);
   if (bytes.starts_with("\177ELF"))
     return BinaryFormat::elf;
+  // Thin files of 64 and 32 bits, then the two forms of universal file.
   if (starts_with_any(bytes, {"\xCF\xFA\xED\xFE", "\xCE\xFA\xED\xFE", "\xCA\xFE\xBA\xBE", "\xCA\xFE\xBA\xBF"}))
     return BinaryFormat::mach_o;
   if (bytes.starts_with("MZ") && bytes.find('\0') != std::string::npos)
@@ -89,7 +96,7 @@ void BinaryTools::stream(const Words& command, const LineSink& sink) {
                                        .on_output = [&](std::string_view text) { splitter.add(text); }});
   splitter.finish();
   if (outcome.end == Outcome::End::not_started || outcome.end == Outcome::End::timed_out)
-    throw SystemError("cannot run " + command.front() + ": " + outcome.errors);
+    throw SystemError(format_text("cannot run {}: {}", command.front(), outcome.errors));
   // readelf exits 0 on a truncated file.
   if (!outcome.succeeded() || contains_any(outcome.errors, {": Error: ", "past the end of the file"}))
     throw InputError({command.back()}, "the file is damaged or of an unknown kind: " + excerpt(outcome.errors, 1));
@@ -136,6 +143,7 @@ Words BinaryTools::indirect_functions(const Binary& binary) {
   Words names;
   if (binary.format == BinaryFormat::elf)
     stream({elf_reader(), "-W", "--syms", as_operand(binary.path)}, [&](std::string_view line, std::uint64_t) {
+      // readelf prints the type's number, 10, where the file's header does not name GNU's ABI.
       if (!contains_any(line, {" IFUNC ", "<OS specific>: 10"}))
         return;
       const std::string_view name = columns_of(line).back();

@@ -1,4 +1,8 @@
+// A disassembly has millions of lines and few distinct mnemonics. So the globs of data/instructions.toml are matched
+// once for each mnemonic, and a line is tested only against the rules that its mnemonic can have.
 #include "diagnose/audit/disassembly.hpp"
+
+#include "base/format.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -57,6 +61,7 @@ void DisassemblyScan::read(std::string_view line) {
     function_is_listed_ = false;
     return;
   }
+  // ADDRESS: BYTES<tab>MNEMONIC OPERANDS, where a prefix such as {vex} may come before the mnemonic.
   const std::string_view encoding = trim(line.substr(colon + 1));
   const std::size_t tab = encoding.find('\t');
   if (tab == std::string_view::npos)
@@ -69,11 +74,12 @@ void DisassemblyScan::read(std::string_view line) {
   checks_cpu_ = checks_cpu_ || mnemonic == "cpuid";
   const InstructionRule* rule = rule_for(encoding, mnemonic, operands.substr(0, operands.find('<')));
   previous_instruction_ = instruction;
-  undefined_instructions_ += contains(instruction, "<UNDEFINED>") ? 1U : 0U;
+  if (contains(instruction, "<UNDEFINED>"))
+    ++undefined_instructions_;
   if (rule == nullptr || rule->feature.empty() || has_word(allowed_, rule->feature))
     return;
   if (!std::exchange(function_is_listed_, true))
-    functions_.push_back({.name = function_, .instruction = std::string(mnemonic) + " " + std::string(operands)});
+    functions_.push_back({.name = function_, .instruction = format_text("{} {}", mnemonic, operands)});
   functions_.back().features.insert(rule->feature);
 }
 

@@ -26,9 +26,12 @@ public:
   bool checks_cpu() const { return checks_cpu_; }
 
   /// Whether the disassembler lost its way, as it does in a stripped file that mixes Arm and Thumb code.
-  bool is_garbled() const { return undefined_instructions_ > 8; }
+  bool is_garbled() const { return undefined_instructions_ > most_undefined_instructions; }
 
 private:
+  /// A few come from data that lies among the code.
+  static constexpr std::size_t most_undefined_instructions = 8;
+
   const InstructionRule* rule_for(std::string_view encoding, std::string_view mnemonic, std::string_view operands);
 
   std::vector<const InstructionRule*> rules_;

@@ -1,3 +1,4 @@
+#include "base/format.hpp"
 #include "base/quote.hpp"
 #include "diagnose/audit/checks.hpp"
 #include "diagnose/audit/disassembly.hpp"
@@ -36,13 +37,13 @@ Finding functions_finding(const Loaded& loaded, const std::vector<FunctionAbove>
   for (const FunctionAbove& function : functions) {
     features.insert(function.features.begin(), function.features.end());
     names.push_back(demangle(function.name));
-    lines.push_back(names.back() + ": " + join({function.features.begin(), function.features.end()}, ", ") +
-                    ", as in " + function.instruction);
+    const Words own_features(function.features.begin(), function.features.end());
+    lines.push_back(format_text("{}: {}, as in {}", names.back(), join(own_features, ", "), function.instruction));
   }
   return {.code = "above-baseline",
-          .message = display_name(loaded) + " uses " + listing({features.begin(), features.end()}) + ", which " +
-                     baseline + " lacks, in " + counted(names.size(), "function") + ": " +
-                     listing(names, functions_in_message),
+          .message = format_text("{} uses {}, which {} lacks, in {}: {}", display_name(loaded),
+                                 listing({features.begin(), features.end()}), baseline,
+                                 counted(names.size(), "function"), listing(names, functions_in_message)),
           .fix = "Compile them for the baseline, or call them only after a check of the CPU",
           .evidence = limited_lines(lines, functions_in_evidence),
           .reproduce = quote_command(BinaryTools::disassembly_command(loaded.binary))};
@@ -60,32 +61,41 @@ Findings check_instructions(const LoadSet& set, BinaryTools& tools, const std::s
     DisassemblyScan scan(table, loaded.binary.arch, features);
     tools.disassemble(loaded.binary, [&](std::string_view line, std::uint64_t) { scan.read(line); });
     if (scan.is_garbled()) {
-      findings.push_back({.code = "not-examined",
-                          .severity = Severity::note,
-                          .message = "The instructions of " + display_name(loaded) +
-                                     " were not examined: without its symbols, it cannot be disassembled reliably",
-                          .fix = "Audit it before it is stripped"});
+      findings.push_back(
+          {.code = "not-examined",
+           .severity = Severity::note,
+           .message = format_text(
+               "The instructions of {} were not examined: without its symbols, it cannot be disassembled reliably",
+               display_name(loaded)),
+           .fix = "Audit it before it is stripped"});
       continue;
     }
-    const Words indirect = scan.functions().empty() ? Words{} : tools.indirect_functions(loaded.binary);
-    std::vector<FunctionAbove> chosen;
+    if (scan.functions().empty())
+      continue;
+    const Words indirect = tools.indirect_functions(loaded.binary);
+    std::vector<FunctionAbove> dispatched;
     std::vector<FunctionAbove> unguarded;
     for (const FunctionAbove& function : scan.functions()) {
-      const bool trusted = loaded.is_system || is_chosen_at_load_time(function.name, indirect, table.guarded_functions);
-      (trusted ? chosen : unguarded).push_back(function);
+      if (loaded.is_system || is_chosen_at_load_time(function.name, indirect, table.guarded_functions))
+        dispatched.push_back(function);
+      else
+        unguarded.push_back(function);
     }
     if (!unguarded.empty()) {
       findings.push_back(functions_finding(loaded, unguarded, baseline));
       if (scan.checks_cpu())
         findings.back().message += ". The file also asks the CPU for its features, so some may be guarded";
     }
-    if (!chosen.empty()) {
-      Finding note = functions_finding(loaded, chosen, baseline);
+    if (!dispatched.empty()) {
+      Finding note = functions_finding(loaded, dispatched, baseline);
       note.code = "dispatched-code";
       note.severity = Severity::note;
-      note.message = display_name(loaded) + " has " + counted(chosen.size(), "function") + " above " + baseline +
-                     (loaded.is_system ? "; a system library is trusted to check the CPU first"
-                                       : ", chosen at run time by the CPU's features");
+      note.message =
+          format_text("{} has {} above {}", display_name(loaded), counted(dispatched.size(), "function"), baseline);
+      if (loaded.is_system)
+        note.message += "; a system library is trusted to check the CPU first";
+      else
+        note.message += ", chosen at run time by the CPU's features";
       note.fix.clear();
       findings.push_back(std::move(note));
     }

@@ -1,3 +1,5 @@
+// GNU's and LLVM's tools print the same facts with different spacing, headings and optional columns. So nothing here
+// counts characters or lines: a line is cut into columns at blanks, and recognised by a word that both print.
 #include "diagnose/audit/listings.hpp"
 
 #include "base/error.hpp"
@@ -20,7 +22,9 @@ std::string text_between(std::string_view line, std::string_view open, std::stri
 
 std::string column_after(const Columns& columns, std::string_view label) {
   const auto found = std::find(columns.begin(), columns.end(), label);
-  return found == columns.end() || found + 1 == columns.end() ? "" : std::string(found[1]);
+  if (found == columns.end() || found + 1 == columns.end())
+    return "";
+  return std::string(found[1]);
 }
 
 [[noreturn]] void refuse_unlinked(const Binary& binary) {
@@ -42,15 +46,19 @@ std::string elf_arch(std::string_view machine, bool wide, bool little_endian) {
 }
 
 void read_elf_symbol(Columns columns, Binary& binary) {
+  // Num: Value Size Type Bind Vis Ndx Name, and then perhaps the version's index in brackets. Some targets add a column
+  // after Vis, so the last two are counted from the end.
+  constexpr std::size_t least_columns = 8;
+  constexpr std::size_t bind = 4;
   if (columns.back().starts_with('('))
     columns.pop_back();
-  if (columns.size() < 8 || columns[4] == "LOCAL" || columns[0] == "Num:")
+  if (columns.size() < least_columns || columns[bind] == "LOCAL" || columns[0] == "Num:")
     return;
   const std::string_view symbol = columns.back();
   const std::string name(symbol.substr(0, symbol.find('@')));
-  const std::string version(contains(symbol, "@") ? symbol.substr(symbol.rfind('@') + 1) : "");
+  const std::string version = contains(symbol, "@") ? std::string(symbol.substr(symbol.rfind('@') + 1)) : "";
   if (columns[columns.size() - 2] == "UND")
-    binary.imports.push_back({.name = name, .version = version, .weak = columns[4] == "WEAK"});
+    binary.imports.push_back({.name = name, .version = version, .weak = columns[bind] == "WEAK"});
   else
     binary.exports[name].push_back(version);
 }
@@ -59,7 +67,10 @@ void read_elf_dynamic_entry(std::string_view line, Binary& binary) {
   const std::string value = text_between(line, "[", "]");
   const auto add_folders = [&](Words& folders) {
     for (const std::string_view folder : split(value, ':'))
-      folders.emplace_back(folder.empty() ? "." : folder);
+      if (folder.empty())
+        folders.emplace_back(".");
+      else
+        folders.emplace_back(folder);
   };
   if (contains(line, "(NEEDED)"))
     binary.dependencies.push_back({.name = value});
@@ -112,7 +123,9 @@ std::string dependency_called(const std::string& short_name, const Binary& binar
 
 void read_mach_o_header(const Columns& columns, Binary& binary) {
   const std::string cpu = to_lower(columns[1]);
-  binary.arch = cpu == "arm64" ? "aarch64" : replace_all(cpu, "i386", "x86");
+  binary.arch = replace_all(cpu, "i386", "x86");
+  if (cpu == "arm64")
+    binary.arch = "aarch64";
   const auto has = [&](std::string_view word) { return std::count(columns.begin(), columns.end(), word) > 0; };
   if (has("OBJECT") || has("CORE"))
     refuse_unlinked(binary);
@@ -124,7 +137,9 @@ std::string pe_arch(std::string_view format) {
     return "x86_64";
   if (contains(format, "i386"))
     return "x86";
-  return contains_any(format, {"arm64", "aarch64"}) ? "aarch64" : "arm";
+  if (contains_any(format, {"arm64", "aarch64"}))
+    return "aarch64";
+  return "arm";
 }
 
 /// Not a heading, the descriptor of the next DLL, or an import by ordinal.
@@ -172,6 +187,7 @@ void read_elf_listing(const Words& lines, Binary& binary) {
     else if (columns[1].starts_with('('))
       read_elf_dynamic_entry(line, binary);
   }
+  // The loader ignores DT_RPATH in a file that has DT_RUNPATH.
   if (!binary.own_search_path.empty())
     binary.inherited_search_path.clear();
   read_elf_versions(lines, binary);
@@ -224,13 +240,14 @@ void read_mach_o_symbols(const Words& lines, Binary& binary) {
     });
     if (name == columns.end())
       continue;
-    const std::string from = text_between(line, "(from ", ")");
-    if (!contains(line, "(undefined"))
+    if (!contains(line, "(undefined")) {
       binary.exports[std::string(*name)].emplace_back();
-    else
-      binary.imports.push_back({.name = std::string(*name),
-                                .library = from.empty() || from == "executable" ? "" : dependency_called(from, binary),
-                                .weak = contains(line, " weak ")});
+      continue;
+    }
+    Import symbol{.name = std::string(*name), .weak = contains(line, " weak ")};
+    if (const std::string from = text_between(line, "(from ", ")"); !from.empty() && from != "executable")
+      symbol.library = dependency_called(from, binary);
+    binary.imports.push_back(std::move(symbol));
   }
 }
 
@@ -255,8 +272,8 @@ void read_pe_listing(const Words& lines, Binary& binary) {
     } else if (table == Table::imports && is_named_import(line, columns)) {
       binary.imports.push_back({.name = std::string(columns.back()), .library = binary.dependencies.back().name});
     } else if (table == Table::exports && columns.size() >= 2) {
-      const bool forwarded = contains(line, "(forwarded to");
-      binary.exports[std::string(forwarded ? columns[1] : columns.back())].emplace_back();
+      const std::string_view name = contains(line, "(forwarded to") ? columns[1] : columns.back();
+      binary.exports[std::string(name)].emplace_back();
     }
   }
 }

@@ -1,6 +1,15 @@
+// Imitates each loader's search for a dependency, since `ldd` runs the target's own loader and so cannot serve another
+// target. The folders are tried in this order, with those of --library-dir just before the variable:
+//
+//   ELF     DT_RPATH of the file and of those that loaded it, LD_LIBRARY_PATH, DT_RUNPATH, ld.so.conf, the usual
+//   folders Mach-O  DYLD_LIBRARY_PATH, then the install name with @rpath and its kin expanded PE      the folders of
+//   the file and of the first one named, then PATH, or WINEPATH on another host
+//
+// Last of all it looks beside the file. A library that is found only there is still checked, and gets a note.
 #include "diagnose/audit/load_set.hpp"
 
 #include "base/error.hpp"
+#include "base/format.hpp"
 #include "base/host.hpp"
 #include "diagnose/audit/listings.hpp"
 
@@ -12,18 +21,25 @@ namespace {
 std::string real_path_of(const std::string& path) {
   std::error_code error;
   const fs::path real = fs::canonical(to_path(path), error);
-  return error ? path : path_text(real);
+  if (error)
+    return path;
+  return path_text(real);
 }
 
 /// The loader follows links for a program, and takes a library by the path that it found.
 std::string origin_of(const Binary& binary) {
-  const fs::path folder = to_path(binary.is_program ? real_path_of(binary.path) : binary.path).parent_path();
-  return folder.empty() ? "." : path_text(folder);
+  const std::string path = binary.is_program ? real_path_of(binary.path) : binary.path;
+  const fs::path folder = to_path(path).parent_path();
+  if (folder.empty())
+    return ".";
+  return path_text(folder);
 }
 
 Words folders_in_variable(const std::string& name) {
   const std::string value = environment_variable(name).value_or("");
-  return value.empty() ? Words{} : split_search_path(value);
+  if (value.empty())
+    return {};
+  return split_search_path(value);
 }
 
 Words configured_elf_folders(const std::string& sysroot) {
@@ -47,8 +63,9 @@ Words system_elf_folders(const std::string& arch, const std::string& sysroot) {
   const std::string cpu = arch == "x86" ? "i386" : replace_all(arch, "ppc", "powerpc");
   Words folders = configured_elf_folders(sysroot);
   for (const char* system : {"-linux-gnu", "-linux-gnueabihf", "-linux-musl"})
-    append(folders, {sysroot + "/lib/" + cpu + system, sysroot + "/usr/lib/" + cpu + system,
-                     sysroot + "/usr/" + cpu + system + "/lib"});
+    append(folders,
+           {format_text("{}/lib/{}{}", sysroot, cpu, system), format_text("{}/usr/lib/{}{}", sysroot, cpu, system),
+            format_text("{}/usr/{}{}/lib", sysroot, cpu, system)});
   for (const char* folder : {"/lib64", "/usr/lib64", "/lib", "/usr/lib", "/usr/lib32"})
     folders.push_back(sysroot + folder);
   return folders;
@@ -57,16 +74,30 @@ Words system_elf_folders(const std::string& arch, const std::string& sysroot) {
 bool lies_in_system(const std::string& path, const std::string& sysroot) {
   const std::string real = real_path_of(path);
   const std::string root = sysroot.empty() ? "" : real_path_of(sysroot);
-  const std::string_view inside = std::string_view(real).substr(real.starts_with(root) ? root.size() : 0);
+  std::string_view inside = real;
+  if (inside.starts_with(root))
+    inside.remove_prefix(root.size());
   return starts_with_any(inside, {"/lib/", "/lib64/", "/usr/lib", "/usr/bin/", "/bin/", "/System/"}) ||
          glob_matches("/usr/*-*-*/lib/*", inside) || glob_matches("?:/windows/*", to_lower(inside));
+}
+
+/// Whether the loader takes a file that it has loaded for the dependency `name`, without a search.
+bool answers_to_name(const Binary& binary, const std::string& name) {
+  if (binary.format == BinaryFormat::pe)
+    return to_lower(leaf_name(binary.path)) == to_lower(name);
+  if (binary.name.empty())
+    return leaf_name(binary.path) == name;
+  return binary.name == name;
 }
 
 class DependencySearch {
 public:
   DependencySearch(LoadSet& set, BinaryTools& tools, const SearchOptions& options)
-      : set_(set), tools_(tools), options_(options), format_(set.front().binary.format), arch_(set.front().binary.arch),
-        system_folders_(format_ == BinaryFormat::elf ? system_elf_folders(arch_, options.sysroot) : Words{}) {}
+      : set_(set), tools_(tools), options_(options), format_(set.front().binary.format),
+        arch_(set.front().binary.arch) {
+    if (format_ == BinaryFormat::elf)
+      system_folders_ = system_elf_folders(arch_, options.sysroot);
+  }
 
   const Loaded* find(const std::string& name, Loaded& user) {
     if (const Loaded* loaded = already_loaded(name))
@@ -74,7 +105,7 @@ public:
     for (const std::string& path : candidates(name, user))
       if (const Loaded* loaded = load(path, user))
         return loaded;
-    const Loaded* beside = load(origin_of(user.binary) + "/" + leaf_name(name), user);
+    const Loaded* beside = load(format_text("{}/{}", origin_of(user.binary), leaf_name(name)), user);
     if (beside != nullptr)
       user.found_only_beside.push_back(name);
     return beside;
@@ -82,12 +113,9 @@ public:
 
 private:
   const Loaded* already_loaded(const std::string& name) const {
-    for (const Loaded& loaded : set_) {
-      const std::string leaf = leaf_name(loaded.binary.path);
-      if (format_ == BinaryFormat::pe ? to_lower(leaf) == to_lower(name)
-                                      : (loaded.binary.name.empty() ? leaf : loaded.binary.name) == name)
+    for (const Loaded& loaded : set_)
+      if (answers_to_name(loaded.binary, name))
         return &loaded;
-    }
     return nullptr;
   }
 
@@ -98,7 +126,8 @@ private:
       path = replace_all(path, token, origin_of(owner.binary));
     const auto program =
         std::find_if(set_.begin(), set_.end(), [](const Loaded& one) { return one.binary.is_program; });
-    return replace_all(path, "@executable_path", origin_of((program == set_.end() ? owner : *program).binary));
+    const Loaded& executable = program == set_.end() ? owner : *program;
+    return replace_all(path, "@executable_path", origin_of(executable.binary));
   }
 
   Words inherited_folders(const Loaded& user) const {
@@ -128,8 +157,9 @@ private:
   /// Windows ignores case, and the machine that audits may not.
   Words pe_candidates(const std::string& name, const Loaded& user) const {
     Words folders = concat({origin_of(user.binary), origin_of(set_.front().binary)}, options_.library_folders);
+    const char* variable = host_os() == "windows" ? "PATH" : "WINEPATH";
     if (!is_system_library(name, format_))
-      append(folders, folders_in_variable(host_os() == "windows" ? "PATH" : "WINEPATH"));
+      append(folders, folders_in_variable(variable));
     Words paths;
     std::error_code error;
     for (const std::string& folder : folders)
@@ -145,7 +175,7 @@ private:
     Words paths;
     const auto add = [&](const Words& folders, const std::string& file) {
       for (const std::string& folder : folders)
-        paths.push_back(folder + "/" + file);
+        paths.push_back(format_text("{}/{}", folder, file));
     };
     if (format_ == BinaryFormat::mach_o)
       add(concat(options_.library_folders, folders_in_variable("DYLD_LIBRARY_PATH")), leaf_name(name));

@@ -24,7 +24,7 @@ struct Loaded {
   /// Dependencies that lie beside it, where the loader is not told to look.
   Words found_only_beside;
 
-  /// Whether its faults are the user's to mend.
+  /// Whether its faults are the user's to fix.
   bool is_examined() const { return origin == Origin::named || (origin == Origin::dependency && !is_system); }
 };
 

@@ -1,8 +1,13 @@
-// Logs are full of errors that did no harm, so a line is judged by what follows it. An error after which the build
-// reached a milestone, and had not stopped, was survived. Of the rest, a known cause comes before a bare error, and an
-// earlier one before a later one.
+// Finds the line of a build log that explains why the build failed. Neither the first error nor the last will do: logs
+// are full of errors that did no harm, such as a configure's failed checks, and a real one is followed by its
+// consequences.
+//
+// So a line is judged by what follows it. The signatures in data/log_signatures/ recognise errors, and also stops (the
+// build tool gives up) and milestones (a stage ends well). An error that reaches a milestone before any stop did no
+// harm. Of the rest, a known cause ranks before a bare error, and an earlier one before a later one.
 #include "diagnose/log/log_diagnosis.hpp"
 
+#include "base/format.hpp"
 #include "base/quote.hpp"
 #include "diagnose/demangle.hpp"
 #include "diagnose/log/line_stream.hpp"
@@ -15,15 +20,19 @@
 namespace buildprobe {
 namespace {
 
-constexpr std::size_t lines_kept_for_sighting = 8;
+// These keep memory and the report small, however long the log is.
+constexpr std::size_t lines_kept_for_match = 8;
 constexpr std::size_t longest_quoted_line = 1000;
-constexpr std::size_t most_settled_sightings = 64;
+constexpr std::size_t most_harmless_matches = 64;
 
 std::string quotable(std::string_view text) {
   text = without_ci_prefix(text);
-  return std::string(text.substr(0, longest_quoted_line)) + (text.size() > longest_quoted_line ? "..." : "");
+  if (text.size() <= longest_quoted_line)
+    return std::string(text);
+  return std::string(text.substr(0, longest_quoted_line)) + "...";
 }
 
+/// Replaces each `{name}` that `values` has, and leaves other braces alone.
 std::string filled_in(std::string_view text, const std::map<std::string, std::string>& values, bool for_shell) {
   std::string filled;
   for (std::size_t open = text.find('{'); open != std::string_view::npos; open = text.find('{')) {
@@ -31,8 +40,10 @@ std::string filled_in(std::string_view text, const std::map<std::string, std::st
     const auto value = values.find(std::string(text.substr(open + 1, close - open - 1)));
     if (value == values.end())
       filled += text.substr(0, close + 1);
+    else if (for_shell)
+      filled.append(text.substr(0, open)).append(quote_shell(value->second));
     else
-      filled.append(text.substr(0, open)).append(for_shell ? quote_shell(value->second) : value->second);
+      filled.append(text.substr(0, open)).append(value->second);
     text.remove_prefix(close + 1);
   }
   return filled.append(text);
@@ -55,17 +66,17 @@ const LogSignature* LogDiagnosis::read(std::string_view raw_line, std::uint64_t 
   const std::string_view line = plain_line(raw_line, line_buffer_);
   if (context_left_ > 0) {
     --context_left_;
-    Sighting& sighting = sightings_[collecting_];
-    sighting.lines.push_back("    " + quotable(line));
-    if (sighting.next_line.empty())
-      sighting.next_line = quotable(line);
+    Match& match = matches_[collecting_];
+    match.lines.push_back("    " + quotable(line));
+    if (match.next_line.empty())
+      match.next_line = quotable(line);
   }
   index_.find_candidates(line, candidates_);
   for (const std::size_t candidate : candidates_) {
     const std::size_t index = patterns_[candidate].second;
     const LogSignature& signature = signatures_[index];
     if (!patterns_[candidate].first.matches(line, captures_) ||
-        (!signature.after.empty() && sighting_of(signature.after) == nullptr))
+        (!signature.after.empty() && match_of(signature.after) == nullptr))
       continue;
     if (signature.kind == SignatureKind::milestone)
       pass_milestone(line);
@@ -79,71 +90,75 @@ const LogSignature* LogDiagnosis::read(std::string_view raw_line, std::uint64_t 
 void LogDiagnosis::record(std::size_t signature, std::string_view line, std::uint64_t number) {
   const LogSignature& known = signatures_[signature];
   if (known.kind == SignatureKind::stop)
-    for (Sighting& earlier : sightings_)
-      earlier.stopped = earlier.survived_to.empty();
-  const auto same = std::find_if(sightings_.begin(), sightings_.end(), [&](const Sighting& earlier) {
-    return earlier.signature == signature && earlier.survived_to.empty();
+    for (Match& earlier : matches_)
+      earlier.stopped = earlier.next_milestone.empty();
+  const auto same = std::find_if(matches_.begin(), matches_.end(), [&](const Match& earlier) {
+    return earlier.signature == signature && earlier.next_milestone.empty();
   });
-  const auto quoted = [&] { return name_ + ":" + std::to_string(number) + ": " + quotable(line); };
-  if (same != sightings_.end()) {
-    if (++same->count <= lines_kept_for_sighting)
+  const auto quoted = [&] { return format_text("{}:{}: {}", name_, number, quotable(line)); };
+  if (same != matches_.end()) {
+    if (++same->count <= lines_kept_for_match)
       same->lines.push_back(quoted());
     return;
   }
-  Sighting sighting{.signature = signature, .line = number, .count = 1, .lines = {quoted()}};
-  if (const Sighting* earlier = known.after.empty() ? nullptr : sighting_of(known.after)) {
-    sighting.values = earlier->values;
-    sighting.lines.insert(sighting.lines.begin(), earlier->lines.front());
+  Match match{.signature = signature, .line = number, .count = 1, .lines = {quoted()}};
+  if (const Match* earlier = match_of(known.after); earlier != nullptr && !known.after.empty()) {
+    match.values = earlier->values;
+    match.lines.insert(match.lines.begin(), earlier->lines.front());
   }
-  sighting.values["line"] = quotable(line);
-  for (const auto& [name, text] : captures_)
-    sighting.values[std::string(name)] = name == "symbol" ? demangle(quotable(text)) : quotable(text);
-  collecting_ = sightings_.size();
+  match.values["line"] = quotable(line);
+  for (const auto& [name, text] : captures_) {
+    std::string value = quotable(text);
+    if (name == "symbol")
+      value = demangle(value);
+    match.values[std::string(name)] = std::move(value);
+  }
+  collecting_ = matches_.size();
   context_left_ = known.context;
-  sightings_.push_back(std::move(sighting));
+  matches_.push_back(std::move(match));
 }
 
 void LogDiagnosis::pass_milestone(std::string_view line) {
-  for (Sighting& sighting : sightings_)
-    if (is_error_kind(signatures_[sighting.signature].kind) && !sighting.stopped && sighting.survived_to.empty())
-      sighting.survived_to = quotable(line);
-  const auto survived = [](const Sighting& sighting) { return !sighting.survived_to.empty(); };
-  while (static_cast<std::size_t>(std::count_if(sightings_.begin(), sightings_.end(), survived)) >
-         most_settled_sightings)
-    sightings_.erase(std::find_if(sightings_.rbegin(), sightings_.rend(), survived).base() - 1);
+  for (Match& match : matches_)
+    if (is_error_kind(signatures_[match.signature].kind) && !match.stopped && match.next_milestone.empty())
+      match.next_milestone = quotable(line);
+  const auto is_harmless = [](const Match& match) { return !match.next_milestone.empty(); };
+  while (static_cast<std::size_t>(std::count_if(matches_.begin(), matches_.end(), is_harmless)) > most_harmless_matches)
+    matches_.erase(std::find_if(matches_.rbegin(), matches_.rend(), is_harmless).base() - 1);
   context_left_ = 0;
 }
 
-const LogDiagnosis::Sighting* LogDiagnosis::sighting_of(const std::string& code) const {
-  for (const Sighting& sighting : sightings_)
-    if (signatures_[sighting.signature].code == code)
-      return &sighting;
+const LogDiagnosis::Match* LogDiagnosis::match_of(const std::string& code) const {
+  for (const Match& match : matches_)
+    if (signatures_[match.signature].code == code)
+      return &match;
   return nullptr;
 }
 
-bool LogDiagnosis::is_explained(const Sighting& sighting) const {
-  return std::any_of(sightings_.begin(), sightings_.end(), [&](const Sighting& other) {
-    return other.survived_to.empty() &&
-           has_word(signatures_[other.signature].explains, signatures_[sighting.signature].code);
+bool LogDiagnosis::is_explained(const Match& match) const {
+  return std::any_of(matches_.begin(), matches_.end(), [&](const Match& other) {
+    return other.next_milestone.empty() &&
+           has_word(signatures_[other.signature].explains, signatures_[match.signature].code);
   });
 }
 
-Finding LogDiagnosis::finding_for(const Sighting& sighting) const {
-  const LogSignature& signature = signatures_[sighting.signature];
-  Values values = sighting.values;
-  values["next"] = sighting.next_line;
+Finding LogDiagnosis::finding_for(const Match& match) const {
+  const LogSignature& signature = signatures_[match.signature];
+  Values values = match.values;
+  values["next"] = match.next_line;
+  const Severity severity = signature.kind == SignatureKind::warning ? Severity::warning : Severity::note;
   Finding finding{.code = signature.code,
-                  .severity = signature.kind == SignatureKind::warning ? Severity::warning : Severity::note,
+                  .severity = severity,
                   .message = std::string(trim(filled_in(signature.message, values, false))),
                   .fix = filled_in(signature.fix, values, false),
-                  .evidence = join(sighting.lines, "\n"),
+                  .evidence = join(match.lines, "\n"),
                   .reproduce = filled_in(signature.reproduce, values, true)};
-  if (sighting.count > lines_kept_for_sighting)
-    finding.evidence += "\n... " + counted(sighting.count, "such line") + " in all";
+  if (match.count > lines_kept_for_match)
+    finding.evidence += format_text("\n... {} in all", counted(match.count, "such line"));
   if (finding.reproduce.empty() && name_ != "-")
-    finding.reproduce = "sed -n " + std::to_string(sighting.line) + "p " + quote_shell(name_);
-  if (!sighting.survived_to.empty()) {
-    finding.message = "Noise, since the build went on to \"" + sighting.survived_to + "\": " + values["line"];
+    finding.reproduce = format_text("sed -n {}p {}", match.line, quote_shell(name_));
+  if (!match.next_milestone.empty()) {
+    finding.message = format_text("Noise, since the build went on to \"{}\": {}", match.next_milestone, values["line"]);
     finding.fix.clear();
   } else if (is_error_kind(signature.kind)) {
     finding.severity = Severity::error;
@@ -153,14 +168,14 @@ Finding LogDiagnosis::finding_for(const Sighting& sighting) const {
   return finding;
 }
 
-Finding LogDiagnosis::admission() const {
-  for (const Sighting& sighting : sightings_)
-    if (signatures_[sighting.signature].kind == SignatureKind::stop) {
-      Finding finding = finding_for(sighting);
+Finding LogDiagnosis::unknown_cause_finding() const {
+  for (const Match& match : matches_)
+    if (signatures_[match.signature].kind == SignatureKind::stop) {
+      Finding finding = finding_for(match);
       finding.code = "unknown-cause";
       finding.severity = Severity::warning;
-      finding.message = "Cannot tell why: the build fails at line " + std::to_string(sighting.line) +
-                        ", and no known cause comes before it";
+      finding.message =
+          format_text("Cannot tell why: the build fails at line {}, and no known cause comes before it", match.line);
       finding.fix = "Read the lines above that one. If the tools' own output is missing, build again verbosely";
       return finding;
     }
@@ -170,31 +185,31 @@ Finding LogDiagnosis::admission() const {
 }
 
 Findings LogDiagnosis::findings() const {
-  std::vector<const Sighting*> ranked;
-  for (const Sighting& sighting : sightings_)
-    if (!signatures_[sighting.signature].message.empty() && !is_explained(sighting))
-      ranked.push_back(&sighting);
-  std::stable_sort(ranked.begin(), ranked.end(), [&](const Sighting* left, const Sighting* right) {
+  std::vector<const Match*> ranked;
+  for (const Match& match : matches_)
+    if (!signatures_[match.signature].message.empty() && !is_explained(match))
+      ranked.push_back(&match);
+  std::stable_sort(ranked.begin(), ranked.end(), [&](const Match* left, const Match* right) {
     return signatures_[left->signature].kind < signatures_[right->signature].kind;
   });
   Findings findings;
   bool has_cause = false;
-  for (const Sighting* sighting : ranked) {
-    Finding finding = finding_for(*sighting);
-    if (finding.severity == Severity::error && signatures_[sighting->signature].kind == SignatureKind::failure) {
+  for (const Match* match : ranked) {
+    Finding finding = finding_for(*match);
+    if (finding.severity == Severity::error && signatures_[match->signature].kind == SignatureKind::failure) {
       // Bare errors after the cause are its consequences.
-      const auto precedes = [&](const Sighting& other) {
-        return is_error_kind(signatures_[other.signature].kind) && other.survived_to.empty() &&
-               other.line < sighting->line && !is_explained(other);
+      const auto precedes = [&](const Match& other) {
+        return is_error_kind(signatures_[other.signature].kind) && other.next_milestone.empty() &&
+               other.line < match->line && !is_explained(other);
       };
-      if (std::any_of(sightings_.begin(), sightings_.end(), precedes))
+      if (std::any_of(matches_.begin(), matches_.end(), precedes))
         continue;
     }
     has_cause = has_cause || finding.severity == Severity::error;
     findings.push_back(std::move(finding));
   }
   if (!has_cause)
-    findings.insert(findings.begin(), admission());
+    findings.insert(findings.begin(), unknown_cause_finding());
   sort_findings(findings);
   return findings;
 }

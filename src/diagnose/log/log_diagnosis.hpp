@@ -25,30 +25,30 @@ public:
 private:
   using Values = std::map<std::string, std::string>;
   /// The lines of one signature between two milestones, which count as one root cause.
-  struct Sighting {
+  struct Match {
     std::size_t signature = 0;
     std::uint64_t line = 0;
     std::uint64_t count = 0;
     Values values;
     Words lines;
     std::string next_line;
-    bool stopped = false;    ///< A failure of the build followed it.
-    std::string survived_to; ///< The milestone that followed it instead.
+    bool stopped = false;       ///< A failure of the build followed it.
+    std::string next_milestone; ///< The milestone that followed it instead, which shows that it did no harm.
   };
 
   void record(std::size_t signature, std::string_view line, std::uint64_t number);
   void pass_milestone(std::string_view line);
-  const Sighting* sighting_of(const std::string& code) const;
-  bool is_explained(const Sighting& sighting) const;
-  Finding finding_for(const Sighting& sighting) const;
-  Finding admission() const;
+  const Match* match_of(const std::string& code) const;
+  bool is_explained(const Match& match) const;
+  Finding finding_for(const Match& match) const;
+  Finding unknown_cause_finding() const;
 
   std::vector<LogSignature> signatures_;
   std::string name_;
   std::vector<std::pair<LinePattern, std::size_t>> patterns_; ///< With the signature of each.
   PatternIndex index_;
-  std::vector<Sighting> sightings_;
-  std::size_t collecting_ = 0; ///< The sighting that takes the next `context_left_` lines.
+  std::vector<Match> matches_;
+  std::size_t collecting_ = 0; ///< The match that takes the next `context_left_` lines.
   int context_left_ = 0;
   std::string line_buffer_;
   std::vector<std::size_t> candidates_;

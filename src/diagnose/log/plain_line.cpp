@@ -8,6 +8,12 @@
 namespace buildprobe {
 namespace {
 
+// GCC quotes with these in a UTF-8 locale.
+constexpr std::string_view left_single_quote = "\xE2\x80\x98";
+constexpr std::string_view right_single_quote = "\xE2\x80\x99";
+constexpr std::string_view no_break_space = "\xC2\xA0";
+
+/// Such as 2024-05-01T10:00:00Z, [12/340] or #7.
 bool is_stamp_word(std::string_view word) {
   return word.find_first_not_of("0123456789:.,-+/TZ[]#>") == std::string_view::npos &&
          word.find_first_of("0123456789") != std::string_view::npos;
@@ -17,8 +23,9 @@ bool is_stamp_word(std::string_view word) {
 
 std::string_view plain_line(std::string_view line, std::string& buffer) {
   constexpr std::size_t absent = std::string_view::npos;
-  if (line.find('\x1B') == absent && line.find('\xE2') == absent && line.find('`') == absent &&
-      line.find('\xC2') == absent)
+  // Nearly every line has nothing to replace, and a search for one byte is much quicker than the loop below.
+  if (line.find('\x1B') == absent && line.find(left_single_quote[0]) == absent && line.find('`') == absent &&
+      line.find(no_break_space[0]) == absent)
     return line;
   buffer.resize(line.size());
   std::size_t size = 0;
@@ -26,12 +33,13 @@ std::string_view plain_line(std::string_view line, std::string& buffer) {
     const char byte = line[index];
     if (byte == '\x1B') {
       index += escape_sequence_length(line.substr(index));
-    } else if (byte == '\xE2' && is_one_of(line.substr(index + 1, 2), {"\x80\x98", "\x80\x99"})) {
+    } else if (byte == left_single_quote[0] &&
+               starts_with_any(line.substr(index), {left_single_quote, right_single_quote})) {
       buffer[size++] = '\'';
-      index += 3;
-    } else if (byte == '\xC2' && line.substr(index + 1, 1) == "\xA0") {
+      index += left_single_quote.size();
+    } else if (byte == no_break_space[0] && line.substr(index).starts_with(no_break_space)) {
       buffer[size++] = ' ';
-      index += 2;
+      index += no_break_space.size();
     } else {
       buffer[size++] = byte == '`' ? '\'' : byte;
       ++index;
