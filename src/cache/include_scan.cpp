@@ -1,4 +1,13 @@
+// The cache must know every file that a compile could read. A compiler's own dependency output would not do: it is
+// missing when the compile fails, and silent on the places where a header was looked for in vain. So sources are
+// scanned here for #include and its kin, and for __has_include, without evaluating any condition.
+//
+// Finding too much is harmless, since it only adds a file to watch. Finding too little would give a stale answer, so
+// whatever names a file in a way that cannot be followed makes the scan opaque. System headers are many and large, so
+// the scan jumps from one `#` to the next rather than reading tokens.
 #include "cache/include_scan.hpp"
+
+#include <algorithm>
 
 namespace buildprobe {
 namespace {
@@ -7,7 +16,7 @@ constexpr std::size_t nowhere = std::string::npos;
 
 bool starts_directive(std::string_view source, std::size_t hash) {
   const std::size_t before = hash == 0 ? nowhere : source.find_last_not_of(" \t\f\v", hash - 1);
-  // After a line break, a comment or a byte order mark.
+  // After a line break, or the last byte of a comment or of a byte order mark.
   return before == nowhere || contains("\n\r/\xbf", source.substr(before, 1));
 }
 
@@ -16,14 +25,18 @@ bool lies_in_comment(std::string_view source, std::size_t position) {
   for (std::size_t at = 0; at < position; ++at) {
     const std::string_view rest = source.substr(at);
     if (rest.starts_with("/*") || rest.starts_with("//")) {
-      at = rest[1] == '*' ? std::min(source.find("*/", at + 2), source.size()) + 1 : source.find('\n', at);
+      if (rest[1] == '*')
+        at = std::min(source.find("*/", at + 2), source.size()) + 1;
+      else
+        at = source.find('\n', at);
       if (at >= position)
         return true;
     } else if (rest.starts_with("R\"")) {
       return false; // A raw string can hold anything.
     } else if (rest[0] == '"' || rest[0] == '\'') {
       for (++at; at < source.size() && source[at] != rest[0] && source[at] != '\n'; ++at)
-        at += source[at] == '\\' ? 1U : 0U;
+        if (source[at] == '\\')
+          ++at;
     }
   }
   return false;
@@ -32,7 +45,7 @@ bool lies_in_comment(std::string_view source, std::size_t position) {
 /// From `start` to the end of the logical line, without line splices and comments.
 std::string directive_at(std::string_view source, std::size_t start) {
   std::string text;
-  bool in_name = false;
+  bool in_name = false; // Within "..." or <...>, where // starts no comment.
   for (std::size_t at = start; at < source.size() && source[at] != '\n'; ++at) {
     const std::string_view rest = source.substr(at);
     if (rest[0] == '\\' && starts_with_any(rest, {"\\\n", "\\\r\n"})) {
@@ -43,7 +56,12 @@ std::string directive_at(std::string_view source, std::size_t start) {
       at = std::min(source.find("*/", at + 2), source.size()) + 1;
       text += ' ';
     } else {
-      in_name = rest[0] == '"' ? !in_name : (in_name || rest[0] == '<') && rest[0] != '>';
+      if (rest[0] == '"')
+        in_name = !in_name;
+      else if (rest[0] == '<')
+        in_name = true;
+      else if (rest[0] == '>')
+        in_name = false;
       text += rest[0];
     }
   }
@@ -53,8 +71,9 @@ std::string directive_at(std::string_view source, std::size_t start) {
 void add_operand(std::string_view operand, IncludeScan& scan) {
   operand = trim(operand);
   const bool quoted = operand.starts_with('"');
-  const std::size_t end = quoted || operand.starts_with('<') ? operand.find(quoted ? '"' : '>', 1) : nowhere;
-  if (end == nowhere)
+  const char closing = quoted ? '"' : '>';
+  const std::size_t end = operand.find(closing, 1);
+  if (end == nowhere || !(quoted || operand.starts_with('<')))
     scan.opaque = true;
   else
     scan.mentions.push_back({std::string(operand.substr(1, end - 1)), quoted});
@@ -69,11 +88,11 @@ void add_tests(std::string_view directive, std::string_view test, IncludeScan& s
     const std::string_view before = trim(directive.substr(0, at));
     const std::string_view after = trim(directive.substr(end_of_word(directive, at)));
     if (before == "define")
-      continue; // A stand-in for compilers that lack the test.
+      continue; // It defines the test itself, for compilers that lack it.
     if (after.starts_with('('))
       add_operand(after.substr(1), scan);
     else if (before.starts_with("define") && !contains(before, "defined"))
-      scan.opaque = true; // Another name for the test.
+      scan.opaque = true; // It gives the test another name, whose uses we would miss.
   }
 }
 
@@ -87,7 +106,7 @@ std::optional<Words> defined_file_names(std::string_view source, const std::stri
     const std::string text = starts_directive(source, hash) ? directive_at(source, hash + 1) : "";
     if (!trim(text).starts_with("define"))
       continue;
-    const std::string_view definition = trim(trim(text).substr(6));
+    const std::string_view definition = trim(trim(text).substr(std::string_view("define").size()));
     if (!definition.starts_with(macro) ||
         (definition.size() > macro.size() && is_identifier(definition.substr(0, macro.size() + 1))))
       continue;
@@ -101,12 +120,14 @@ std::optional<Words> defined_file_names(std::string_view source, const std::stri
 
 IncludeScan scan_includes(std::string_view source) {
   IncludeScan scan;
+  // The assembler's own ways to read a file, and #include spelt with a digraph.
   scan.opaque = contains_any(source, {".incbin", ".include \\\"", "%:include"});
   const bool has_tests = contains(source, "__has_");
   for (std::size_t hash = source.find('#'); hash != nowhere; hash = source.find('#', hash + 1)) {
     const std::size_t start = source.find_first_not_of(" \t", hash + 1);
     if (start == nowhere || !starts_directive(source, hash))
       continue;
+    // Only include, import and embed matter then, or a comment or line splice that may hide one.
     if (!has_tests && !starts_with_any(source.substr(start), {"in", "im", "em", "/", "\\"}))
       continue;
     const bool was_opaque = scan.opaque;
@@ -114,7 +135,7 @@ IncludeScan scan_includes(std::string_view source) {
     const std::string_view directive = trim(text);
     const std::string_view keyword = directive.substr(0, end_of_word(directive, 0));
     if (is_one_of(keyword, {"include", "include_next", "import", "embed"})) {
-      // Prose in a comment, such as the "#include's" of glibc's limits.h.
+      // An apostrophe marks prose in a comment, such as the "#include's" of glibc's limits.h.
       if (const std::string_view operand = trim(directive.substr(keyword.size())); is_identifier(operand))
         scan.computed.emplace_back(operand);
       else if (!operand.starts_with('\''))

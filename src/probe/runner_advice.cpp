@@ -1,5 +1,9 @@
+// When the target's programs cannot start here, the useful advice is the exact --runner to pass. For QEMU that takes
+// the emulator's name and the folder that holds the target's dynamic loader, which is found through the compiler. The
+// command is then tried on a trivial program, so that the finding can say whether its fix works.
 #include "probe/runner_advice.hpp"
 
+#include "base/format.hpp"
 #include "base/host.hpp"
 #include "base/quote.hpp"
 #include "invoke/executor.hpp"
@@ -13,14 +17,19 @@ std::string qemu_for(const Target& target) {
   const bool big = target.endian == "big";
   if (target.arch == "x86")
     return "qemu-i386";
-  if (target.arch == "arm" || target.arch == "aarch64")
-    return "qemu-" + target.arch + (!big ? "" : target.arch == "arm" ? "eb" : "_be");
-  return "qemu-" + target.arch + (target.arch.starts_with("mips") && !big ? "el" : "");
+  if (target.arch == "arm" && big)
+    return "qemu-armeb";
+  if (target.arch == "aarch64" && big)
+    return "qemu-aarch64_be";
+  if (target.arch.starts_with("mips") && !big)
+    return format_text("qemu-{}el", target.arch);
+  return "qemu-" + target.arch;
 }
 
 /// An ELF program names its loader near its start; a static one names none.
 std::string loader_named_in(std::string_view program) {
-  const std::string_view head = program.substr(0, 4096);
+  constexpr std::size_t first_page = 4096;
+  const std::string_view head = program.substr(0, first_page);
   const std::size_t name = head.find("/ld");
   if (name == std::string_view::npos)
     return "";
@@ -35,7 +44,9 @@ fs::path folder_of_library(const ProbeContext& context, const Compiler& compiler
   const ToolResult asked = context.invoker.query(compiler, concat(selecting, {"-print-file-name=" + name}));
   const fs::path file = to_path(trim(asked.printed));
   std::error_code ignored;
-  return asked.ok() && file.is_absolute() ? fs::weakly_canonical(file.parent_path(), ignored) : fs::path();
+  if (asked.ok() && file.is_absolute())
+    return fs::weakly_canonical(file.parent_path(), ignored);
+  return {};
 }
 
 /// The folder under which the loader lies at its own path: one of those above the C library that the compiler links.
@@ -49,7 +60,9 @@ std::string root_of_loader(const ProbeContext& context, const Compiler& compiler
 
 void advise_qemu(const ProbeContext& context, Finding& finding) {
   const std::string qemu = qemu_for(context.toolchain.target);
-  Words runner{find_program(qemu) || !find_program(qemu + "-static") ? qemu : qemu + "-static"};
+  Words runner{qemu};
+  if (!find_program(qemu) && find_program(qemu + "-static"))
+    runner = {qemu + "-static"};
   const Compiler& compiler = context.toolchain.compilers.begin()->second;
   const Compiler plain = with_base_flags(compiler, base_flags(Purpose::feature, compiler, context.toolchain));
   const ToolResult control = build_control(context.invoker, plain, false);
@@ -62,7 +75,7 @@ void advise_qemu(const ProbeContext& context, Finding& finding) {
     return;
   const std::string option = "--runner " + quote_shell(quote_command(runner));
   if (!find_program(runner[0])) {
-    finding.fix = "Install " + qemu + " (Debian: qemu-user) and pass " + option;
+    finding.fix = format_text("Install {} (Debian: qemu-user) and pass {}", qemu, option);
     return;
   }
   Toolchain emulated = context.toolchain;

@@ -1,5 +1,6 @@
 #include "probe/speed.hpp"
 
+#include "base/format.hpp"
 #include "model/ranking.hpp"
 
 #include <cmath>
@@ -16,21 +17,24 @@ Words measurable_probes(const Catalog& catalog, const Results& results) {
   return ids;
 }
 
-Words yardsticks_for(const Words& ids, const Catalog& catalog) {
+/// The portable kernels of the same families, which need no instruction set. The others are compared with them.
+Words reference_kernels_for(const Words& ids, const Catalog& catalog) {
   Words families;
   for (const std::string& id : ids)
     families.push_back(family_of(id));
-  Words yardsticks;
+  Words references;
   for (const auto& [id, probe] : catalog.probes)
     if (probe.bench && probe.needs.empty() && has_word(families, family_of(id)))
-      yardsticks.push_back(id);
-  return yardsticks;
+      references.push_back(id);
+  return references;
 }
 
 /// Reads a last line such as "81.5 GFLOP/s".
 bool read_speed(std::string_view output, Result& result) {
   const auto lines = split_lines(trim(output));
-  const std::string line(lines.empty() ? "" : lines.back());
+  if (lines.empty())
+    return false;
+  const std::string line(lines.back());
   char* rest = nullptr;
   const double speed = std::strtod(line.c_str(), &rest);
   const std::string_view unit = trim(rest);
@@ -55,7 +59,7 @@ Findings measure_speeds(Engine& engine, Executor& executor, const Catalog& catal
     return {not_measured("No speed was measured: " + obstacle)};
   if (!executor.is_real_hardware())
     return {not_measured("No speed was measured: programs run under an emulator, or a runner that may be one")};
-  results.merge(engine.answer(yardsticks_for(measurable_probes(catalog, results), catalog)));
+  results.merge(engine.answer(reference_kernels_for(measurable_probes(catalog, results), catalog)));
   const Words ids = measurable_probes(catalog, results);
   if (ids.empty())
     return {not_measured("No speed was measured: the profile needs no probe that has `bench = true` and runs here")};
@@ -67,10 +71,9 @@ Findings measure_speeds(Engine& engine, Executor& executor, const Catalog& catal
       continue;
     job->arguments = {"--bench"};
     const Outcome outcome = executor.run(*job);
+    const char* failure = outcome.end == Outcome::End::timed_out ? "timed out" : "failed";
     if (!outcome.succeeded())
-      notes.push_back(not_measured(id + " has no speed: given --bench, it " +
-                                       (outcome.end == Outcome::End::timed_out ? "timed out" : "failed"),
-                                   outcome.errors));
+      notes.push_back(not_measured(format_text("{} has no speed: given --bench, it {}", id, failure), outcome.errors));
     else if (!read_speed(outcome.output, results.at(id)))
       notes.push_back(not_measured(id + " has no speed: given --bench, it should print one such as \"81.5 GFLOP/s\"",
                                    outcome.output));

@@ -1,8 +1,13 @@
+// The engine asks for one run at a time and waits for its outcome, but a bundle needs all programs beforehand. So the
+// engine runs twice. The first time, its executor only collects the jobs. The second time, when the results have come
+// back, the same programs are built again and the executor looks their outcomes up.
 #include "probe/remote/bundle.hpp"
 
 #include "base/escapes.hpp"
+#include "base/format.hpp"
 #include "base/hash.hpp"
 #include "base/quote.hpp"
+#include "model/language.hpp"
 #include "probe/engine.hpp"
 #include "probe/flag_policy.hpp"
 #include "probe/remote/records.hpp"
@@ -76,14 +81,14 @@ std::vector<RunJob> jobs_to_answer(Invoker& invoker, const Toolchain& toolchain,
   JobCollector collector;
   for (const auto& [question, result] : Engine(invoker, toolchain, catalog, collector).answer(questions))
     if (result.has_error())
-      throw SystemError(question + " has no answer: " + result.reason);
+      throw SystemError(format_text("{} has no answer: {}", question, result.reason));
   return collector.jobs;
 }
 
 std::vector<RunJob> payload_controls(Invoker& invoker, const Toolchain& toolchain) {
   std::vector<RunJob> jobs;
   for (const auto& [language, compiler] : toolchain.compilers) {
-    if (language == Language::cuda)
+    if (!is_standalone(language))
       continue;
     const Compiler as_payload = with_base_flags(compiler, base_flags(Purpose::payload, compiler, toolchain));
     if (const ToolResult control = build_control(invoker, as_payload, false); control.ok())
@@ -100,16 +105,20 @@ std::map<std::string, std::string> bundle_files(const std::vector<RunJob>& jobs,
     for (const Artifact& file : files_of_job(job)) {
       const std::string name = digest_of(*file.bytes) + ".bin";
       files[name] = *file.bytes;
-      step += "take " + name + " " + std::to_string(file.bytes->size()) + " " + quote_shell(file.name) + "\n";
+      step += format_text("take {} {} {}\n", name, file.bytes->size(), quote_shell(file.name));
     }
-    steps.push_back(step + record_command(key_of_job(job), job, "\"$@\"") + "\nrm -rf ./*\n");
+    steps.push_back(format_text("{}{}\nrm -rf ./*\n", step, record_command(key_of_job(job), job, "\"$@\"")));
   }
   std::sort(steps.begin(), steps.end());
-  files["run.sh"] = "#!/bin/sh\n# " + std::string(mark) + R"(.
+  std::string& script = files["run.sh"];
+  script = format_text(R"(#!/bin/sh
+# {}.
 # On the target machine: sh run.sh [COMMAND...] >results.txt
 # Each program is started through COMMAND, if there is one. They run in TMPDIR, so this folder may be read-only.
-)" + std::string(recording_functions()) +
-                    R"sh(
+)",
+                       mark);
+  script += recording_functions();
+  script += R"sh(
 take() {
   if ! cp "$bundle/$1" "$3" || [ $(($(wc -c <"$3"))) -ne "$2" ] || ! chmod +x "$3"; then
     echo "run.sh: $1 is missing or damaged; copy the whole bundle again" >&2
@@ -120,8 +129,8 @@ take() {
 bundle=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd) || exit 1
 make_scratch bundle
 cd "$scratch" || exit 1
-echo ')sh" + std::string(results_heading) +
-                    "'\n" + join(steps, "") + "echo '" + std::string(results_ending) + "'\n";
+)sh";
+  script += format_text("echo '{}'\n{}echo '{}'\n", results_heading, join(steps, ""), results_ending);
   return files;
 }
 
@@ -132,8 +141,8 @@ std::unique_ptr<Executor> make_results_executor(const std::string& file, const s
     return std::any_of(lines.begin(), lines.end(), [&](std::string_view line) { return trim(line) == wanted; });
   };
   if (!has_line(results_heading))
-    throw InputError({file, 1}, "this is not what a bundle's run.sh prints: the line '" + std::string(results_heading) +
-                                    "' is missing");
+    throw InputError(
+        {file, 1}, format_text("this is not what a bundle's run.sh prints: the line '{}' is missing", results_heading));
   RunRecords records = parse_records(text, file);
   if (!has_line(results_ending))
     throw InputError({file, static_cast<int>(lines.size())}, "the results are cut short; run the bundle again");
@@ -144,9 +153,10 @@ std::unique_ptr<Executor> make_results_executor(const std::string& file, const s
   const auto lacking =
       std::count_if(times.begin(), times.end(), [&](const auto& entry) { return !records.contains(entry.first); });
   if (lacking > 0)
-    throw InputError(Location{file}, "these results are from another bundle: they lack " + std::to_string(lacking) +
-                                         " of the " + std::to_string(times.size()) +
-                                         " programs that this toolchain, flags and probes give; make the bundle again");
+    throw InputError(Location{file},
+                     format_text("these results are from another bundle: they lack {} of the {} programs that this "
+                                 "toolchain, flags and probes give; make the bundle again",
+                                 lacking, times.size()));
   return std::make_unique<ResultsExecutor>(std::move(records));
 }
 

@@ -1,6 +1,15 @@
+// A run's status and its two streams must come back through one channel, which may be a serial console that changes
+// line ends and adds text of its own. So data/remote/record.sh prints the streams in hexadecimal:
+//
+//   program NAME STATUS
+//   out
+//    68 69 0a
+//   err
+//   done
 #include "probe/remote/records.hpp"
 
 #include "base/builtin_files.hpp"
+#include "base/format.hpp"
 #include "base/quote.hpp"
 
 #include <charconv>
@@ -8,18 +17,21 @@
 namespace buildprobe {
 namespace {
 
-/// A shell reports death by signal N as 128 + N.
+/// A shell reports death by signal N as 128 + N, and ksh as 256 + N.
 constexpr int shell_signal_base = 128;
+constexpr int ksh_signal_base = 256;
+constexpr int largest_shell_status = 511;
 constexpr int last_signal = 64;
 
 Outcome recorded_end(std::string_view status, const Location& where) {
   if (status == "timeout")
     return {.end = Outcome::End::timed_out};
   const long long number = parse_integer(status).value_or(-1);
-  if (number < 0 || number > 511)
+  if (number < 0 || number > largest_shell_status)
     throw InputError(where, "expected an exit status or 'timeout' after the program's name");
-  // ksh adds 256 instead.
-  const int code = static_cast<int>(number >= 256 ? number - 256 + shell_signal_base : number);
+  int code = static_cast<int>(number);
+  if (code >= ksh_signal_base)
+    code = code - ksh_signal_base + shell_signal_base;
   if (code > shell_signal_base && code <= shell_signal_base + last_signal)
     return {.end = Outcome::End::signalled, .code = code - shell_signal_base};
   return {.end = Outcome::End::exited, .code = code};
@@ -48,9 +60,13 @@ std::string_view recording_functions() {
 
 std::string record_command(const std::string& name, const RunJob& job, const std::string& prefix) {
   const auto seconds = std::chrono::ceil<std::chrono::seconds>(job.timeout).count();
-  const std::string unset = job.unset_variables.empty() ? "" : "unset " + quote_command(job.unset_variables) + "\n";
-  return unset + "record " + quote_shell(name) + " " + std::to_string(seconds) + " " + prefix +
-         (prefix.empty() ? "" : " ") + quote_command(concat({"./" + job.program.name}, job.arguments));
+  std::string text;
+  if (!job.unset_variables.empty())
+    text = format_text("unset {}\n", quote_command(job.unset_variables));
+  text += format_text("record {} {} ", quote_shell(name), seconds);
+  if (!prefix.empty())
+    text += prefix + " ";
+  return text + quote_command(concat({"./" + job.program.name}, job.arguments));
 }
 
 RunRecords parse_records(std::string_view text, const std::string& file) {

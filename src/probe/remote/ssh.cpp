@@ -1,8 +1,13 @@
-// One ssh, the master, holds the connection; each run is a session through its control socket. The master stays in the
-// foreground, on a thread and a command runner of its own, so that it takes no job slot and ends with us like any other
-// child. It reads a heartbeat from the other side, so it also ends if we are killed and its pipe closes.
+// Runs programs on another machine that has only sshd and a POSIX sh. Logging in takes far longer than a probe runs, so
+// one ssh, the master, holds the connection, and each run is a session through its control socket. A session sends the
+// program on standard input, and gets back a record of how it ended (records.hpp).
+//
+// ControlPersist would leave the master behind as a daemon. Ours stays in the foreground, on a thread and a command
+// runner of its own, so that it takes no job slot and ends with us like any other child. The other side prints a line
+// every second, so the master also ends if we are killed and its pipe closes.
 #include "probe/remote/ssh.hpp"
 
+#include "base/format.hpp"
 #include "base/hash.hpp"
 #include "base/host.hpp"
 #include "base/quote.hpp"
@@ -22,7 +27,13 @@ using namespace std::chrono_literals;
 constexpr int most_ssh_sessions = 4;
 /// A socket's path holds about 104 bytes, and ssh adds a suffix while it sets one up.
 constexpr std::size_t longest_socket_path = 80;
+/// Added to a program's own timeout, for sending it over a slow link.
 constexpr auto transfer_allowance = 120s;
+constexpr long long longest_connect_seconds = 30;
+/// ssh exits with this for a failure of its own, and otherwise with the status of the remote command.
+constexpr int ssh_failure_status = 255;
+/// The letters of ssh's options that take an argument.
+constexpr std::string_view ssh_options_with_argument = "BbcDEeFIiJLlmOoPpQRSWw";
 
 struct SshCommand {
   std::string program;
@@ -43,12 +54,12 @@ SshCommand parse_ssh_command(const Words& runner) {
       ssh.host = word;
     } else if (word != "--") {
       ssh.options.push_back(word);
-      if (word.find_first_of("BbcDEeFIiJLlmOoPpQRSWw") == word.size() - 1 && index + 1 < words.size())
+      if (word.find_first_of(ssh_options_with_argument) == word.size() - 1 && index + 1 < words.size())
         ssh.options.push_back(words[++index]);
     }
   }
   if (ssh.host.empty())
-    throw InputError("the runner '" + join(runner, " ") + "' names no host; write --runner 'ssh USER@HOST'");
+    throw InputError(format_text("the runner '{}' names no host; write --runner 'ssh USER@HOST'", join(runner, " ")));
   ssh.prefix.assign(words.begin() + static_cast<std::ptrdiff_t>(index), words.end());
   return ssh;
 }
@@ -56,17 +67,19 @@ SshCommand parse_ssh_command(const Words& runner) {
 /// The files arrive one after another on standard input, which is all that a machine without tar or scp offers.
 Command session_for(const RunJob& job, const Words& prefix, const std::string& unique) {
   Command session{.timeout = job.timeout + transfer_allowance};
-  std::string script = std::string(recording_functions()) + "make_scratch " + unique + "\ncd \"$scratch\" || exit 1\n";
+  std::string script = format_text("{}make_scratch {}\ncd \"$scratch\" || exit 1\n", recording_functions(), unique);
   std::string unpack;
   std::vector<Artifact> files = job.libraries;
   files.push_back(job.program);
   for (const Artifact& file : files) {
-    unpack += "tail -c +" + std::to_string(session.input.size() + 1) + " .files | head -c " +
-              std::to_string(file.bytes->size()) + " >" + quote_shell(file.name) + " || exit 1\n";
+    unpack += format_text("tail -c +{} .files | head -c {} >{} || exit 1\n", session.input.size() + 1,
+                          file.bytes->size(), quote_shell(file.name));
     session.input += *file.bytes;
   }
-  script += "cat >.files && [ $(wc -c <.files) -eq " + std::to_string(session.input.size()) + " ] || exit 1\n" +
-            unpack + "chmod +x ./* || exit 1\necho\n" + record_command("probe", job, join(prefix, " "));
+  script += format_text("cat >.files && [ $(wc -c <.files) -eq {} ] || exit 1\n", session.input.size());
+  script += unpack;
+  script += "chmod +x ./* || exit 1\necho\n";
+  script += record_command("probe", job, join(prefix, " "));
   session.words = {"sh -c " + quote_shell(script)};
   return session;
 }
@@ -90,17 +103,17 @@ public:
     Command session = session_for(job, ssh_.prefix, digest_of(socket_).substr(0, 8));
     session.words = concat(session_words({}), session.words);
     session.folder = folder_;
-    const Outcome carried = in_session(session);
+    const Outcome outcome = in_session(session);
     try {
-      RunRecords records = parse_records(carried.output, ssh_.host);
-      if (carried.succeeded() && records.contains("probe"))
+      RunRecords records = parse_records(outcome.output, ssh_.host);
+      if (outcome.succeeded() && records.contains("probe"))
         return records["probe"].back();
     } catch (const InputError& damage) {
-      throw failure("lost the connection to", {.errors = carried.errors + damage.what()});
+      throw failure("lost the connection to", {.errors = outcome.errors + damage.what()});
     }
-    const bool remote_refused = carried.end == Outcome::End::exited && carried.code != 255;
-    throw failure(remote_refused ? "cannot put a program in the temporary folder of" : "lost the connection to",
-                  carried);
+    if (outcome.end == Outcome::End::exited && outcome.code != ssh_failure_status)
+      throw failure("cannot put a program in the temporary folder of", outcome);
+    throw failure("lost the connection to", outcome);
   }
 
 private:
@@ -109,14 +122,18 @@ private:
 
   SystemError failure(const std::string& what, const Outcome& outcome) const {
     const std::string said = outcome.end == Outcome::End::timed_out ? "no answer" : std::string(trim(outcome.errors));
-    return SystemError{"ssh: " + what + " " + ssh_.host + (said.empty() ? "" : ": " + said)};
+    if (said.empty())
+      return SystemError{format_text("ssh: {} {}", what, ssh_.host)};
+    return SystemError{format_text("ssh: {} {}: {}", what, ssh_.host, said)};
   }
 
-  /// Of two settings ssh keeps the first, so the user's win, except those that the sharing rests on.
+  /// ssh keeps the first value of a setting, so the user's options go before our defaults. Those that share the
+  /// connection are put before both.
   Words login_words() const {
-    const auto patience = std::chrono::ceil<std::chrono::seconds>(invoker_.settings().timeout).count();
+    const auto timeout = std::chrono::ceil<std::chrono::seconds>(invoker_.settings().timeout).count();
     return concat(ssh_.options,
-                  {"-T", "-oBatchMode=yes", "-oConnectTimeout=" + std::to_string(std::min<long long>(patience, 30)),
+                  {"-T", "-oBatchMode=yes",
+                   "-oConnectTimeout=" + std::to_string(std::min<long long>(timeout, longest_connect_seconds)),
                    "-oServerAliveInterval=5", "-oServerAliveCountMax=3", "--", ssh_.host});
   }
 
@@ -154,7 +171,7 @@ private:
   void connect() {
     const std::scoped_lock lock(connecting_);
     if (!find_program(ssh_.program))
-      throw SystemError("the runner '" + ssh_.program + "' was not found; install an ssh client");
+      throw SystemError(format_text("the runner '{}' was not found; install an ssh client", ssh_.program));
     if (!can_share() || connected_)
       return;
     if (!master_.valid())
