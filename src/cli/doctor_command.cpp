@@ -56,8 +56,8 @@ int doctor_for_toolchain(const Arguments& arguments) {
   const Toolchain toolchain = identify_toolchain(session.invoker, request, session.catalog, needed,
                                                  {Language::c, Language::cxx, Language::cuda});
   const std::unique_ptr<Executor> executor = session.executor(toolchain);
-  const Findings findings = examine_toolchain({session.invoker, session.catalog, toolchain, *executor},
-                                              arguments.value("baseline").value_or(""));
+  const Findings findings = find_toolchain_faults({session.invoker, session.catalog, toolchain, *executor},
+                                                  arguments.value("baseline").value_or(""));
   if (!arguments.has("json"))
     print_toolchain(toolchain);
   return print_verdict(arguments, {.toolchain = toolchain, .findings = findings}, "Examined the toolchain", {});

@@ -101,7 +101,7 @@ int examine(Session& session, const Profile& profile, const Policy& policy, bool
   complaints = resolve(
       profile, policy, session.catalog, [&](const Words& needs) { return engine.merged_flags(needs); }, report);
   for (const Finding& finding :
-       examine_targets({session.invoker, session.catalog, report.toolchain, *executor}, report.baseline))
+       find_target_faults({session.invoker, session.catalog, report.toolchain, *executor}, report.baseline))
     report.findings.push_back(finding);
   return complaints.empty() ? exit_status::done : exit_status::negative;
 }

@@ -1,6 +1,8 @@
 #include "diagnose/experiment.hpp"
 
+#include "base/format.hpp"
 #include "base/quote.hpp"
+#include "model/language.hpp"
 #include "probe/identify.hpp"
 #include "toolchain/flags.hpp"
 
@@ -18,7 +20,7 @@ Words whole_command(const Compiler& compiler) {
 std::vector<Compiler> ToolchainUnderTest::compilers() const {
   std::vector<Compiler> compilers;
   for (const auto& [language, compiler] : toolchain.compilers)
-    if (language != Language::cuda)
+    if (is_standalone(language))
       compilers.push_back(compiler);
   return compilers;
 }
@@ -30,10 +32,11 @@ Toolchain ToolchainUnderTest::with(const Compiler& variant) const {
 }
 
 Compiler ToolchainUnderTest::identify(const Compiler& variant) const {
-  const bool is_c = variant.language == Language::c;
-  ToolchainRequest request{.ldflags = variant.link_flags, .compile_only = toolchain.request.compile_only};
-  (is_c ? request.cc : request.cxx) = whole_command(variant);
-  (is_c ? request.cflags : request.cxxflags) = variant.flags;
+  const LanguageInfo& language = info_of(variant.language);
+  ToolchainRequest request{
+      .ldflags = variant.link_flags, .compile_only = toolchain.request.compile_only, .context = variant.context};
+  request.*language.command = whole_command(variant);
+  request.*language.flags = variant.flags;
   return identify_toolchain(invoker, request, catalog, {variant.language}).compilers.at(variant.language);
 }
 
@@ -61,15 +64,20 @@ Outcome ToolchainUnderTest::run(const Artifact& program) const {
 }
 
 bool ToolchainUnderTest::runs_directly() const {
-  return toolchain.request.runner.empty() && executor.obstacle().empty() && executor.command_for({}).size() == 1;
+  if (!toolchain.request.runner.empty() || !executor.obstacle().empty())
+    return false;
+  // Any word besides the program's name would be something that runs it.
+  return executor.command_for({}).size() == 1;
 }
 
 bool blame_flags(Finding& finding, const Compiler& compiler, const FaultTest& shows_fault) {
   finding.culprits = find_culprits(compiler, shows_fault);
-  const Words cure = finding.culprits.empty() ? Words{} : find_cure(compiler, finding.culprits, shows_fault);
-  if (cure.empty())
+  if (finding.culprits.empty())
     return false;
-  finding.fix = "Remove " + quote_command(cure);
+  const Words to_remove = find_cure(compiler, finding.culprits, shows_fault);
+  if (to_remove.empty())
+    return false;
+  finding.fix = "Remove " + quote_command(to_remove);
   finding.fix_tested = true;
   return true;
 }
@@ -79,10 +87,12 @@ bool try_adding(Finding& finding, const Compiler& compiler, const std::vector<Wo
   for (const Words& addition : additions) {
     const bool for_link = starts_with_any(addition.front(), {"-l", "-Wl,"});
     Compiler variant = compiler;
-    append(for_link ? variant.link_flags : variant.flags, addition);
+    Words& extended = for_link ? variant.link_flags : variant.flags;
+    append(extended, addition);
     if (shows_fault(variant))
       continue;
-    finding.fix = "Add " + quote_command(addition) + (for_link ? " to the link flags" : " to the flags");
+    const std::string_view where = for_link ? "link flags" : "flags";
+    finding.fix = format_text("Add {} to the {}", quote_command(addition), where);
     finding.fix_tested = true;
     return true;
   }
@@ -98,16 +108,14 @@ Words flags_except(const Words& flags, const Words& removed) {
 std::string script_for(const Compiler& compiler, const std::string& source, const Words& compile_flags,
                        const std::optional<Words>& link_flags) {
   const Dialect& dialect = dialect_of(compiler);
-  const std::string file = compiler.language == Language::c     ? "probe.c"
-                           : compiler.language == Language::cxx ? "probe.cpp"
-                                                                : "probe.cu";
+  const std::string file = source_name(compiler.language);
   const std::string object = "probe" + dialect.object_suffix();
   Words lines;
   for (const std::string_view line : split_lines(trim(source)))
     lines.emplace_back(line);
-  std::string script = "printf '%s\\n' " + quote_command(lines) + " >" + file + " && " +
-                       quote_command(concat(compiler.program, dialect.compile_arguments(compiler, Depth::object,
-                                                                                        compile_flags, file, object)));
+  const Words arguments = dialect.compile_arguments(compiler, Depth::object, compile_flags, file, object);
+  std::string script = format_text("printf '%s\\n' {} >{} && {}", quote_command(lines), file,
+                                   quote_command(concat(compiler.program, arguments)));
   if (link_flags) {
     const LinkLine line{.inputs = {object}, .link_flags = *link_flags, .output = "probe"};
     script += " && " + quote_command(concat(compiler.program, dialect.link_arguments(compiler, line)));
@@ -118,21 +126,24 @@ std::string script_for(const Compiler& compiler, const std::string& source, cons
 std::string script_for(const ToolchainUnderTest& tested, const Compiler& compiler, const std::string& source,
                        bool then_run) {
   const ToolchainRequest& request = tested.toolchain.request;
-  const Words link_flags = concat(compiler.user_flags(), compiler.link_flags);
-  return script_for(compiler, source, compiler.user_flags(),
-                    request.compile_only ? std::nullopt : std::optional(link_flags)) +
-         (then_run ? " && " + quote_command(concat(request.runner, {"./probe"})) : "");
+  std::optional<Words> link_flags;
+  if (!request.compile_only)
+    link_flags = concat(compiler.user_flags(), compiler.link_flags);
+  std::string script = script_for(compiler, source, compiler.user_flags(), link_flags);
+  if (then_run)
+    script += " && " + quote_command(concat(request.runner, {"./probe"}));
+  return script;
 }
 
 std::string check_command(const ToolchainUnderTest& tested, const Compiler& compiler, const Words& questions) {
-  const bool is_c = compiler.language == Language::c;
+  const LanguageInfo& language = info_of(compiler.language);
   Words command{"buildprobe", "check"};
-  const auto add = [&](const char* option, const Words& value) {
-    if (!value.empty())
+  const auto add = [&](const std::string& option, const Words& value) {
+    if (!option.empty() && !value.empty())
       append(command, {option, quote_command(value)});
   };
-  add(is_c ? "--cc" : "--cxx", whole_command(compiler));
-  add(is_c ? "--cflags" : "--cxxflags", compiler.flags);
+  add(language.compiler_option, whole_command(compiler));
+  add(language.flags_option, compiler.flags);
   add("--ldflags", compiler.link_flags);
   add("--runner", tested.toolchain.request.runner);
   return quote_command(concat(command, questions));

@@ -1,51 +1,88 @@
 // Why the simplest program does not build.
-#include "base/host.hpp"
+//
+// The sanity check can only quote the tool, and "stdio.h: No such file" does not say that a sysroot is missing. Three
+// causes are common enough to be recognised: no C++ library, no sysroot or SDK, and an assembler that is too old. For
+// each, the tool's words raise the suspicion, and builds with other flags then confirm it or rule it out. A failure
+// with none of these causes keeps the sanity check's finding, and only gains the name of the tool that failed.
+#include "base/files.hpp"
+#include "base/format.hpp"
 #include "base/quote.hpp"
-#include "diagnose/toolchain/examinations.hpp"
+#include "diagnose/toolchain/passes.hpp"
 #include "diagnose/wording.hpp"
 #include "toolchain/flags.hpp"
-#include "toolchain/messages.hpp"
+#include "toolchain/messages/symptoms.hpp"
 
 #include <algorithm>
 
 namespace buildprobe {
 namespace {
 
-std::string failing_stage(const Step& step, const Compiler& compiler) {
-  const std::string line = decisive_line(step.output);
-  const std::string_view speaker = std::string_view(line).substr(0, line.find(": "));
-  if (classify_failure(step.output, step.stage) == Cause::assembler_rejects || speaker == "as" ||
-      speaker.ends_with("/as") || speaker.ends_with("-as") || contains(step.output, "assembler command failed"))
-    return "assembler";
-  const std::string driver = path_text(to_path(compiler.program.front()).filename());
-  if ((speaker == driver || speaker.starts_with("clang")) && !contains(line, "command failed"))
-    return "driver";
-  return step.stage == Stage::link ? "linker" : "compiler";
+FailingTool tool_that_failed(const Step& step, const Compiler& compiler) {
+  return failing_tool(step.output, step.stage, path_text(to_path(compiler.program.front()).filename()));
 }
 
+/// The end of a finding's message, such as " (stage: linker)".
+std::string stage_remark(const Step& step, const Compiler& compiler) {
+  constexpr const char* names[] = {"driver", "compiler", "assembler", "linker"}; // In the order of FailingTool.
+  return format_text(" (stage: {})", names[static_cast<std::size_t>(tool_that_failed(step, compiler))]);
+}
+
+/// The step behind a finding of the sanity check, which tells a failed link only by the words of its message.
 Step failed_step(const Finding& finding) {
   const bool at_link = contains_any(finding.message, {"Nothing links", "cannot link"});
-  return {.stage = at_link ? Stage::link : Stage::compile, .output = finding.evidence};
+  const Stage stage = at_link ? Stage::link : Stage::compile;
+  return {.stage = stage, .output = finding.evidence};
 }
 
-/// The flag that names a sysroot, and the folder; else SDKROOT's.
-std::pair<Words, std::string> named_sysroot(const Compiler& compiler) {
-  std::pair<Words, std::string> named{
-      {}, compiler.target.os == "macos" ? environment_variable("SDKROOT").value_or("") : ""};
+struct NamedSysroot {
+  std::string folder; ///< Empty if the user names none.
+  Words flag;         ///< Empty if it is SDKROOT that names it.
+  bool exists = false;
+};
+
+/// The last flag that names a sysroot wins, and any flag wins over SDKROOT.
+NamedSysroot named_sysroot(const Compiler& compiler) {
+  NamedSysroot sysroot;
+  if (compiler.target.os == "macos")
+    sysroot.folder = compiler.context.environment.get("SDKROOT").value_or("");
   for (const Words& group : group_flags(concat(compiler.user_flags(), compiler.link_flags)))
     for (const std::string_view option : {"--sysroot=", "--sysroot", "-isysroot", "/winsysroot"})
       if (group[0].starts_with(option)) {
-        named = {group, group.size() > 1 ? group[1] : group[0].substr(option.size())};
+        sysroot.flag = group;
+        sysroot.folder = group.size() > 1 ? group[1] : group[0].substr(option.size());
         break;
       }
-  return named;
+  if (!sysroot.folder.empty())
+    sysroot.exists = file_state(compiler.context.resolve(sysroot.folder)).kind == FileState::Kind::folder;
+  return sysroot;
 }
 
+/// Whether it has no C++ library of its own, and looks for a GCC installation to take libstdc++ from.
+bool borrows_libstdcxx(const Compiler& compiler) {
+  const Words flags = compiler.user_flags();
+  return compiler.language == Language::cxx && compiler.id == "clang" && !has_word(flags, "-stdlib=libc++") &&
+         !has_word(flags, "-nostdinc++");
+}
+
+/// Sets of flags that each make Clang take the C++ library from `folder`, such as /usr/lib/gcc/x86_64-linux-gnu/12.
+/// The second is for versions that lack --gcc-install-dir.
+std::vector<Words> ways_to_select_gcc(const std::string& folder) {
+  const fs::path path = to_path(folder).lexically_normal();
+  const std::string version = path_text(path.filename());
+  const std::string triple = path_text(path.parent_path().filename());
+  const std::string headers = path_text((path / "../../../../include").lexically_normal());
+  return {{"--gcc-install-dir=" + path_text(path)},
+          {"-isystem", format_text("{}/c++/{}", headers, version), "-isystem",
+           format_text("{}/{}/c++/{}", headers, triple, version), "-isystem",
+           format_text("{}/c++/{}/{}", headers, version, triple), "-L" + path_text(path)}};
+}
+
+/// Builds the simplest program with one compiler, and looks for the cause if that fails.
 class BrokenBuild {
 public:
   BrokenBuild(const ToolchainUnderTest& tested, const Compiler& compiler)
       : tested_(tested), compiler_(compiler), source_(tested.simplest_program(compiler)),
-        built_(tested.build(compiler, source_)),
+        built_(tested.build(compiler, source_)), sysroot_(named_sysroot(compiler)),
         fails_([this](const Compiler& variant) { return !tested_.build(variant, source_).ok(); }) {}
   BrokenBuild(const BrokenBuild&) = delete;
   BrokenBuild& operator=(const BrokenBuild&) = delete;
@@ -53,16 +90,17 @@ public:
   std::optional<Finding> known_cause() const {
     if (built_.ok() || built_.broke())
       return std::nullopt;
-    const std::string sysroot = named_sysroot(compiler_).second;
-    const bool lacks_sysroot = !sysroot.empty() && file_state(sysroot).kind != FileState::Kind::folder;
-    std::optional<Finding> finding = lacks_sysroot ? std::nullopt : missing_cxx_library();
+    std::optional<Finding> finding;
+    // A sysroot that is not there has no C++ library either, but that is not the cause.
+    if (sysroot_.folder.empty() || sysroot_.exists)
+      finding = missing_cxx_library();
     if (!finding)
       finding = missing_sysroot();
     if (!finding)
       finding = old_assembler();
     if (finding) {
       finding->severity = Severity::error;
-      finding->message += " (stage: " + failing_stage(built_.step, compiler_) + ")";
+      finding->message += stage_remark(built_.step, compiler_);
       finding->evidence += excerpt(built_.step.output);
       finding->reproduce = script_for(tested_, compiler_, source_, false);
     }
@@ -70,106 +108,86 @@ public:
   }
 
 private:
-  bool says(std::initializer_list<std::string_view> words) const { return contains_any(built_.step.output, words); }
-
-  std::string target_in_question(const Finding& finding) const {
-    return finding.culprits.empty() ? compiler_.target.arch + " " + compiler_.target.os
-                                    : "the target that " + quote_command(finding.culprits) + " selects";
-  }
-
-  std::optional<Finding> missing_target_cxx_library() const {
-    Finding finding{.code = "no-cxx-library",
-                    .culprits = find_culprits(compiler_, fails_),
-                    .fix = "Install the C++ library of this target into its sysroot or SDK"};
-    if (!finding.culprits.empty() && !has_role(finding.culprits, FlagRole::selects_toolchain))
+  /// A finding that the target lacks something, with the flags that select that target as its culprits. Nothing if
+  /// other flags, such as -nostdinc, break the build. Removing the culprits is no fix: the program would then build,
+  /// but for the wrong machine.
+  std::optional<Finding> target_lacks(const char* code, std::string_view lack, const char* fix) const {
+    const Words culprits = find_culprits(compiler_, fails_);
+    if (!culprits.empty() && !has_role(culprits, FlagRole::selects_toolchain))
       return std::nullopt;
-    finding.message = "There is no C++ library for " + target_in_question(finding);
+    Finding finding{.code = code, .culprits = culprits, .fix = fix};
+    if (culprits.empty())
+      finding.message = format_text("{} for {} {}", lack, compiler_.target.arch, compiler_.target.os);
+    else
+      finding.message = format_text("{} for the target that {} selects", lack, quote_command(culprits));
     return finding;
   }
 
   std::optional<Finding> missing_sysroot() const {
-    if (!says({"stdio.h: No such", "'stdio.h' file not found", "'cstdio' file not found", "crt1.o", "crti.o", "crt0.o",
-               "-lSystem", "'System'", "no such sysroot", "invalid active developer path", "features.h",
-               "bits/libc-header-start.h"}))
+    if (!reports_missing_c_library(built_.step.output))
       return std::nullopt;
-    const auto [flag, folder] = named_sysroot(compiler_);
-    Finding finding{.code = "missing-sysroot",
-                    .fix = "Install the C library or SDK of this target, or name it with --sysroot"};
-    if (folder.empty()) {
+    // <cstdio> is not the C library's, so its absence points to the sysroot only if the whole folder is absent.
+    const bool lacks_cstdio = reports_missing_cstdio(built_.step.output);
+    if (lacks_cstdio && (sysroot_.folder.empty() || sysroot_.exists))
+      return std::nullopt;
+    if (sysroot_.folder.empty())
+      return target_lacks("missing-sysroot", "No sysroot or SDK has the C library's headers and start files",
+                          "Install the C library or SDK of this target, or name it with --sysroot");
+    return bad_named_sysroot();
+  }
 
-      // Without the flags that select the target the program builds, and is of no use.
-      finding.culprits = find_culprits(compiler_, fails_);
-      if (says({"cstdio' file"}) ||
-          (!finding.culprits.empty() && !has_role(finding.culprits, FlagRole::selects_toolchain)))
-        return std::nullopt;
-      finding.message =
-          "No sysroot or SDK has the C library's headers and start files for " + target_in_question(finding);
-      return finding;
+  Finding bad_named_sysroot() const {
+    const Words& flag = sysroot_.flag;
+    const std::string_view origin = flag.empty() ? ", which SDKROOT names," : "";
+    const std::string_view fault = sysroot_.exists ? "lacks the C library's headers or start files" : "does not exist";
+    Finding finding{.code = "missing-sysroot",
+                    .message = format_text("The sysroot or SDK {}{} {}", sysroot_.folder, origin, fault),
+                    .culprits = flag,
+                    .fix = "Correct the path, or install the sysroot or SDK there"};
+    if (!flag.empty() && !fails_(without_flags(compiler_, flag))) {
+      finding.fix = format_text("Remove {} to use the compiler's own, or correct the path", quote_command(flag));
+      finding.fix_tested = true;
     }
-    if (says({"cstdio' file"}) && file_state(folder).kind == FileState::Kind::folder)
-      return std::nullopt;
-    finding.message =
-        "The sysroot or SDK " + folder + (flag.empty() ? ", which SDKROOT names," : "") +
-        (file_state(folder).kind == FileState::Kind::folder ? " lacks the C library's headers or start files"
-                                                            : " does not exist");
-    finding.culprits = flag;
-    finding.fix_tested = !flag.empty() && !fails_(without_flags(compiler_, flag));
-    finding.fix = finding.fix_tested
-                      ? "Remove " + quote_command(flag) + " to use the compiler's own, or correct the path"
-                      : "Correct the path, or install the sysroot or SDK there";
     return finding;
   }
 
-  /// Flags that make Clang take the C++ library from `folder`, such as /usr/lib/gcc/x86_64-linux-gnu/12.
-  static std::vector<Words> ways_to_select(const std::string& folder) {
-    const fs::path path = to_path(folder).lexically_normal();
-    const std::string version = path_text(path.filename());
-    const std::string triple = path_text(path.parent_path().filename());
-    const std::string headers = path_text((path / "../../../../include").lexically_normal());
-    return {{"--gcc-install-dir=" + path_text(path)},
-            {"-isystem", headers + "/c++/" + version, "-isystem", headers + "/" + triple + "/c++/" + version,
-             "-isystem", headers + "/c++/" + version + "/" + triple, "-L" + path_text(path)}};
-  }
-
+  /// Clang picks the newest GCC folder that it finds, even if only that GCC's C compiler is installed.
   std::optional<Finding> missing_cxx_library() const {
-    if (compiler_.language != Language::cxx || compiler_.id != "clang" ||
-        has_word(compiler_.user_flags(), "-stdlib=libc++") || has_word(compiler_.user_flags(), "-nostdinc++") ||
-        !says({"'cstdio' file not found", "-lstdc++"}))
+    if (!borrows_libstdcxx(compiler_) || !reports_missing_libstdcxx(built_.step.output))
       return std::nullopt;
-    const ToolResult versions = tested_.invoker.query(compiler_, concat(compiler_.user_flags(), {"-v"}));
-    std::string selected;
-    std::vector<Words> remedies;
-    for (const std::string_view line : split_lines(versions.step.output)) {
-      const std::string folder(trim(line.substr(line.find(':') + 1)));
-      if (line.starts_with("Selected GCC installation:"))
-        selected = path_text(to_path(folder).lexically_normal());
-      if (line.starts_with("Found candidate GCC installation:"))
-        for (const Words& way : ways_to_select(folder))
-          remedies.push_back(way);
-    }
-    if (selected.empty())
-      return missing_target_cxx_library();
+    const ToolResult verbose = tested_.invoker.query(compiler_, concat(compiler_.user_flags(), {"-v"}));
+    const GccInstallations installations = read_gcc_installations(verbose.step.output);
+    if (installations.selected.empty())
+      return target_lacks("no-cxx-library", "There is no C++ library",
+                          "Install the C++ library of this target into its sysroot or SDK");
+
+    const std::string selected = path_text(to_path(installations.selected).lexically_normal());
     const std::string version = path_text(to_path(selected).filename());
-    const std::string install = "install the libstdc++ of GCC " + version + " (Debian: libstdc++-" + version + "-dev)";
+    const std::string install = format_text("install the libstdc++ of GCC {0} (Debian: libstdc++-{0}-dev)", version);
     Finding finding{.code = "no-cxx-library",
-                    .message = "Clang picked the GCC folder " + selected + ", which has no C++ library",
+                    .message = format_text("Clang picked the GCC folder {}, which has no C++ library", selected),
                     .culprits = find_culprits(compiler_, fails_),
                     .fix = "Either remove that folder, or " + install,
-                    .evidence = "Selected GCC installation: " + selected + "\n"};
-    remedies.push_back({"-stdlib=libc++"});
-    if (try_adding(finding, compiler_, remedies, fails_) || blame_flags(finding, compiler_, fails_))
+                    .evidence = format_text("Selected GCC installation: {}\n", selected)};
+    std::vector<Words> additions;
+    for (const std::string& folder : installations.candidates)
+      for (const Words& way : ways_to_select_gcc(folder))
+        additions.push_back(way);
+    additions.push_back({"-stdlib=libc++"});
+    if (try_adding(finding, compiler_, additions, fails_) || blame_flags(finding, compiler_, fails_))
       finding.fix += "; or " + install;
     return finding;
   }
 
   std::optional<Finding> old_assembler() const {
-    if (failing_stage(built_.step, compiler_) != "assembler")
+    if (tool_that_failed(built_.step, compiler_) != FailingTool::assembler)
       return std::nullopt;
     Finding finding{.code = "old-assembler",
                     .message =
                         "The assembler refuses what the compiler gives it, so it is probably older than the compiler",
-                    .fix = "Install newer binutils, or point the compiler at them with -B"};
+                    .fix = old_assembler_fix};
     blame_flags(finding, compiler_, fails_);
+    // If it refuses an option that the user passes to it, its age is not the cause.
     const auto is_for_assembler = [](const std::string& flag) {
       return starts_with_any(flag, {"-Wa,", "-Xassembler"});
     };
@@ -183,6 +201,7 @@ private:
   const Compiler& compiler_;
   std::string source_;
   ToolResult built_;
+  NamedSysroot sysroot_;
   FaultTest fails_;
 };
 
@@ -197,9 +216,10 @@ Sanity diagnose_sanity(const ToolchainUnderTest& tested) {
     } else {
       for (Finding& finding : sanity.findings)
         if (finding.code == "broken-toolchain")
-          finding.message += " (stage: " + failing_stage(failed_step(finding), compiler) + ")";
+          finding.message += stage_remark(failed_step(finding), compiler);
     }
     whole.health = std::max(whole.health, sanity.health);
+    // The compilers usually share a toolchain, and so its faults.
     for (Finding& finding : sanity.findings) {
       const auto same_cause = [&](const Finding& earlier) {
         const bool is_consequence = earlier.code == "missing-sysroot" && finding.code == "no-cxx-library";

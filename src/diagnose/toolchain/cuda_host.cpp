@@ -1,21 +1,25 @@
+// Each CUDA release refuses host compilers that are newer than it knows. This finds an installed one that it takes.
+#include "base/format.hpp"
 #include "base/host.hpp"
-#include "diagnose/toolchain/examinations.hpp"
-#include "diagnose/wording.hpp"
+#include "diagnose/toolchain/passes.hpp"
 #include "toolchain/flags.hpp"
 #include "toolchain/messages.hpp"
+#include "toolchain/messages/symptoms.hpp"
 
 namespace buildprobe {
 namespace {
 
+/// The range of N in the names g++-N and clang++-N that are looked for. It only has to cover what may be installed.
 constexpr int newest_host_version = 24;
 constexpr int oldest_host_version = 6;
 
-Words installed_host_compilers() {
+/// In the order in which to try them: GCC before Clang, and the newest first.
+Words installed_host_compilers(const WorkingContext& context) {
   Words names{"g++"};
   for (const char* family : {"g++-", "clang++-"})
     for (int version = newest_host_version; version >= oldest_host_version; --version)
       names.push_back(family + std::to_string(version));
-  std::erase_if(names, [](const std::string& name) { return !find_program(name); });
+  std::erase_if(names, [&](const std::string& name) { return !find_program(name, context); });
   return names;
 }
 
@@ -33,16 +37,17 @@ Findings check_cuda_host(const ToolchainUnderTest& tested) {
   };
   const ToolResult refusal = attempt(nvcc.user_flags(), Depth::preprocess);
   const std::string line = decisive_line(refusal.step.output);
-  if (refusal.ok() || !contains(line, "unsupported") || !contains(line, "version"))
+  if (refusal.ok() || !reports_unsupported_host_compiler(line))
     return {};
   const Words host = filter_flags(nvcc.user_flags(), [](const Words& group) { return group[0].starts_with("-ccbin"); });
+  const std::string host_name = host.empty() ? "" : ", " + host.back();
   Finding finding{.code = "cuda-host-compiler",
-                  .message = "nvcc " + nvcc.version + " refuses its host compiler" +
-                             (host.empty() ? "" : ", " + host.back()) + " (stage: compiler)",
+                  .message =
+                      format_text("nvcc {} refuses its host compiler{} (stage: compiler)", nvcc.version, host_name),
                   .fix = "Set CUDAHOSTCXX to a compiler that this CUDA release supports",
                   .evidence = line,
                   .reproduce = script_for(nvcc, source, nvcc.user_flags(), std::nullopt)};
-  for (const std::string& name : installed_host_compilers())
+  for (const std::string& name : installed_host_compilers(nvcc.context))
     if (attempt(concat(flags_except(nvcc.user_flags(), host), {"-ccbin", name}), Depth::object).ok()) {
       finding.fix = "Set CUDAHOSTCXX=" + name;
       finding.fix_tested = true;

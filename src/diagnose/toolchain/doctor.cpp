@@ -1,7 +1,11 @@
+// One fault upsets many tests: if no program starts, every probe that runs one fails too. To report causes rather than
+// their effects, the passes go in stages, and a stage is left out if an earlier one explains why it would fail: first
+// whether anything builds, then whether it starts, then everything else.
 #include "diagnose/toolchain/doctor.hpp"
 
 #include "base/error.hpp"
-#include "diagnose/toolchain/examinations.hpp"
+#include "base/format.hpp"
+#include "diagnose/toolchain/passes.hpp"
 #include "exec/parallel.hpp"
 
 #include <algorithm>
@@ -15,7 +19,15 @@ void take_findings(Findings& findings, const Findings& more) {
 
 bool is_named_baseline(const std::string& baseline) { return !baseline.empty() && baseline != "native"; }
 
-/// Flags that were blamed once are not blamed for each of their other effects. Notes add no weight, and stay.
+void require_baseline_for_target(const ToolchainUnderTest& tested, const std::string& baseline) {
+  baseline_features(tested.catalog, baseline); // Throws if there is no such baseline.
+  const std::string& arch = tested.toolchain.target.arch;
+  if (arch != "unknown" && !has_word(tested.catalog.baselines.at(baseline).arch, arch))
+    throw InputError(format_text("the baseline {} is not for this target, {}", baseline, arch));
+}
+
+/// Of the findings that blame the same flags, keeps the most severe. One about the baseline always stays, because the
+/// user asked for it.
 Findings without_repeated_culprits(Findings findings) {
   sort_findings(findings);
   Findings kept;
@@ -30,9 +42,9 @@ Findings without_repeated_culprits(Findings findings) {
 
 } // namespace
 
-Findings examine_targets(const ToolchainUnderTest& tested, const std::string& baseline) {
+Findings find_target_faults(const ToolchainUnderTest& tested, const std::string& baseline) {
   Findings findings = check_same_target(tested);
-  // A project may use only one of the two languages.
+  // It is no error for a project that uses only one of the languages.
   for (Finding& finding : findings)
     finding.severity = Severity::warning;
   if (is_named_baseline(baseline))
@@ -40,17 +52,14 @@ Findings examine_targets(const ToolchainUnderTest& tested, const std::string& ba
   return findings;
 }
 
-Findings examine_toolchain(const ToolchainUnderTest& tested, const std::string& baseline) {
-  if (is_named_baseline(baseline)) {
-    baseline_features(tested.catalog, baseline);
-    if (!has_word(tested.catalog.baselines.at(baseline).arch, tested.toolchain.target.arch) &&
-        tested.toolchain.target.arch != "unknown")
-      throw InputError("the baseline " + baseline + " is not for this target, " + tested.toolchain.target.arch);
-  }
+Findings find_toolchain_faults(const ToolchainUnderTest& tested, const std::string& baseline) {
+  const std::string level = is_named_baseline(baseline) ? baseline : "";
+  if (!level.empty())
+    require_baseline_for_target(tested, level);
   const Sanity sanity = diagnose_sanity(tested);
   Findings findings = sanity.findings;
   const Findings other_target = check_same_target(tested);
-  const Findings above = is_named_baseline(baseline) ? check_baseline(tested, baseline) : Findings{};
+  const Findings above = level.empty() ? Findings{} : check_baseline(tested, level);
   take_findings(findings, other_target);
   take_findings(findings, above);
   if (sanity.health != Sanity::Health::sound || !other_target.empty())
@@ -58,14 +67,16 @@ Findings examine_toolchain(const ToolchainUnderTest& tested, const std::string& 
 
   const Findings start = check_start(tested);
   take_findings(findings, start);
-  const std::string level = is_named_baseline(baseline) ? baseline : "";
   std::vector<std::function<Findings()>> passes{[&] { return check_assembler(tested); },
                                                 [&] { return check_cuda_host(tested); },
                                                 [&] { return check_cancelled_features(tested, level); }};
-  // Where nothing starts, every probe that runs would only fail for the same reason.
-  if (start.empty() || start.front().severity == Severity::note)
-    passes.insert(passes.end(), {[&] { return run_checkups(tested); }, [&] { return check_cxx_runtime(tested); },
-                                 [&] { return above.empty() ? check_cpu(tested, level) : Findings{}; }});
+  const bool start_failed = !start.empty() && start.front().severity != Severity::note;
+  if (!start_failed) {
+    passes.emplace_back([&] { return check_probe_rules(tested); });
+    passes.emplace_back([&] { return check_cxx_runtime(tested); });
+    if (above.empty())
+      passes.emplace_back([&] { return check_cpu(tested, level); });
+  }
   std::vector<Findings> results(passes.size());
   parallel_for(passes.size(), tested.invoker.settings().jobs,
                [&](std::size_t index) { results[index] = passes[index](); });

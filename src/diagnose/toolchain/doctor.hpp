@@ -5,10 +5,10 @@
 namespace buildprobe {
 
 /// All that `doctor` looks for. `baseline` is a name, "native" or empty.
-Findings examine_toolchain(const ToolchainUnderTest& tested, const std::string& baseline);
+Findings find_toolchain_faults(const ToolchainUnderTest& tested, const std::string& baseline);
 
-/// The part that matters to every `run`, and costs nothing where all is well: C and C++ compilers with different
+/// The part that matters to every `run`, and costs nothing where all is well: compilers with different
 /// targets, and flags above a named baseline.
-Findings examine_targets(const ToolchainUnderTest& tested, const std::string& baseline);
+Findings find_target_faults(const ToolchainUnderTest& tested, const std::string& baseline);
 
 } // namespace buildprobe

@@ -1,45 +1,55 @@
 // Instruction sets that the compiler has and the assembler or the CPU has not.
+//
+// Neither gap shows in a trivial program. A new compiler with old binutils takes a flag, and fails only on code that
+// uses the new instructions; code built for a newer CPU dies only when it reaches one. So both passes ask the
+// instruction-set probes, which do use them, and read why they fail.
+#include "base/format.hpp"
 #include "base/host.hpp"
-#include "base/quote.hpp"
-#include "diagnose/toolchain/examinations.hpp"
+#include "diagnose/toolchain/passes.hpp"
 #include "diagnose/wording.hpp"
 #include "probe/engine.hpp"
+#include "toolchain/compilers.hpp"
 #include "toolchain/flags.hpp"
+#include "toolchain/messages/symptoms.hpp"
 
 #include <algorithm>
 
 namespace buildprobe {
 namespace {
 
+/// The message is the only place that lists them, so it names more than `features_in_message`.
+constexpr std::size_t refused_probes_in_message = 8;
+
 Results ask_variant(const ToolchainUnderTest& tested, const Toolchain& toolchain, const Words& questions) {
   return Engine(tested.invoker, toolchain, tested.catalog, tested.executor).answer(questions);
 }
 
 bool has_separate_assembler(const Compiler& compiler) {
-  return compiler.id == "gcc" || has_word(compiler.user_flags(), "-fno-integrated-as") ||
+  return info_of(compiler).has_external_assembler || has_word(compiler.user_flags(), "-fno-integrated-as") ||
          has_word(compiler.user_flags(), "-no-integrated-as");
 }
 
 /// The first line of `as --version`, with the path.
 std::string assembler_identity(const ToolchainUnderTest& tested, const Compiler& compiler) {
   const ToolResult asked = tested.invoker.query(compiler, concat(compiler.user_flags(), {"-print-prog-name=as"}));
-  const std::optional<fs::path> program = find_program(trim(asked.printed));
+  const std::optional<fs::path> program = find_program(trim(asked.printed), compiler.context);
   if (!program)
     return {};
-  const Outcome version = tested.invoker.execute({.words = {path_text(*program), "--version"}});
-  return path_text(*program) + ": " + version.output.substr(0, version.output.find('\n')) + "\n";
+  const Outcome version =
+      tested.invoker.execute({.words = {path_text(*program), "--version"}, .inherited = compiler.context.environment});
+  return format_text("{}: {}\n", path_text(*program), version.output.substr(0, version.output.find('\n')));
 }
 
 } // namespace
 
 std::vector<Words> other_assemblers(const Compiler& compiler) {
   std::vector<Words> ways;
-  if (compiler.id != "gcc")
+  if (!info_of(compiler).has_external_assembler)
     ways.push_back({"-fintegrated-as"});
-  Words folders = split_search_path(environment_variable("PATH").value_or(""));
-  append_new(folders, {"/usr/" + compiler.triple + "/bin"});
+  Words folders = split_search_path(compiler.context.environment.get("PATH").value_or(""));
+  append_new(folders, {format_text("/usr/{}/bin", compiler.triple)}); // Where cross binutils are installed.
   for (const std::string& folder : folders)
-    if (file_state(folder + "/as").executable)
+    if (file_state(compiler.context.resolve(folder + "/as")).executable)
       ways.push_back({"-B" + folder});
   return ways;
 }
@@ -63,18 +73,20 @@ Findings check_assembler(const ToolchainUnderTest& tested) {
   Words refused;
   for (const auto& [id, result] : results)
     // A malformed operand is the compiler's fault, as in MinGW's AMX intrinsics, and no newer assembler would take it.
-    if (result.cause == Cause::assembler_rejects && !contains(result.reason, "is not a valid"))
+    if (result.cause == Cause::assembler_rejects && !reports_malformed_operand(result.reason))
       refused.push_back(id);
   if (refused.empty())
     return {};
   const Result& first = results.at(refused.front());
+  std::string refusal = first.reason;
+  if (!first.evidence.empty())
+    refusal = excerpt(first.evidence.back().output, lines_of_first_error);
   Finding finding{.code = "old-assembler",
-                  .message = "The assembler is older than the compiler, " + compiler.id + " " + compiler.version +
-                             ": it refuses the code for " + listing(refused, 8) +
-                             ", although the compiler takes the flags (stage: assembler)",
-                  .fix = "Install newer binutils, or point the compiler at them with -B",
-                  .evidence = assembler_identity(tested, compiler) +
-                              (first.evidence.empty() ? first.reason : excerpt(first.evidence.back().output, 6)),
+                  .message = format_text("The assembler is older than the compiler, {} {}: it refuses the code for {}, "
+                                         "although the compiler takes the flags (stage: assembler)",
+                                         compiler.id, compiler.version, listing(refused, refused_probes_in_message)),
+                  .fix = old_assembler_fix,
+                  .evidence = assembler_identity(tested, compiler) + refusal,
                   .reproduce = check_command(tested, compiler, {refused.front()})};
   const FaultTest refuses = [&](const Compiler& variant) {
     return assembled(variant, {refused.front()}).at(refused.front()).builds != Builds::yes;
@@ -92,7 +104,8 @@ Findings check_cpu(const ToolchainUnderTest& tested, const std::string& baseline
     const auto sets_cpu = [](const Words& group) { return starts_with_any(group[0], {"-m", "/arch:"}); };
     if (filter_flags(flags, sets_cpu).empty() || (tested.runs_directly() && has_word(flags, "-march=native")))
       continue;
-    // Each feature is tried alone, so that one that is missing does not fail the others.
+    // The probes, which are C, are built without the user's CPU flags. With them, each could use any of the enabled
+    // instruction sets, and one that the CPU lacks would fail them all.
     const Compiler& c = tested.toolchain.compilers.at(Language::c);
     const Words cpu_flags = without_roles(filter_flags(c.user_flags(), sets_cpu), {FlagRole::selects_toolchain});
     const Toolchain plain = tested.with(tested.identify(without_flags(c, cpu_flags)));
@@ -102,19 +115,20 @@ Findings check_cpu(const ToolchainUnderTest& tested, const std::string& baseline
         lacking.push_back(id);
     if (lacking.empty())
       continue;
-    const bool is_intended = !baseline.empty();
+    // Whoever names a baseline builds for other machines on purpose.
+    const Severity severity = baseline.empty() ? Severity::warning : Severity::note;
     Finding finding{.code = "cpu-lacks-feature",
-                    .severity = is_intended ? Severity::note : Severity::warning,
+                    .severity = severity,
                     .evidence = "this CPU cannot run " + join(lacking, " "),
-                    .reproduce =
-                        check_command(tested, plain.compilers.at(Language::c), {"runs(" + lacking.front() + ")"})};
+                    .reproduce = check_command(tested, plain.compilers.at(Language::c),
+                                               {format_text("runs({})", lacking.front())})};
     blame_flags(finding, compiler, [&](const Compiler& variant) {
       const Words targeted = targeted_features(tested.catalog, tested.identify(variant));
       return std::any_of(lacking.begin(), lacking.end(), [&](const std::string& id) { return has_word(targeted, id); });
     });
-    finding.message =
-        "The flags let all code use " + listing(lacking, 6) +
-        ", which this CPU lacks: tests and generators may die of an illegal instruction here (stage: CPU)";
+    finding.message = format_text("The flags let all code use {}, which this CPU lacks: tests and generators may die "
+                                  "of an illegal instruction here (stage: CPU)",
+                                  listing(lacking, features_in_message));
     return {finding};
   }
   return {};

@@ -1,11 +1,21 @@
 // Why a program that was built does not start.
+//
+// To a configure script all such failures look alike: every check that runs a program says no. We run the simplest
+// program and tell apart a folder that forbids execution, a CPU that lacks an instruction, and a loader that lacks a
+// library.
+//
+// A libstdc++ that is older at run time than at link time needs more, since small programs use only old symbols and
+// start all the same. We compare the symbol versions of the two libraries, and then prove the fault with a program
+// that refers to a function which only the newer one has.
 #include "base/error.hpp"
+#include "base/format.hpp"
 #include "base/host.hpp"
 #include "base/quote.hpp"
 #include "diagnose/audit/load_set.hpp"
-#include "diagnose/toolchain/examinations.hpp"
+#include "diagnose/toolchain/passes.hpp"
 #include "diagnose/wording.hpp"
 #include "toolchain/flags.hpp"
+#include "toolchain/messages/symptoms.hpp"
 
 #include <algorithm>
 #include <csignal>
@@ -14,12 +24,15 @@ namespace buildprobe {
 namespace {
 
 constexpr std::string_view cxx_runtime_name = "libstdc++.so.6";
+/// A loader says all in a line or two, and then repeats it for each further library.
+constexpr std::size_t lines_of_loader_error = 4;
 
 Outcome run_in_folder(const ToolchainUnderTest& tested, const Artifact& program, const fs::path& folder) {
   write_file(folder / "probe", *program.bytes, FileMode::program);
   return tested.invoker.execute({.words = {path_text(folder / "probe")}, .timeout = tested.invoker.settings().timeout});
 }
 
+/// Whether the program runs from a new folder `name` in `parent`, which is removed afterwards.
 bool allows_execution(const ToolchainUnderTest& tested, const Artifact& program, const fs::path& parent,
                       const fs::path& name) {
   std::error_code error;
@@ -38,19 +51,17 @@ std::optional<Finding> forbidden_execution(const ToolchainUnderTest& tested, con
     return std::nullopt;
   const ScratchFolder scratch;
   const Outcome outcome = run_in_folder(tested, program, scratch.path());
-  if (outcome.end != Outcome::End::not_started ||
-      !contains_any(outcome.errors, {"Permission denied", "not an executable"}))
+  if (outcome.end != Outcome::End::not_started || !reports_forbidden_execution(outcome.errors))
     return std::nullopt;
   const std::string parent = path_text(scratch.path().parent_path());
   Finding finding{.code = "cannot-execute",
                   .severity = Severity::error,
-                  .message = "The scratch folder " + parent +
-                             " forbids execution, as a noexec mount does, so every "
-                             "check that runs a program fails (stage: loader)",
+                  .message = format_text("The scratch folder {} forbids execution, as a noexec mount does, so every "
+                                         "check that runs a program fails (stage: loader)",
+                                         parent),
                   .fix = "Set TMPDIR to a folder that allows execution",
                   .evidence = replace_all(outcome.errors, path_text(scratch.path()), parent),
-                  .reproduce = "cp /bin/sh " + quote_shell(parent + "/probe") + " && " +
-                               quote_shell(parent + "/probe") + " -c :"};
+                  .reproduce = format_text("cp /bin/sh {0} && {0} -c :", quote_shell(parent + "/probe"))};
   for (const fs::path& other : {fs::path("/tmp"), fs::path("/var/tmp"), user_cache_folder().value_or("/dev/shm")})
     if (allows_execution(tested, program, other, scratch.path().filename())) {
       finding.fix = "Set TMPDIR=" + quote_shell(path_text(other));
@@ -60,43 +71,60 @@ std::optional<Finding> forbidden_execution(const ToolchainUnderTest& tested, con
   return finding;
 }
 
+/// The folders that the user's -L flags name, in order and absolute.
+Words library_folders(const ToolchainUnderTest& tested, const Words& flags) {
+  constexpr std::string_view option = "-L";
+  Words folders;
+  for (const Words& group : group_flags(flags))
+    if (group[0].starts_with(option)) {
+      const Words anchored = anchor_paths({join(group, "")}, tested.toolchain.folder);
+      folders.push_back(anchored[0].substr(option.size()));
+    }
+  return folders;
+}
+
+/// What the program printed to standard error, and how it ended if it started at all.
+std::string errors_and_end(const Outcome& outcome) {
+  if (outcome.end == Outcome::End::not_started)
+    return outcome.errors;
+  const std::string_view end = outcome.end == Outcome::End::signalled ? "signal" : "exit";
+  return format_text("{}{} {}", outcome.errors, end, outcome.code);
+}
+
 Finding failed_start(const ToolchainUnderTest& tested, const Compiler& compiler, const Outcome& outcome) {
   const std::string source = tested.simplest_program(compiler);
   const bool signalled = outcome.end == Outcome::End::signalled;
   Finding finding{
       .code = "crash", .severity = Severity::error, .reproduce = script_for(tested, compiler, source, true)};
   finding.message = "The simplest program builds, and fails when it runs (stage: program)";
-  if ((signalled && outcome.code == SIGILL) || contains_any(outcome.errors, {"Illegal instruction", "CPU ISA level"})) {
+  if ((signalled && outcome.code == SIGILL) || reports_illegal_instruction(outcome.errors)) {
     finding.code = "cpu-lacks-feature";
     finding.message = "The simplest program builds, and dies of an instruction that this CPU lacks (stage: CPU)";
-  } else if (outcome.end == Outcome::End::not_started ||
-             contains_any(outcome.errors, {"loading shared librar", "not found (required by", "symbol lookup error",
-                                           "dyld", "Could not open", "Error relocating"})) {
+  } else if (outcome.end == Outcome::End::not_started || reports_load_failure(outcome.errors)) {
     finding.code = "loader-fails";
     finding.message = "The simplest program builds, and cannot be loaded (stage: loader)";
   }
-  finding.evidence = excerpt(outcome.errors + (outcome.end == Outcome::End::not_started
-                                                   ? ""
-                                                   : (signalled ? "signal " : "exit ") + std::to_string(outcome.code)));
+  finding.evidence = excerpt(errors_and_end(outcome));
   const FaultTest fails_to_start = [&](const Compiler& variant) {
     const ToolResult built = tested.build(variant, source);
     return built.ok() && !tested.run(built.artifact).succeeded();
   };
   blame_flags(finding, compiler, fails_to_start);
-  std::vector<Words> run_paths;
-  for (const Words& group : group_flags(concat(compiler.flags, compiler.link_flags)))
-    if (group[0].starts_with("-L") && finding.code == "loader-fails")
-      run_paths.push_back(
-          {"-Wl,-rpath," + anchor_paths({"-L" + join(group, "").substr(2)}, tested.toolchain.folder)[0].substr(2)});
-  try_adding(finding, compiler, run_paths, fails_to_start);
+  if (finding.code == "loader-fails") {
+    // -L tells only the linker where a library is. The loader needs a run path to the same folder.
+    std::vector<Words> run_paths;
+    for (const std::string& folder : library_folders(tested, concat(compiler.flags, compiler.link_flags)))
+      run_paths.push_back({"-Wl,-rpath," + folder});
+    try_adding(finding, compiler, run_paths, fails_to_start);
+  }
   return finding;
 }
 
+/// The path of the libstdc++ that the linker takes: one in a -L folder comes before the compiler's own.
 std::string linked_cxx_runtime(const ToolchainUnderTest& tested, const Compiler& compiler) {
   const Words flags = anchor_paths(concat(compiler.user_flags(), compiler.link_flags), tested.toolchain.folder);
-  for (const Words& group : group_flags(flags))
-    if (const std::string path = join(group, "").substr(std::min<std::size_t>(2, group[0].size())) + "/libstdc++.so";
-        group[0].starts_with("-L") && sniff_format(path))
+  for (const std::string& folder : library_folders(tested, flags))
+    if (const std::string path = folder + "/libstdc++.so"; sniff_format(path))
       return path;
   return std::string(trim(tested.invoker.query(compiler, concat(flags, {"-print-file-name=libstdc++.so"})).printed));
 }
@@ -112,20 +140,30 @@ std::optional<Binary> loaded_cxx_runtime(const ToolchainUnderTest& tested, const
   LoadSet set{{.binary = tools.read(path_text(program)).front()}};
   load_dependencies(set, tools, {});
   const Loaded* runtime = set.front().found[std::string(cxx_runtime_name)];
-  return runtime == nullptr ? std::nullopt : std::optional(runtime->binary);
+  if (runtime == nullptr)
+    return std::nullopt;
+  return runtime->binary;
 }
 
-/// A function of the newest version that `loaded` lacks, and that version; empty if it lacks none.
-std::pair<std::string, std::string> newest_missing_function(const Binary& linked, const Binary& loaded) {
-  std::pair<std::string, std::string> newest;
+struct VersionedFunction {
+  std::string name;    ///< Mangled.
+  std::string version; ///< Such as GLIBCXX_3.4.30.
+};
+
+/// A function of the newest symbol version that `linked` has and `loaded` lacks; empty if it lacks none. Of several,
+/// the first by name, so that the finding is the same in every run.
+VersionedFunction newest_missing_function(const Binary& linked, const Binary& loaded) {
+  VersionedFunction newest;
   const auto number = [](std::string_view version) { return version.substr(version.rfind('_') + 1); };
-  for (const auto& [name, versions] : linked.exports)
-    if (versions.size() == 1 && versions[0].starts_with("GLIBCXX_") && name.starts_with("_ZN") &&
-        !loaded.versions.contains(versions[0])) {
-      const int order = newest.second.empty() ? 1 : compare_versions(number(versions[0]), number(newest.second));
-      if (order > 0 || (order == 0 && name < newest.first))
-        newest = {name, versions[0]};
-    }
+  for (const auto& [name, versions] : linked.exports) {
+    // Only a symbol with a single version is sure to be bound to that one.
+    if (versions.size() != 1 || !versions[0].starts_with("GLIBCXX_") || !name.starts_with("_ZN") ||
+        loaded.versions.contains(versions[0]))
+      continue;
+    const int order = newest.version.empty() ? 1 : compare_versions(number(versions[0]), number(newest.version));
+    if (order > 0 || (order == 0 && name < newest.name))
+      newest = {name, versions[0]};
+  }
   return newest;
 }
 
@@ -137,27 +175,32 @@ Findings compare_cxx_runtimes(const ToolchainUnderTest& tested, const Compiler& 
   std::error_code error;
   if (!loaded || !sniff_format(linked_path) || fs::equivalent(to_path(linked_path), to_path(loaded->path), error))
     return {};
-  const auto [function, version] = newest_missing_function(tools.read(linked_path).front(), *loaded);
-  const std::string source = "extern \"C\" void " + function + "();\nvoid (*volatile used)() = " + function +
-                             ";\nint main() { return !used; }";
-  const ToolResult built = function.empty() ? ToolResult{} : tested.build(compiler, source);
-  const Outcome outcome = built.ok() ? tested.run(built.artifact) : Outcome{};
-  if (!built.ok() || outcome.succeeded())
+  const VersionedFunction missing = newest_missing_function(tools.read(linked_path).front(), *loaded);
+  if (missing.name.empty())
+    return {};
+  const std::string source = format_text(
+      "extern \"C\" void {0}();\nvoid (*volatile used)() = {0};\nint main() {{ return !used; }}", missing.name);
+  const ToolResult built = tested.build(compiler, source);
+  if (!built.ok())
+    return {};
+  const Outcome outcome = tested.run(built.artifact);
+  if (outcome.succeeded())
     return {};
   const std::string folder = path_text(fs::canonical(to_path(linked_path), error).parent_path());
   Finding finding{.code = "old-cxx-runtime",
                   .severity = Severity::error,
-                  .message = "Programs load " + loaded->path +
-                             ", which is older than the libstdc++ that they are linked "
-                             "with: it lacks " +
-                             version + " (stage: loader)",
-                  .fix = "Put " + folder + " first in the loader's search path, or link with -static-libstdc++",
-                  .evidence = excerpt(outcome.errors, 4),
+                  .message = format_text("Programs load {}, which is older than the libstdc++ that they are linked "
+                                         "with: it lacks {} (stage: loader)",
+                                         loaded->path, missing.version),
+                  .fix =
+                      format_text("Put {} first in the loader's search path, or link with -static-libstdc++", folder),
+                  .evidence = excerpt(outcome.errors, lines_of_loader_error),
                   .reproduce = script_for(tested, compiler, source, true)};
   const FaultTest fails_to_load = [&](const Compiler& variant) {
     const ToolResult again = tested.build(variant, source);
     return !again.ok() || !tested.run(again.artifact).succeeded();
   };
+  // LD_LIBRARY_PATH overrides a run path of the new kind, but not the old kind that --disable-new-dtags gives.
   if (!blame_flags(finding, compiler, fails_to_load))
     try_adding(finding, compiler,
                {{"-Wl,-rpath," + folder}, {"-Wl,--disable-new-dtags,-rpath," + folder}, {"-static-libstdc++"}},
@@ -193,11 +236,15 @@ Findings check_start(const ToolchainUnderTest& tested) {
       continue;
     if (std::optional<Finding> finding = forbidden_execution(tested, built.artifact))
       return {std::move(*finding)};
-    if (const Outcome outcome = tested.run(built.artifact); !outcome.succeeded()) {
-      const Findings old_runtime = compiler.language == Language::cxx ? check_cxx_runtime(tested) : Findings{};
-      const bool is_explained = !old_runtime.empty() && old_runtime.front().severity == Severity::error;
-      return is_explained ? old_runtime : Findings{failed_start(tested, compiler, outcome)};
+    const Outcome outcome = tested.run(built.artifact);
+    if (outcome.succeeded())
+      continue;
+    if (compiler.language == Language::cxx) {
+      Findings old_runtime = check_cxx_runtime(tested);
+      if (!old_runtime.empty() && old_runtime.front().severity == Severity::error)
+        return old_runtime;
     }
+    return {failed_start(tested, compiler, outcome)};
   }
   return {};
 }

@@ -1,7 +1,13 @@
-// What the compilers target under the user's flags, read from their macros.
+// Flags that make the compilers target something other than the user meant.
+//
+// What a flag such as -march=haswell or -mno-sse4 implies depends on the compiler, its version and the flags around it,
+// so we keep no table of that. The compiler's predefined macros say which machine and which instruction sets it makes
+// code for. Every pass here preprocesses under variants of the flags and compares those macros; none builds a program.
+#include "base/format.hpp"
 #include "base/quote.hpp"
-#include "diagnose/toolchain/examinations.hpp"
+#include "diagnose/toolchain/passes.hpp"
 #include "diagnose/wording.hpp"
+#include "model/language.hpp"
 #include "toolchain/flags.hpp"
 #include "toolchain/identity.hpp"
 
@@ -17,14 +23,18 @@ bool same_machine(const Target& left, const Target& right) {
 }
 
 std::string target_in_words(const Target& target) {
-  return target.arch + " " + target.os + (target.libc == "unknown" ? "" : " " + target.libc);
+  Words words{target.arch, target.os};
+  if (target.libc != "unknown")
+    words.push_back(target.libc);
+  return join(words, " ");
 }
 
 std::string macro_dump_command(const Compiler& compiler) {
   return quote_command(concat(concat(compiler.program, compiler.user_flags()),
-                              {"-dM", "-E", "-x", compiler.language == Language::c ? "c" : "c++", "/dev/null"}));
+                              {"-dM", "-E", "-x", info_of(compiler.language).driver_name, "/dev/null"}));
 }
 
+/// A shell command that shows whether the compiler defines the macros of an instruction set.
 std::string macro_search_command(const ToolchainUnderTest& tested, const Compiler& compiler,
                                  const std::string& feature) {
   std::string command = macro_dump_command(compiler) + " | grep -w";
@@ -43,80 +53,118 @@ Words words_except(Words words, const Words& others) {
   return words;
 }
 
+/// Whether the flag may turn instruction sets on or off.
 bool is_cpu_flag(const Words& group) {
   return role_of(group) == FlagRole::other && starts_with_any(group[0], {"-m", "/arch:", "-arch:"}) &&
          !starts_with_any(group[0], {"-mtune=", "-mllvm", "-mmacos"});
 }
 
+/// The compiler with `flags` in place of the user's CPU flags.
 Compiler with_cpu_flags(const Compiler& compiler, const Words& flags) {
   Compiler variant = without_flags(compiler, filter_flags(compiler.user_flags(), is_cpu_flag));
   append(variant.flags, flags);
   return variant;
 }
 
-/// Retargets the compiler that `other` is not, by removing its flags or by adding the other's.
+/// Looks for flags of `compiler` without which it has the target of `other`. Returns whether it found a fix.
 bool blame_target(Finding& finding, const ToolchainUnderTest& tested, const Compiler& compiler, const Compiler& other) {
   const FaultTest differs = [&](const Compiler& variant) {
     return !same_machine(tested.identify(variant).target, other.target);
   };
   if (!blame_flags(finding, compiler, differs))
     return false;
-  finding.fix += compiler.language == Language::c ? " from the C flags, or give it to C++ too"
-                                                  : " from the C++ flags, or give it to C too";
+  finding.fix += format_text(" from the {} flags, or give it to {} too", info_of(compiler.language).title,
+                             info_of(other.language).title);
   return true;
 }
 
-void try_sibling(Finding& finding, const ToolchainUnderTest& tested, const Compiler& c, Compiler cxx) {
-  for (const Words& command : sibling_commands(concat(c.program, c.arguments), Language::cxx)) {
+/// Tries the compiler that was installed with `first`, such as g++-12 with gcc-12, in the place of `other`.
+void try_sibling(Finding& finding, const ToolchainUnderTest& tested, const Compiler& first, Compiler other) {
+  for (const Words& command : sibling_commands(concat(first.program, first.arguments), other.language)) {
     std::string missing;
-    const Compiler sibling = locate_compiler(Language::cxx, command, missing);
-    cxx.program = sibling.program;
-    cxx.arguments = sibling.arguments;
-    if (missing.empty() && same_machine(tested.identify(cxx).target, c.target)) {
-      finding.fix = "Use the C compiler's sibling: CXX=" + quote_shell(quote_command(command));
+    const Compiler sibling = locate_compiler(other.language, command, missing);
+    other.program = sibling.program;
+    other.arguments = sibling.arguments;
+    if (missing.empty() && same_machine(tested.identify(other).target, first.target)) {
+      finding.fix = format_text("Use the {} compiler's sibling: {}={}", info_of(first.language).title,
+                                info_of(other.language).compiler_variable, quote_shell(quote_command(command)));
       finding.fix_tested = true;
       return;
     }
   }
 }
 
+std::string command_and_target(const Compiler& compiler) {
+  return format_text("{}: {}", quote_command(concat(compiler.program, compiler.user_flags())),
+                     target_in_words(compiler.target));
+}
+
+Finding different_targets(const ToolchainUnderTest& tested, const Compiler& first, const Compiler& other) {
+  const LanguageInfo& first_language = info_of(first.language);
+  const LanguageInfo& other_language = info_of(other.language);
+  Finding finding{
+      .code = "different-targets",
+      .severity = Severity::error,
+      .message = format_text(
+          "The {} compiler targets {} and the {} compiler {}, so their objects do not belong in one program",
+          first_language.title, target_in_words(first.target), other_language.title, target_in_words(other.target)),
+      .fix = format_text("Set {} and {} to compilers of one toolchain, with the same target flags",
+                         first_language.compiler_variable, other_language.compiler_variable),
+      .evidence = format_text("{}\n{}", command_and_target(first), command_and_target(other)),
+      .reproduce = format_text("diff <({} | sort) <({} | sort)", macro_dump_command(first), macro_dump_command(other))};
+  if (!blame_target(finding, tested, first, other) && !blame_target(finding, tested, other, first))
+    try_sibling(finding, tested, first, other);
+  return finding;
+}
+
+/// Why an instruction set was on, to follow "which". `enabler` is the user's flag that turned it on, if one did.
+std::string origin_of_feature(const Words& enabler, const std::string& baseline) {
+  if (!enabler.empty())
+    return quote_command(enabler) + " enabled";
+  if (baseline.empty())
+    return "the compiler enables by default";
+  return format_text("the baseline {} has", baseline);
+}
+
+/// Gives the compiler the user's CPU flags one more at a time, and reports the first that turns off an instruction set
+/// which no later flag turns on again.
 std::optional<Finding> first_cancellation(const ToolchainUnderTest& tested, const Compiler& compiler,
                                           const std::string& baseline) {
-  const std::vector<Words> groups = group_flags(filter_flags(compiler.user_flags(), is_cpu_flag));
-  if (groups.empty())
+  const Words cpu_flags = filter_flags(compiler.user_flags(), is_cpu_flag);
+  if (cpu_flags.empty())
     return std::nullopt;
-  const Words kept = targeted_features(tested.catalog, compiler);
+  const Words final_features = targeted_features(tested.catalog, compiler);
   const Words baseline_flags = baseline.empty() ? Words{} : tested.catalog.baselines.at(baseline).flags;
-  Words flags;
-  Words had = features_of(tested, with_cpu_flags(compiler, baseline_flags));
+  const auto features_under = [&](const Words& flags) {
+    return features_of(tested, with_cpu_flags(compiler, concat(baseline_flags, flags)));
+  };
+
+  Words flags_so_far;
+  Words before = features_under({});
   std::map<std::string, Words> enabled_by;
-  for (const Words& group : groups) {
-    append(flags, group);
-    const Words has = features_of(tested, with_cpu_flags(compiler, concat(baseline_flags, flags)));
-    for (const std::string& feature : words_except(has, had))
+  for (const Words& group : group_flags(cpu_flags)) {
+    append(flags_so_far, group);
+    const Words after = features_under(flags_so_far);
+    for (const std::string& feature : words_except(after, before))
       enabled_by[feature] = group;
-    Words lost = words_except(words_except(had, has), kept);
-    // Choosing an older CPU than the compiler's default is no accident.
+    Words lost = words_except(words_except(before, after), final_features);
+    // A flag such as -march=X or /arch:X that names an older CPU than the default is no accident. It counts only if it
+    // undoes another of the user's flags.
     if (contains_any(group[0], {"=", ":"}))
       std::erase_if(lost, [&](const std::string& feature) { return !enabled_by.contains(feature); });
-    had = has;
+    before = after;
     if (lost.empty())
       continue;
     const Words enabler = enabled_by[lost.front()];
-    const std::string source = !enabler.empty()   ? quote_command(enabler) + " enabled"
-                               : baseline.empty() ? "the compiler enables by default"
-                                                  : "the baseline " + baseline + " has";
-    Finding finding{.code = "cancelled-feature",
-                    .message = quote_command(group) + " cancels " + listing(lost, 6) + ", which " + source,
-                    .culprits = concat(enabler, group),
-                    .fix = "Remove " + quote_command(group),
-                    .evidence = "the compiler's macros do not show " + lost.front() + " under " +
-                                quote_command(compiler.user_flags()),
-                    .reproduce = macro_search_command(tested, compiler, lost.front())};
-    const Words others = flags_except(filter_flags(compiler.user_flags(), is_cpu_flag), group);
-    finding.fix_tested =
-        has_word(features_of(tested, with_cpu_flags(compiler, concat(baseline_flags, others))), lost.front());
-    return finding;
+    return Finding{.code = "cancelled-feature",
+                   .message = format_text("{} cancels {}, which {}", quote_command(group),
+                                          listing(lost, features_in_message), origin_of_feature(enabler, baseline)),
+                   .culprits = concat(enabler, group),
+                   .fix = "Remove " + quote_command(group),
+                   .fix_tested = has_word(features_under(flags_except(cpu_flags, group)), lost.front()),
+                   .evidence = format_text("the compiler's macros do not show {} under {}", lost.front(),
+                                           quote_command(compiler.user_flags())),
+                   .reproduce = macro_search_command(tested, compiler, lost.front())};
   }
   return std::nullopt;
 }
@@ -125,23 +173,14 @@ std::optional<Finding> first_cancellation(const ToolchainUnderTest& tested, cons
 
 Findings check_same_target(const ToolchainUnderTest& tested) {
   const std::vector<Compiler> compilers = tested.compilers();
-  if (compilers.size() < 2 || same_machine(compilers[0].target, compilers[1].target) ||
-      compilers[0].target.arch == "unknown" || compilers[1].target.arch == "unknown")
-    return {};
-  const Compiler& c = compilers[0];
-  const Compiler& cxx = compilers[1];
-  Finding finding{
-      .code = "different-targets",
-      .severity = Severity::error,
-      .message = "The C compiler targets " + target_in_words(c.target) + " and the C++ compiler " +
-                 target_in_words(cxx.target) + ", so their objects do not belong in one program",
-      .fix = "Set CC and CXX to compilers of one toolchain, with the same target flags",
-      .evidence = quote_command(concat(c.program, c.user_flags())) + ": " + target_in_words(c.target) + "\n" +
-                  quote_command(concat(cxx.program, cxx.user_flags())) + ": " + target_in_words(cxx.target),
-      .reproduce = "diff <(" + macro_dump_command(c) + " | sort) <(" + macro_dump_command(cxx) + " | sort)"};
-  if (!blame_target(finding, tested, c, cxx) && !blame_target(finding, tested, cxx, c))
-    try_sibling(finding, tested, c, cxx);
-  return {finding};
+  Findings findings;
+  for (const Compiler& other : compilers) {
+    const Compiler& first = compilers.front();
+    const bool both_are_known = first.target.arch != "unknown" && other.target.arch != "unknown";
+    if (both_are_known && !same_machine(first.target, other.target))
+      findings.push_back(different_targets(tested, first, other));
+  }
+  return findings;
 }
 
 Findings check_baseline(const ToolchainUnderTest& tested, const std::string& baseline) {
@@ -152,6 +191,7 @@ Findings check_baseline(const ToolchainUnderTest& tested, const std::string& bas
     if (!has_word(level.arch, compiler.target.arch) ||
         words_except(targeted_features(tested.catalog, compiler), allowed).empty())
       continue;
+    // Whatever the baseline's own flags enable is allowed too, even if the baseline does not list it.
     if (compiler.dialect == DialectId::gnu && !level.flags.empty())
       append_new(allowed, features_of(tested, with_cpu_flags(compiler, level.flags)));
     const Words above = words_except(targeted_features(tested.catalog, compiler), allowed);
@@ -161,14 +201,14 @@ Findings check_baseline(const ToolchainUnderTest& tested, const std::string& bas
       return !words_except(features_of(tested, variant), allowed).empty();
     };
     Finding finding{.code = "above-baseline",
-                    .evidence = "targeted, and not in " + baseline + ": " + join(above, " "),
+                    .evidence = format_text("targeted, and not in {}: {}", baseline, join(above, " ")),
                     .reproduce = macro_search_command(tested, compiler, above.front())};
     if (!blame_flags(finding, compiler, is_above) && !level.flags.empty())
       try_adding(finding, compiler, {level.flags}, is_above);
-    finding.message =
-        (finding.culprits.empty() ? "The compiler's default lets" : quote_command(finding.culprits) + " lets") +
-        " all code use " + listing(above, 6) + ", which the baseline " + baseline +
-        " lacks: it will die of an illegal instruction on such CPUs";
+    const std::string cause = finding.culprits.empty() ? "The compiler's default" : quote_command(finding.culprits);
+    finding.message = format_text("{} lets all code use {}, which the baseline {} lacks: it will die of an illegal "
+                                  "instruction on such CPUs",
+                                  cause, listing(above, features_in_message), baseline);
     if (findings.empty() || findings.front().culprits != finding.culprits)
       findings.push_back(std::move(finding));
   }
