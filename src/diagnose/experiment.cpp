@@ -87,8 +87,10 @@ bool try_adding(Finding& finding, const Compiler& compiler, const std::vector<Wo
   for (const Words& addition : additions) {
     const bool for_link = starts_with_any(addition.front(), {"-l", "-Wl,"});
     Compiler variant = compiler;
-    Words& extended = for_link ? variant.link_flags : variant.flags;
-    append(extended, addition);
+    if (for_link)
+      append(variant.link_flags, addition);
+    else
+      append(variant.flags, addition);
     if (shows_fault(variant))
       continue;
     const std::string_view where = for_link ? "link flags" : "flags";

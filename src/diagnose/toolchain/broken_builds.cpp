@@ -29,9 +29,10 @@ std::string stage_remark(const Step& step, const Compiler& compiler) {
 
 /// The step behind a finding of the sanity check, which tells a failed link only by the words of its message.
 Step failed_step(const Finding& finding) {
-  const bool at_link = contains_any(finding.message, {"Nothing links", "cannot link"});
-  const Stage stage = at_link ? Stage::link : Stage::compile;
-  return {.stage = stage, .output = finding.evidence};
+  Step step{.stage = Stage::compile, .output = finding.evidence};
+  if (contains_any(finding.message, {"Nothing links", "cannot link"}))
+    step.stage = Stage::link;
+  return step;
 }
 
 struct NamedSysroot {

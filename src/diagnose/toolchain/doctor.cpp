@@ -53,9 +53,11 @@ Findings find_target_faults(const ToolchainUnderTest& tested, const std::string&
 }
 
 Findings find_toolchain_faults(const ToolchainUnderTest& tested, const std::string& baseline) {
-  const std::string level = is_named_baseline(baseline) ? baseline : "";
-  if (!level.empty())
-    require_baseline_for_target(tested, level);
+  std::string level; // Empty for "native" too.
+  if (is_named_baseline(baseline)) {
+    require_baseline_for_target(tested, baseline);
+    level = baseline;
+  }
   const Sanity sanity = diagnose_sanity(tested);
   Findings findings = sanity.findings;
   const Findings other_target = check_same_target(tested);

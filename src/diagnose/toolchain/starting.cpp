@@ -87,8 +87,9 @@ Words library_folders(const ToolchainUnderTest& tested, const Words& flags) {
 std::string errors_and_end(const Outcome& outcome) {
   if (outcome.end == Outcome::End::not_started)
     return outcome.errors;
-  const std::string_view end = outcome.end == Outcome::End::signalled ? "signal" : "exit";
-  return format_text("{}{} {}", outcome.errors, end, outcome.code);
+  if (outcome.end == Outcome::End::signalled)
+    return format_text("{}signal {}", outcome.errors, outcome.code);
+  return format_text("{}exit {}", outcome.errors, outcome.code);
 }
 
 Finding failed_start(const ToolchainUnderTest& tested, const Compiler& compiler, const Outcome& outcome) {
