@@ -59,7 +59,8 @@ buildprobe_add_folder(frontends probe)
 buildprobe_add_folder(resolve model)
 buildprobe_add_folder(diagnose probe frontends)
 buildprobe_add_folder(emit toolchain)
-buildprobe_add_folder(cli diagnose emit frontends resolve)
+buildprobe_add_folder(pipeline diagnose emit resolve)
+buildprobe_add_folder(cli pipeline frontends)
 target_link_libraries(buildprobe_checks PUBLIC buildprobe_frontends)
 
 # It alone sees fmt's implementation.

@@ -1,125 +1,122 @@
+#include "base/format.hpp"
 #include "cli/commands.hpp"
-#include "cli/each_slice.hpp"
 #include "cli/session.hpp"
 #include "cli/terminal.hpp"
 #include "format/json.hpp"
 #include "model/names.hpp"
-#include "probe/identify.hpp"
-#include "probe/sanity.hpp"
+#include "pipeline/check.hpp"
 
 #include <algorithm>
 
 namespace buildprobe {
 namespace {
 
-int status_of_answer(const Result& result, bool must_run) {
+int status_of_answer(const std::string& question, const Result& result) {
+  const bool must_run = question.starts_with("runs(");
   if (result.has_error())
     return exit_status::broken;
   if (result.builds == Builds::no || result.runs == Runs::wrong || (must_run && result.runs == Runs::no))
     return exit_status::negative;
-  return result.builds == Builds::unknown || (must_run && result.runs == Runs::unknown) ? exit_status::undecided
-                                                                                        : exit_status::done;
+  if (result.builds == Builds::unknown || (must_run && result.runs == Runs::unknown))
+    return exit_status::undecided;
+  return exit_status::done;
 }
 
+/// That of the worst answer. The order is not that of the numbers.
 int status_of_answers(const Results& results) {
   for (const int status : {exit_status::broken, exit_status::negative, exit_status::undecided})
     for (const auto& [question, result] : results)
-      if (status_of_answer(result, question.starts_with("runs(")) == status)
+      if (status_of_answer(question, result) == status)
         return status;
   return exit_status::done;
 }
 
-/// `--json` has all of it.
 std::string value_on_one_line(const std::string& value) {
-  constexpr std::size_t longest = 2000;
-  return replace_all(value.substr(0, longest), "\n", " ") + (value.size() > longest ? "..." : "");
+  constexpr std::size_t longest = 2000; // About a screenful. `--json` has all of it.
+  std::string line = replace_all(value.substr(0, longest), "\n", " ");
+  if (value.size() > longest)
+    line += "...";
+  return line;
 }
 
-void print_answer(const std::string& question, const Result& result, std::size_t width) {
-  const int status = status_of_answer(result, question.starts_with("runs("));
-  const std::string verdict = result.builds != Builds::yes          ? name_of(result.builds)
-                              : result.runs == Runs::not_applicable ? "yes"
-                              : result.runs == Runs::yes            ? "yes, and runs"
-                              : result.runs == Runs::no             ? "builds, cannot run here"
-                              : result.runs == Runs::wrong          ? "builds, runs wrong"
-                              : result.runs == Runs::error          ? "builds, run failed"
-                                                                    : "builds, not run";
+std::string verdict_of_answer(const Result& result) {
+  if (result.builds != Builds::yes)
+    return name_of(result.builds);
+  switch (result.runs) {
+  case Runs::not_applicable: return "yes";
+  case Runs::yes: return "yes, and runs";
+  case Runs::no: return "builds, cannot run here";
+  case Runs::wrong: return "builds, runs wrong";
+  case Runs::error: return "builds, run failed";
+  case Runs::unknown: break;
+  }
+  return "builds, not run";
+}
+
+Style style_of_status(int status) {
+  switch (status) {
+  case exit_status::done: return Style::good;
+  case exit_status::undecided: return Style::caution;
+  default: return Style::bad;
+  }
+}
+
+/// The value, the flags and libraries that it takes, and the reason, as far as there are any.
+Words details_of_answer(const std::string& question, const Result& result) {
   Words details = concat(result.flags, result.link_flags);
+  // The answer to flag:-Wall need not repeat -Wall.
   if (question.ends_with(":" + join(details, " ")))
     details.clear();
   for (const std::string& library : result.libraries)
     details.push_back("-l" + library);
-  if (result.value)
-    details.insert(details.begin(), "= " + value_on_one_line(*result.value) + (details.empty() ? "" : ", with"));
-  if (!result.reason.empty())
-    details.push_back("(" + (result.cause == Cause::none ? "" : name_of(result.cause) + ": ") + result.reason + ")");
-  print(Stream::results, padded(question, width));
-  print(Stream::results, verdict,
-        status == exit_status::done        ? Style::good
-        : status == exit_status::undecided ? Style::caution
-                                           : Style::bad);
-  print(Stream::results, (details.empty() ? "" : "  " + join(details, " ")) + "\n");
+  if (result.value) {
+    std::string value = "= " + value_on_one_line(*result.value);
+    if (!details.empty())
+      value += ", with";
+    details.insert(details.begin(), value);
+  }
+  if (!result.reason.empty()) {
+    const std::string cause = result.cause == Cause::none ? "" : name_of(result.cause) + ": ";
+    details.push_back(format_text("({}{})", cause, result.reason));
+  }
+  return details;
 }
 
+void print_answer(const std::string& question, const Result& result, std::size_t width) {
+  print(Stream::results, padded(question, width));
+  print(Stream::results, verdict_of_answer(result), style_of_status(status_of_answer(question, result)));
+  if (const Words details = details_of_answer(question, result); !details.empty())
+    print(Stream::results, "  " + join(details, " "));
+  print(Stream::results, "\n");
+}
+
+/// In the order in which they were asked, and each once.
 void print_answers(const Words& asked, const Results& results) {
   std::size_t width = 0;
   for (const auto& entry : results)
-    width = std::max(width, std::min<std::size_t>(entry.first.size(), 40) + 2);
-  Results left = results;
-  for (const std::string& question : asked)
-    for (auto next = contains(question, ":") ? left.find(question) : left.begin(); next != left.end();) {
-      const bool matches = next->first == question || (!contains(question, ":") && !contains(next->first, ":") &&
-                                                       glob_matches(question, next->first));
-      if (matches)
-        print_answer(next->first, next->second, width);
-      next = matches ? left.erase(next) : std::next(next);
+    width = std::max(width, name_column_width(entry.first));
+  Results unprinted = results;
+  for (const std::string& question : asked) {
+    // A question with a colon, such as sizeof:void*, is neither a glob nor a probe id that a glob could match.
+    Words matches;
+    if (contains(question, ":")) {
+      matches = {question};
+    } else {
+      for (const auto& [id, result] : unprinted)
+        if (id == question || (!contains(id, ":") && glob_matches(question, id)))
+          matches.push_back(id);
     }
-}
-
-/// With no toolchain to ask, every question is an error and none a "no".
-void answer_with_errors(const Words& questions, Cause cause, Report& report) {
-  for (const std::string& question : questions) {
-    Result& result = report.probes[question];
-    result.builds = Builds::error;
-    result.cause = cause;
-    result.reason = "the toolchain is unusable";
+    for (const std::string& match : matches)
+      if (const auto answer = unprinted.extract(match))
+        print_answer(match, answer.mapped(), width);
   }
-}
-
-void ask(Session& session, const Words& questions, Report& report) {
-  const std::unique_ptr<Progress> progress = make_progress_line();
-  const std::set<Language> languages = languages_for(questions, session.catalog);
-  report.toolchain.request = session.request();
-  try {
-    report.toolchain = identify_toolchain(session.invoker, report.toolchain.request, session.catalog, languages);
-  } catch (const SystemError& error) {
-    report.findings = {{"broken-toolchain", Severity::error, error.what()}};
-    const Cause cause = starts_with_any(error.what(), {"no C compiler", "no C++ compiler"}) ? Cause::missing_tool
-                        : contains(error.what(), "timed out")                               ? Cause::timeout
-                                                                                            : Cause::compiler_crash;
-    return answer_with_errors(questions, cause, report);
-  }
-  const Sanity sanity = check_sanity(session.invoker, report.toolchain);
-  report.findings = sanity.findings;
-  if (sanity.health == Sanity::Health::broken)
-    return answer_with_errors(questions, sanity.cause, report);
-  const std::unique_ptr<Executor> executor = session.executor(report.toolchain, questions);
-  Engine engine(session.invoker, report.toolchain, session.catalog, *executor, progress.get());
-  report.probes = engine.answer(questions);
-  for (const Finding& finding : engine.findings())
-    report.findings.push_back(finding);
-  sort_findings(report.findings);
 }
 
 int run_check(const Arguments& arguments) {
   if (arguments.operands.empty())
     throw InputError("`check` needs a question, such as header:stdio.h or openmp (see `buildprobe check --help`)");
   Session session(arguments);
-  Report report;
-  for_each_slice(session, report, [&](Report& slice) {
-    ask(session, arguments.operands, slice);
-    return exit_status::done;
-  });
+  const Report report = answer_questions(session, arguments.operands, make_progress_line);
   const int status = status_of_answers(report.probes);
   if (arguments.has("json"))
     print_raw(json_text(report_json(report)));
@@ -127,7 +124,7 @@ int run_check(const Arguments& arguments) {
     print_answers(arguments.operands, report.probes);
   else
     for (const Report& slice : report.slices) {
-      print(Stream::results, "-arch " + slice.slice + "\n", Style::strong);
+      print(Stream::results, format_text("-arch {}\n", slice.slice), Style::strong);
       print_answers(arguments.operands, slice.probes);
     }
   if (!arguments.has("json") || status == exit_status::broken)

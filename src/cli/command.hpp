@@ -12,8 +12,11 @@ inline constexpr int negative = 1;
 inline constexpr int bad_input = 2;
 inline constexpr int broken = 3;
 inline constexpr int undecided = 4;
-inline constexpr int interrupted = 130;
+inline constexpr int interrupted = 130; ///< What a shell reports after SIGINT.
 } // namespace exit_status
+
+/// The `format` member of what a command prints with --json, by which a reader can tell a later layout.
+inline constexpr long long json_format = 1;
 
 struct OptionSpec {
   std::string name;       ///< "output,o" for --output and -o.
@@ -30,7 +33,9 @@ struct Arguments {
   Words all(const std::string& name) const { return has(name) ? options.at(name) : Words{}; }
   /// The last one given.
   std::optional<std::string> value(const std::string& name) const {
-    return has(name) && !options.at(name).empty() ? std::optional(options.at(name).back()) : std::nullopt;
+    if (!has(name) || options.at(name).empty())
+      return std::nullopt;
+    return options.at(name).back();
   }
 };
 
@@ -42,7 +47,7 @@ struct CommandSpec {
   std::string details; ///< Follows the summary in --help.
   Words examples;
   std::vector<OptionSpec> options;
-  bool takes_toolchain = false; ///< --cc and its kin.
+  bool takes_toolchain = false; ///< --cc and the other options that choose a toolchain.
   int (*run)(const Arguments&) = nullptr;
 };
 

@@ -4,13 +4,13 @@
 #include "cli/verdict.hpp"
 #include "diagnose/build_dir/recheck.hpp"
 #include "diagnose/log/log_diagnosis.hpp"
-#include "diagnose/toolchain/doctor.hpp"
 #include "diagnose/wording.hpp"
-#include "probe/identify.hpp"
+#include "pipeline/doctor.hpp"
 
 namespace buildprobe {
 namespace {
 
+/// Enough to show what kind they are. The JSON has them all.
 constexpr std::size_t unreconstructed_in_message = 12;
 
 Json count_json(std::size_t count) { return {static_cast<long long>(count)}; }
@@ -47,20 +47,10 @@ int doctor_for_build_folder(const Arguments& arguments, const std::string& path)
 
 int doctor_for_toolchain(const Arguments& arguments) {
   Session session(arguments);
-  const ToolchainRequest request = session.request();
-  std::set<Language> needed;
-  if (!request.cxx.empty())
-    needed.insert(Language::cxx);
-  if (!request.cc.empty() || needed.empty())
-    needed.insert(Language::c);
-  const Toolchain toolchain = identify_toolchain(session.invoker, request, session.catalog, needed,
-                                                 {Language::c, Language::cxx, Language::cuda});
-  const std::unique_ptr<Executor> executor = session.executor(toolchain);
-  const Findings findings = find_toolchain_faults({session.invoker, session.catalog, toolchain, *executor},
-                                                  arguments.value("baseline").value_or(""));
+  const Report report = diagnose_toolchain(session, arguments.value("baseline").value_or(""));
   if (!arguments.has("json"))
-    print_toolchain(toolchain);
-  return print_verdict(arguments, {.toolchain = toolchain, .findings = findings}, "Examined the toolchain", {});
+    print_toolchain(report.toolchain);
+  return print_verdict(arguments, report, "Examined the toolchain", {});
 }
 
 int run_doctor(const Arguments& arguments) {

@@ -1,44 +1,27 @@
-#include "base/builtin_files.hpp"
-#include "base/files.hpp"
+#include "base/format.hpp"
 #include "base/quote.hpp"
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
 #include "format/json.hpp"
+#include "pipeline/starter.hpp"
 
 namespace buildprobe {
 namespace {
 
-std::string_view starter_text() {
-  for (const BuiltinFile& file : builtin_files())
-    if (file.path == "data/starter.toml")
-      return file.content;
-  throw SystemError("this buildprobe was built without its starter file");
-}
-
-fs::path starter_path(const Words& operands) {
+int run_init(const Arguments& arguments) {
+  const Words& operands = arguments.operands;
   if (operands.size() > 1 || (operands.size() == 1 && operands[0].empty()))
     throw InputError("`init` takes the name of one file or folder, or nothing");
-  if (operands.empty())
-    return "buildprobe.toml";
-  const fs::path given = to_path(operands[0]);
-  const bool is_folder = given.extension() != ".toml" && file_state(operands[0]).kind != FileState::Kind::file;
-  return is_folder ? (given / "buildprobe.toml").lexically_normal() : given;
-}
-
-int run_init(const Arguments& arguments) {
-  const fs::path path = starter_path(arguments.operands);
-  const std::string file = path_text(path);
-  std::error_code ignored;
-  if (fs::exists(fs::symlink_status(path, ignored)))
-    throw InputError(file +
-                     " exists already, and is left as it is; name another file, as in `buildprobe init new.toml`");
-  write_file(fs::absolute(path), starter_text());
+  const std::string place = operands.empty() ? "" : operands[0];
+  const std::string file = path_text(write_starter_profile(place));
   if (arguments.has("json")) {
-    print_raw(json_text({Json::Object{{"format", {1LL}}, {"file", {file}}}}));
+    print_raw(json_text({Json::Object{{"format", {json_format}}, {"file", {file}}}}));
   } else {
-    print(Stream::results, "Wrote " + file + ". Edit it, then:\n");
-    const std::string option = file == "buildprobe.toml" ? "" : " --profile " + quote_shell(file);
-    print(Stream::results, "  buildprobe run" + option + "\n", Style::strong);
+    print(Stream::results, format_text("Wrote {}. Edit it, then:\n", file));
+    Words next{"buildprobe", "run"};
+    if (file != local_profile_file)
+      append(next, {"--profile", quote_shell(file)});
+    print(Stream::results, format_text("  {}\n", join(next, " ")), Style::strong);
   }
   return exit_status::done;
 }

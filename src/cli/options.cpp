@@ -1,5 +1,8 @@
 #include "cli/options.hpp"
 
+#include "base/format.hpp"
+#include "model/language.hpp"
+
 #include <boost/program_options/cmdline.hpp>
 #include <boost/program_options/errors.hpp>
 #include <boost/program_options/options_description.hpp>
@@ -10,12 +13,28 @@ namespace {
 
 namespace po = boost::program_options;
 
+/// An option's name without the `--` before it.
+std::string without_dashes(const std::string& option) { return option.substr(option.find_first_not_of('-')); }
+
+/// The help of the first language explains the syntax. Another language's compiler defaults to the first one's sibling.
+std::string compiler_option_help(const LanguageInfo& language) {
+  const LanguageInfo& first = languages().front();
+  if (language.language == first.language)
+    return format_text("The {} compiler, with any launcher and flags (default: {}, else {})", language.title,
+                       language.compiler_variable, language.usual_compilers.front());
+  return format_text("The {} compiler (default: {}, else the {} compiler's sibling)", language.title,
+                     language.compiler_variable, first.title);
+}
+
 std::vector<OptionSpec> toolchain_options() {
-  return {
-      {"cc", "COMMAND", "The C compiler, with any launcher and flags (default: CC, else cc)"},
-      {"cxx", "COMMAND", "The C++ compiler (default: CXX, else the C compiler's sibling)"},
-      {"cflags", "FLAGS", "Replaces CFLAGS"},
-      {"cxxflags", "FLAGS", "Replaces CXXFLAGS"},
+  std::vector<OptionSpec> options;
+  for (const LanguageInfo& language : languages())
+    if (!language.compiler_option.empty())
+      options.push_back({without_dashes(language.compiler_option), "COMMAND", compiler_option_help(language)});
+  for (const LanguageInfo& language : languages())
+    if (!language.flags_option.empty())
+      options.push_back({without_dashes(language.flags_option), "FLAGS", "Replaces " + language.flags_variable});
+  const std::vector<OptionSpec> for_all_languages{
       {"ldflags", "FLAGS", "Replaces LDFLAGS"},
       {"runner", "COMMAND",
        "Run programs through this, such as 'qemu-aarch64 -L /usr/aarch64-linux-gnu' or 'ssh HOST'"},
@@ -24,13 +43,15 @@ std::vector<OptionSpec> toolchain_options() {
       {"compile-only", "", "For a toolchain that cannot link: what needs a link is unknown"},
       {"build-type", "TYPE", "Optimise kernels as this CMake build type would (default: Release)"},
   };
+  options.insert(options.end(), for_all_languages.begin(), for_all_languages.end());
+  return options;
 }
 
 std::vector<OptionSpec> common_options() {
   return {
       {"json", "", "Write the results as JSON"},
       {"jobs,j", "N", "Run N commands at once (default: the CPUs that we are allowed)"},
-      {"timeout", "SECONDS", "The deadline of each command (default: 120)"},
+      {"timeout", "SECONDS", format_text("The deadline of each command (default: {})", default_timeout_seconds)},
       {"probes", "FILE|DIR", "Load more probes; may be repeated"},
       {"cache-dir", "DIR", "The cache folder (default: BUILDPROBE_CACHE_DIR, else the user's cache folder)"},
       {"no-cache", "", "Neither read nor write the cache"},
@@ -44,19 +65,28 @@ std::vector<OptionSpec> common_options() {
 std::vector<po::option> take_verbatim_value(Words& words, const Words& valued) {
   const std::size_t equals = words[0].find('=');
   const std::string name = words[0].substr(0, equals);
-  if (!has_word(valued, name) || (equals == std::string::npos && words.size() < 2))
+  if (!has_word(valued, name))
     return {};
-  const po::option option(name.substr(2), {equals == std::string::npos ? words[1] : words[0].substr(equals + 1)});
-  words.erase(words.begin(), words.begin() + (equals == std::string::npos ? 2 : 1));
-  return {option};
+  if (equals != std::string::npos) {
+    const po::option joined(without_dashes(name), {words[0].substr(equals + 1)});
+    words.erase(words.begin());
+    return {joined};
+  }
+  if (words.size() < 2)
+    return {};
+  const po::option separate(without_dashes(name), {words[1]});
+  words.erase(words.begin(), words.begin() + 2);
+  return {separate};
 }
 
 } // namespace
 
 std::vector<OptionGroup> option_groups(const CommandSpec& command) {
-  return {{"Options", command.options},
-          {"Toolchain", command.takes_toolchain ? toolchain_options() : std::vector<OptionSpec>{}},
-          {"Common options", common_options()}};
+  std::vector<OptionGroup> groups{{"Options", command.options}};
+  if (command.takes_toolchain)
+    groups.push_back({"Toolchain", toolchain_options()});
+  groups.push_back({"Common options", common_options()});
+  return groups;
 }
 
 Arguments parse_arguments(const CommandSpec& command, const Words& words) {
@@ -73,25 +103,31 @@ Arguments parse_arguments(const CommandSpec& command, const Words& words) {
         valued.push_back(names.back());
       }
     }
-  const std::string see_help = " (see `buildprobe " + command.name + " --help`)";
+  const std::string see_help = format_text(" (see `buildprobe {} --help`)", command.name);
   Arguments arguments;
   try {
     po::command_line_parser parser(words);
     parser.options(description).style(po::command_line_style::unix_style & ~po::command_line_style::allow_guessing);
     parser.extra_style_parser([&](Words& rest) { return take_verbatim_value(rest, valued); });
     const po::parsed_options parsed = parser.run();
-    for (const po::option& option : parsed.options)
-      append(option.string_key.empty() ? arguments.operands : arguments.options[option.string_key], option.value);
+    for (const po::option& option : parsed.options) {
+      if (option.string_key.empty())
+        append(arguments.operands, option.value);
+      else
+        append(arguments.options[option.string_key], option.value);
+    }
   } catch (const po::unknown_option& error) {
     const std::string name = error.get_option_name();
     if (contains(command.operands, "--"))
-      throw InputError("unknown option '" + name + "'; arguments to pass on go after `--`" + see_help);
-    throw InputError("unknown option '" + name + "'" + suggestion(name.substr(0, name.find('=')), names) + see_help);
+      throw InputError(format_text("unknown option '{}'; arguments to pass on go after `--`{}", name, see_help));
+    const std::string hint = suggestion(name.substr(0, name.find('=')), names);
+    throw InputError(format_text("unknown option '{}'{}{}", name, hint, see_help));
   } catch (const po::error& error) {
     throw InputError(error.what() + see_help);
   }
   if (command.operands.empty() && !arguments.operands.empty())
-    throw InputError("`" + command.name + "` takes no operand, but got '" + arguments.operands[0] + "'" + see_help);
+    throw InputError(
+        format_text("`{}` takes no operand, but got '{}'{}", command.name, arguments.operands[0], see_help));
   return arguments;
 }
 

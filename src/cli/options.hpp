@@ -4,6 +4,9 @@
 
 namespace buildprobe {
 
+/// As the value of --timeout. It is there to end a tool that hangs, so it is far above any honest compile.
+inline constexpr const char* default_timeout_seconds = "120";
+
 struct OptionGroup {
   std::string title;
   std::vector<OptionSpec> options;

@@ -1,23 +1,12 @@
+#include "base/format.hpp"
 #include "cli/commands.hpp"
-#include "cli/each_slice.hpp"
-#include "cli/output_folder.hpp"
 #include "cli/run_summary.hpp"
 #include "cli/session.hpp"
 #include "cli/terminal.hpp"
-#include "diagnose/environment.hpp"
-#include "diagnose/toolchain/doctor.hpp"
 #include "emit/outputs.hpp"
-#include "format/catalog_files.hpp"
 #include "format/json.hpp"
-#include "format/resolved_profile.hpp"
-#include "probe/identify.hpp"
-#include "probe/sanity.hpp"
-#include "probe/speed.hpp"
-#include "resolve/losses.hpp"
-#include "resolve/resolve.hpp"
-#include "toolchain/flags.hpp"
-
-#include <algorithm>
+#include "pipeline/output_folder.hpp"
+#include "pipeline/run.hpp"
 
 namespace buildprobe {
 namespace {
@@ -30,7 +19,7 @@ Setting setting_of(const std::string& assignment) {
   if (is_one_of(value, {"off", "false", "no", "0"}))
     return Setting::off;
   if (value != "force")
-    throw InputError("--set " + assignment + ": write NAME=on, NAME=off or NAME=force");
+    throw InputError(format_text("--set {}: write NAME=on, NAME=off or NAME=force", assignment));
   return Setting::force;
 }
 
@@ -50,124 +39,46 @@ Words emit_kinds_from(const Arguments& arguments) {
   return kinds;
 }
 
-/// The build gets the compilers that we probed, so both are identified; but one that nothing needs and nobody named is
-/// left out if it does not work.
-Sanity prepare_toolchain(Session& session, const Words& questions, Toolchain& toolchain) {
-  const ToolchainRequest request = session.request();
-  std::set<Language> needed = languages_for(questions, session.catalog);
-  if (!request.cc.empty())
-    needed.insert(Language::c);
-  if (!request.cxx.empty())
-    needed.insert(Language::cxx);
-  toolchain = identify_toolchain(session.invoker, request, session.catalog, needed, {Language::c, Language::cxx});
-  Sanity sanity = check_sanity(session.invoker, toolchain);
-  const auto is_spare = [&](const auto& entry) { return !needed.empty() && !needed.contains(entry.first); };
-  if (sanity.health != Sanity::Health::sound && std::erase_if(toolchain.compilers, is_spare) > 0)
-    sanity = check_sanity(session.invoker, toolchain);
-  return sanity;
-}
-
-/// The build runs in another folder than ours.
-void anchor_flags(Toolchain& toolchain) {
-  for (auto& entry : toolchain.compilers)
-    for (Words* flags : {&entry.second.arguments, &entry.second.flags, &entry.second.link_flags})
-      *flags = anchor_paths(*flags, toolchain.folder);
-}
-
-/// Probes and resolves. Returns the exit status; `complaints` says why it is not 0, unless a finding does.
-int examine(Session& session, const Profile& profile, const Policy& policy, bool bench, Report& report,
-            Words& complaints) {
-  const Words questions = required_questions(profile, policy, session.catalog);
-  const std::unique_ptr<Progress> progress = make_progress_line();
-  progress->show(0, 0, "checking the toolchain");
-  const Sanity sanity = prepare_toolchain(session, questions, report.toolchain);
-  report.findings = sanity.findings;
-  if (sanity.health != Sanity::Health::sound)
-    return exit_status::broken;
-
-  const std::unique_ptr<Executor> executor = session.executor(report.toolchain, questions);
-  Engine engine(session.invoker, report.toolchain, session.catalog, *executor, progress.get());
-  report.probes = engine.answer(questions);
-  report.probes.merge(engine.results());
-  if (bench)
-    for (const Finding& note : measure_speeds(engine, *executor, session.catalog, report.probes))
-      report.findings.push_back(note);
-  for (const Finding& finding : engine.findings())
-    report.findings.push_back(finding);
-  if (std::any_of(report.probes.begin(), report.probes.end(),
-                  [](const auto& entry) { return entry.second.has_error(); }))
-    return exit_status::broken;
-
-  complaints = resolve(
-      profile, policy, session.catalog, [&](const Words& needs) { return engine.merged_flags(needs); }, report);
-  for (const Finding& finding :
-       find_target_faults({session.invoker, session.catalog, report.toolchain, *executor}, report.baseline))
-    report.findings.push_back(finding);
-  return complaints.empty() ? exit_status::done : exit_status::negative;
-}
-
-void report_failure(const Session& session, const Report& report, const Words& complaints, const std::string& folder) {
-  print_findings(Stream::diagnostics, report.findings, true);
-  for (const std::string& complaint : complaints) {
+void print_failure(const RunResult& result) {
+  print_findings(Stream::diagnostics, result.report.findings, true);
+  for (const std::string& complaint : result.complaints) {
     print(Stream::diagnostics, "error", Style::bad);
-    print(Stream::diagnostics, ": " + complaint + "\n");
+    print(Stream::diagnostics, format_text(": {}\n", complaint));
   }
-  std::string log_note = "; see " + folder + "/probes.log";
-  try {
-    write_output_folder(to_path(folder), {{"probes.log", log_file_text(session.invoker.log())}});
-  } catch (const SystemError&) {
-    log_note.clear();
-  }
-  print(Stream::diagnostics, "No build inputs were written" + log_note + ".\n");
 }
 
 int run_run(const Arguments& arguments) {
-  const Policy policy = policy_from(arguments);
+  const RunOptions options{.profiles = profile_names_from(arguments),
+                           .policy = policy_from(arguments),
+                           .expected_file = arguments.value("expect"),
+                           .bench = arguments.has("bench")};
   const Words kinds = emit_kinds_from(arguments);
-  const std::string folder = arguments.value("output").value_or("buildprobe-out");
+  const std::string folder = arguments.value("output").value_or(default_output_folder);
   if (folder.empty())
     throw InputError("-o needs the name of a folder");
   Session session(arguments);
-  const Profile profile = load_profiles(profile_names_from(arguments), session.catalog);
-  const std::optional<std::string> expected_file = arguments.value("expect");
-  const Report expected = expected_file ? read_resolved_profile(to_path(*expected_file)) : Report{};
 
-  Report report;
-  report.profiles = profile.names;
-  report.environment = toolchain_environment();
-  Words complaints;
-  int status = for_each_slice(session, report, [&](Report& slice) {
-    Words unmet;
-    const int own = examine(session, profile, policy, arguments.has("bench"), slice, unmet);
-    for (const std::string& complaint : unmet)
-      complaints.push_back(slice.slice.empty() ? complaint : "for " + slice.slice + ": " + complaint);
-    return own;
-  });
-  if (status == exit_status::done) {
-    complaints = lost_decisions(expected, report);
-    status = complaints.empty() ? exit_status::done : exit_status::negative;
-  }
-  sort_findings(report.findings);
-
-  if (status == exit_status::done)
-    anchor_flags(report.toolchain);
+  const RunResult result = run_profiles(session, options, make_progress_line);
   if (arguments.has("json"))
-    print_raw(json_text(report_json(report)));
-  if (status != exit_status::done) {
-    report_failure(session, report, complaints, folder);
-    return status;
+    print_raw(json_text(report_json(result.report)));
+  if (result.status != RunStatus::resolved) {
+    print_failure(result);
+    if (try_write_log(to_path(folder), session.invoker.log()))
+      print(Stream::diagnostics, format_text("No build inputs were written; see {}/{}.\n", folder, log_file_name));
+    else
+      print(Stream::diagnostics, "No build inputs were written.\n");
+    return result.status == RunStatus::broken ? exit_status::broken : exit_status::negative;
   }
 
-  // Whatever can still fail comes before the files are replaced.
-  auto files = output_files(report, concat(kinds, kinds_written_to(to_path(folder))),
-                            path_text(fs::absolute(to_path(folder)).lexically_normal()));
-  files["probes.log"] = log_file_text(session.invoker.log());
+  // A run that fails must leave the earlier files, so all that can still fail comes before they are replaced, and
+  // a failure to print afterwards does not count.
+  const FileContents files = build_inputs(result.report, kinds, to_path(folder), session.invoker.log());
   flush_results();
   write_output_folder(to_path(folder), files);
   if (!arguments.has("json"))
-    print_run_summary(report, folder);
+    print_run_summary(result.report, folder);
   forgive_lost_results();
-  return status;
+  return exit_status::done;
 }
 
 } // namespace

@@ -1,12 +1,11 @@
 #include "cli/session.hpp"
 
+#include "base/format.hpp"
 #include "base/host.hpp"
+#include "cli/options.hpp"
 #include "cli/terminal.hpp"
-#include "emit/settings.hpp"
 #include "format/catalog_files.hpp"
-#include "probe/remote/bundle.hpp"
-#include "probe/remote/ssh.hpp"
-#include "toolchain/request.hpp"
+#include "pipeline/starter.hpp"
 
 #include <cstdlib>
 
@@ -14,22 +13,26 @@ namespace buildprobe {
 namespace {
 
 int jobs_from(const Arguments& arguments) {
-  constexpr long long most_jobs = 4096;
+  constexpr long long most_jobs = 4096; // Each job is a thread, so a slip of the finger must not ask for millions.
   const std::optional<std::string> given = arguments.value("jobs");
   const long long jobs = given ? parse_integer(*given).value_or(0) : allowed_cpus();
   if (jobs < 1 || jobs > most_jobs)
-    throw InputError("-j is '" + given.value_or("") + "', but must be a whole number from 1 to " +
-                     std::to_string(most_jobs));
+    throw InputError(format_text("-j is '{}', but must be a whole number from 1 to {}", given.value_or(""), most_jobs));
   return static_cast<int>(jobs);
 }
 
 std::chrono::milliseconds timeout_from(const Arguments& arguments) {
-  const std::string given = arguments.value("timeout").value_or("120");
+  // Deadlines are kept in milliseconds, and the upper limit keeps them far from overflow.
+  constexpr double fewest_seconds = 0.001;
+  constexpr int most_seconds = 1'000'000;
+  constexpr int milliseconds_per_second = 1000;
+  const std::string given = arguments.value("timeout").value_or(default_timeout_seconds);
   char* end = nullptr;
   const double seconds = std::strtod(given.c_str(), &end);
-  if (*end != '\0' || !(seconds >= 0.001 && seconds <= 1e6))
-    throw InputError("--timeout is '" + given + "', but must be a number of seconds from 0.001 to 1000000");
-  return std::chrono::milliseconds(static_cast<long long>(seconds * 1000));
+  if (*end != '\0' || !(seconds >= fewest_seconds && seconds <= most_seconds))
+    throw InputError(format_text("--timeout is '{}', but must be a number of seconds from {} to {}", given,
+                                 fewest_seconds, most_seconds));
+  return std::chrono::milliseconds(static_cast<long long>(seconds * milliseconds_per_second));
 }
 
 std::optional<fs::path> cache_folder_from(const Arguments& arguments) {
@@ -39,8 +42,22 @@ std::optional<fs::path> cache_folder_from(const Arguments& arguments) {
       arguments.value("cache-dir").value_or(environment_variable("BUILDPROBE_CACHE_DIR").value_or(""));
   if (!given.empty())
     return fs::absolute(to_path(given));
-  const std::optional<fs::path> caches = user_cache_folder();
-  return caches ? std::optional(*caches / "buildprobe") : std::nullopt;
+  if (const std::optional<fs::path> caches = user_cache_folder())
+    return *caches / "buildprobe";
+  return std::nullopt;
+}
+
+ToolchainOptions toolchain_options_from(const Arguments& arguments) {
+  return {.cc = arguments.value("cc"),
+          .cxx = arguments.value("cxx"),
+          .cflags = arguments.value("cflags"),
+          .cxxflags = arguments.value("cxxflags"),
+          .ldflags = arguments.value("ldflags"),
+          .runner = arguments.value("runner"),
+          .build_type = arguments.value("build-type"),
+          .toolchain_files = arguments.all("toolchain"),
+          .preset = arguments.value("preset"),
+          .compile_only = arguments.has("compile-only")};
 }
 
 } // namespace
@@ -53,7 +70,7 @@ Settings settings_from(const Arguments& arguments) {
   settings.batch = settings.batch && !settings.reproducible;
   if (arguments.has("explain-misses"))
     settings.on_cache_miss = [](const std::string& reason) {
-      print(Stream::diagnostics, "cache miss: " + reason + "\n");
+      print(Stream::diagnostics, format_text("cache miss: {}\n", reason));
     };
   return settings;
 }
@@ -61,31 +78,15 @@ Settings settings_from(const Arguments& arguments) {
 Words profile_names_from(const Arguments& arguments) {
   if (arguments.has("profile"))
     return arguments.all("profile");
-  return {file_state("buildprobe.toml").kind == FileState::Kind::absent ? "default" : "buildprobe.toml"};
+  if (file_state(local_profile_file).kind != FileState::Kind::absent)
+    return {local_profile_file};
+  return {"default"};
 }
 
 Session::Session(const Arguments& arguments)
-    : catalog(load_catalog(arguments.all("probes"))), runner(make_process_runner(jobs_from(arguments))),
-      invoker(*runner, settings_from(arguments)), arguments_(arguments) {}
-
-ToolchainRequest Session::request() {
-  const Arguments& given = arguments_;
-  if (!request_)
-    request_ = make_request({given.value("cc"), given.value("cxx"), given.value("cflags"), given.value("cxxflags"),
-                             given.value("ldflags"), given.value("runner"), given.value("build-type"),
-                             given.all("toolchain"), given.value("preset"), given.has("compile-only")},
-                            *runner);
-  return *request_;
-}
-
-std::unique_ptr<Executor> Session::executor(const Toolchain& toolchain, const Words& questions) {
-  if (arguments_.has("results") && arguments_.has("runner"))
-    throw InputError("--results and --runner both say where programs run; give one of them");
-  if (const std::optional<std::string> results = arguments_.value("results"))
-    return make_results_executor(*results, jobs_to_answer(invoker, toolchain, catalog, questions));
-  if (is_ssh_runner(toolchain.request.runner))
-    return make_ssh_executor(invoker, toolchain.request.runner);
-  return make_local_executor(invoker, toolchain);
-}
+    : Workspace({.catalog = load_catalog(arguments.all("probes")),
+                 .settings = settings_from(arguments),
+                 .toolchain = toolchain_options_from(arguments),
+                 .results_file = arguments.value("results")}) {}
 
 } // namespace buildprobe

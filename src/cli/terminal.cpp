@@ -1,10 +1,12 @@
 #include "cli/terminal.hpp"
 
+#include "base/format.hpp"
 #include "base/host.hpp"
 #include "base/quote.hpp"
 #include "exec/command.hpp"
 #include "model/names.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <cerrno>
 #include <cstdio>
@@ -23,7 +25,10 @@ namespace {
 std::FILE* file_of(Stream stream) { return stream == Stream::results ? stdout : stderr; }
 
 bool is_terminal(Stream stream) {
-  return isatty(stream == Stream::results ? 1 : 2) != 0 && environment_variable("TERM").value_or("") != "dumb";
+  constexpr int standard_output = 1;
+  constexpr int standard_error = 2;
+  const int descriptor = stream == Stream::results ? standard_output : standard_error;
+  return isatty(descriptor) != 0 && environment_variable("TERM").value_or("") != "dumb";
 }
 
 bool wants_colour(Stream stream) {
@@ -40,17 +45,46 @@ void flush_stdout() {
 
 /// A failure to write shows in `flush_results`.
 void put(Stream stream, std::string_view text) {
+  // Where both streams go to one place, they must appear in the order in which they were written.
   if (stream == Stream::diagnostics)
     flush_stdout();
   if (std::fwrite(text.data(), 1, text.size(), file_of(stream)) != text.size() && stream == Stream::results)
     results_errno = errno;
 }
 
-void print_indented(Stream stream, std::string_view text, std::size_t most_lines) {
-  const std::vector<std::string_view> lines = split_lines(trim(text));
-  for (std::size_t index = 0; index < lines.size() && index <= most_lines; ++index)
-    print(stream, "    | " + std::string(index == most_lines ? "..." : lines[index].substr(0, 400)) + "\n",
-          Style::faint);
+/// The parameters of the ANSI escape sequence that selects the style.
+const char* ansi_code(Style style) {
+  switch (style) {
+  case Style::strong: return "1";
+  case Style::good: return "32";
+  case Style::bad: return "1;31";
+  case Style::caution: return "33";
+  case Style::faint: return "2";
+  case Style::plain: break;
+  }
+  return "";
+}
+
+Style style_of_severity(Severity severity) {
+  switch (severity) {
+  case Severity::error: return Style::bad;
+  case Severity::warning: return Style::caution;
+  case Severity::note: break;
+  }
+  return Style::strong;
+}
+
+void print_evidence(Stream stream, std::string_view evidence) {
+  // Enough for a tool's first error, without burying the next finding. `--json` has all of it.
+  constexpr std::size_t most_lines = 6;
+  constexpr std::size_t longest_line = 400;
+  std::vector<std::string_view> lines = split_lines(trim(evidence));
+  if (lines.size() > most_lines) {
+    lines.resize(most_lines);
+    lines.emplace_back("...");
+  }
+  for (const std::string_view line : lines)
+    print(stream, format_text("    | {}\n", line.substr(0, longest_line)), Style::faint);
 }
 
 class ProgressLine final : public Progress {
@@ -60,19 +94,20 @@ public:
   ProgressLine& operator=(const ProgressLine&) = delete;
   ~ProgressLine() override {
     if (shown_)
-      put(Stream::diagnostics, "\r" + std::string(width, ' ') + "\r");
+      put(Stream::diagnostics, format_text("\r{}\r", std::string(width, ' ')));
   }
 
   void show(std::size_t done, std::size_t total, const std::string& current) override {
     if (!enabled_)
       return;
-    const std::string count = total == 0 ? "" : "[" + std::to_string(done) + "/" + std::to_string(total) + "] ";
+    const std::string count = total == 0 ? "" : format_text("[{}/{}] ", done, total);
     const std::lock_guard lock(mutex_);
     put(Stream::diagnostics, "\r" + padded(escape_terminal((count + current).substr(0, width - 1)), width));
     shown_ = true;
   }
 
 private:
+  /// Narrower than a usual terminal, because a carriage return cannot go back over a line that has wrapped.
   static constexpr std::size_t width = 60;
   std::mutex mutex_;
   bool enabled_ = is_terminal(Stream::diagnostics);
@@ -82,11 +117,10 @@ private:
 } // namespace
 
 void print(Stream stream, std::string_view text, Style style) {
-  constexpr const char* codes[] = {"", "1", "32", "1;31", "33", "2"};
   const std::string safe = escape_terminal(text);
   if (style == Style::plain || !wants_colour(stream))
     return put(stream, safe);
-  put(stream, std::string("\x1b[") + codes[static_cast<int>(style)] + "m" + safe + "\x1b[0m");
+  put(stream, format_text("\x1b[{}m{}\x1b[0m", ansi_code(style), safe));
 }
 
 void print_raw(std::string_view text) { put(Stream::results, text); }
@@ -102,41 +136,53 @@ void flush_results() {
 
 void forgive_lost_results() { results_are_dispensable = true; }
 
+std::size_t name_column_width(const std::string& name) {
+  constexpr std::size_t longest_aligned_name = 40;
+  return std::min(name.size(), longest_aligned_name) + column_gap;
+}
+
 std::string padded(const std::string& text, std::size_t width) {
-  return text + std::string(text.size() < width ? width - text.size() : 1, ' ');
+  std::string result = text;
+  result.resize(std::max(width, text.size() + 1), ' ');
+  return result;
 }
 
 void print_findings(Stream stream, const Findings& findings, bool brief) {
   for (const Finding& finding : findings) {
-    const Severity severity = finding.severity;
-    print(stream, name_of(severity),
-          severity == Severity::error     ? Style::bad
-          : severity == Severity::warning ? Style::caution
-                                          : Style::strong);
-    print(stream, " [" + finding.code + "]", Style::faint);
-    print(stream, ": " + finding.message + "\n");
-    if (!brief || severity == Severity::error)
-      print_indented(stream, finding.evidence, 6);
+    print(stream, name_of(finding.severity), style_of_severity(finding.severity));
+    print(stream, format_text(" [{}]", finding.code), Style::faint);
+    print(stream, format_text(": {}\n", finding.message));
+    if (!brief || finding.severity == Severity::error)
+      print_evidence(stream, finding.evidence);
     if (!brief && !finding.reproduce.empty())
-      print(stream, "    reproduce: " + finding.reproduce + "\n");
-    if (!finding.fix.empty())
-      print(stream, std::string("    fix") + (finding.fix_tested ? " (tested)" : "") + ": " + finding.fix + "\n");
+      print(stream, format_text("    reproduce: {}\n", finding.reproduce));
+    if (!finding.fix.empty()) {
+      const std::string_view label = finding.fix_tested ? "fix (tested)" : "fix";
+      print(stream, format_text("    {}: {}\n", label, finding.fix));
+    }
   }
 }
 
 void print_toolchain(const Toolchain& toolchain) {
+  constexpr std::size_t label_width = std::string_view("target").size() + column_gap;
   const Target& target = toolchain.target;
-  print(Stream::results, padded("target", 8), Style::strong);
-  print(Stream::results,
-        target.arch + " " + target.os + (target.libc == "unknown" ? "" : ", " + target.libc) +
-            (toolchain.request.runner.empty() ? "" : ", through " + quote_command(toolchain.request.runner)) + "\n");
+  Words target_facts{format_text("{} {}", target.arch, target.os)};
+  if (target.libc != "unknown")
+    target_facts.push_back(target.libc);
+  if (!toolchain.request.runner.empty())
+    target_facts.push_back("through " + quote_command(toolchain.request.runner));
+  print(Stream::results, padded("target", label_width), Style::strong);
+  print(Stream::results, join(target_facts, ", ") + "\n");
+
   for (const auto& [language, compiler] : toolchain.compilers) {
-    Words facts{std::string(trim(compiler.id + " " + compiler.version)), compiler.cxx_library,
-                compiler.linker.empty() ? "" : "linker " + compiler.linker};
+    Words facts{std::string(trim(format_text("{} {}", compiler.id, compiler.version))), compiler.cxx_library};
+    if (!compiler.linker.empty())
+      facts.push_back("linker " + compiler.linker);
     std::erase(facts, "");
-    print(Stream::results, padded(name_of(language), 8), Style::strong);
+    print(Stream::results, padded(name_of(language), label_width), Style::strong);
     print(Stream::results, join(facts, ", "));
-    print(Stream::results, "  (" + quote_command(concat(compiler.launcher, compiler.program)) + ")\n", Style::faint);
+    print(Stream::results, format_text("  ({})\n", quote_command(concat(compiler.launcher, compiler.program))),
+          Style::faint);
   }
 }
 

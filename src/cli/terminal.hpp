@@ -15,13 +15,19 @@ void print_raw(std::string_view text);
 /// Throws SystemError if results could not be written, unless their reader left, as `head` does; and
 /// Interrupted if we were told to stop, which cuts them short.
 void flush_results();
-/// For a command whose real work is done and cannot be undone.
+/// From now on `flush_results` throws nothing. For a command whose real work is done and cannot be undone.
 void forgive_lost_results();
 
+/// The spaces between the columns of a table.
+inline constexpr std::size_t column_gap = 2;
+/// The width that a first column needs for this name, with the gap. It is capped, so that one very long name does not
+/// push all rows to the right.
+std::size_t name_column_width(const std::string& name);
 /// With spaces up to `width`, and at least one.
 std::string padded(const std::string& text, std::size_t width);
 
-/// The one renderer of findings: message, evidence, command and fix. `brief` leaves out the evidence and the command.
+/// The one renderer of findings: message, evidence, command and fix. `brief` leaves out the command, and the evidence
+/// of all but errors.
 void print_findings(Stream stream, const Findings& findings, bool brief = false);
 /// The target and each compiler, a line each.
 void print_toolchain(const Toolchain& toolchain);

@@ -1,16 +1,14 @@
-#include "cli/each_slice.hpp"
+#include "pipeline/each_slice.hpp"
 
 #include "probe/sanity.hpp"
 #include "resolve/join_slices.hpp"
 #include "toolchain/messages.hpp"
 #include "toolchain/slices.hpp"
 
-#include <algorithm>
-
 namespace buildprobe {
 namespace {
 
-/// Each slice was built alone, which takes no lipo.
+/// The real build needs lipo to join the slices. Building each alone did not show whether it is there.
 void check_that_slices_join(Invoker& invoker, Report& report) {
   const Compiler& compiler = report.toolchain.compilers.begin()->second;
   const ToolResult control = build_control(invoker, compiler, report.toolchain.request.compile_only);
@@ -25,25 +23,21 @@ void check_that_slices_join(Invoker& invoker, Report& report) {
 
 } // namespace
 
-int for_each_slice(Session& session, Report& report, const std::function<int(Report&)>& examine) {
-  const ToolchainRequest whole = session.request();
+void for_each_slice(Workspace& workspace, Report& report, const SliceWork& work) {
+  const ToolchainRequest whole = workspace.request();
   const Words names = slice_names(whole);
   if (names.size() < 2)
-    return examine(report);
+    return work(whole, report);
   std::vector<Report> slices(names.size(), report);
-  int status = exit_status::done;
   for (std::size_t index = 0; index < names.size(); ++index) {
     slices[index].slice = names[index];
-    session.use_request(request_for_slice(whole, names[index]));
-    status = std::max(status, examine(slices[index]));
+    work(request_for_slice(whole, names[index]), slices[index]);
   }
-  session.use_request(whole);
   report = join_slices(std::move(slices));
   report.toolchain = with_all_slices(report.toolchain, whole);
   const bool is_sound = report.findings.empty() || report.findings.front().severity != Severity::error;
   if (is_sound && !report.toolchain.compilers.empty())
-    check_that_slices_join(session.invoker, report);
-  return status;
+    check_that_slices_join(workspace.invoker, report);
 }
 
 } // namespace buildprobe

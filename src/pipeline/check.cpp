@@ -1,0 +1,54 @@
+#include "pipeline/check.hpp"
+
+#include "pipeline/each_slice.hpp"
+#include "probe/identify.hpp"
+
+namespace buildprobe {
+namespace {
+
+Cause cause_of_failed_identification(const SystemError& error) {
+  if (starts_with_any(error.what(), {"no C compiler", "no C++ compiler"}))
+    return Cause::missing_tool;
+  return contains(error.what(), "timed out") ? Cause::timeout : Cause::compiler_crash;
+}
+
+void answer_with_errors(const Words& questions, Cause cause, Report& report) {
+  for (const std::string& question : questions) {
+    Result& result = report.probes[question];
+    result.builds = Builds::error;
+    result.cause = cause;
+    result.reason = "the toolchain is unusable";
+  }
+}
+
+void answer_for_slice(Workspace& workspace, const ToolchainRequest& request, const Words& questions, Progress* progress,
+                      Report& report) {
+  const std::set<Language> needed = languages_for(questions, workspace.catalog);
+  try {
+    identify_into(report, workspace, request, needed);
+  } catch (const SystemError& error) {
+    report.toolchain.request = request;
+    report.findings = {{"broken-toolchain", Severity::error, error.what()}};
+    return answer_with_errors(questions, cause_of_failed_identification(error), report);
+  }
+  const Sanity sanity = check_sanity_into(report, workspace);
+  if (sanity.health == Sanity::Health::broken)
+    return answer_with_errors(questions, sanity.cause, report);
+  Prober prober(workspace, report.toolchain, questions, progress);
+  report.probes = prober.engine.answer(questions);
+  add_findings(report, prober.engine.findings());
+  sort_findings(report.findings);
+}
+
+} // namespace
+
+Report answer_questions(Workspace& workspace, const Words& questions, const ProgressFactory& make_progress) {
+  Report report;
+  for_each_slice(workspace, report, [&](const ToolchainRequest& request, Report& slice) {
+    const std::unique_ptr<Progress> progress = make_progress();
+    answer_for_slice(workspace, request, questions, progress.get(), slice);
+  });
+  return report;
+}
+
+} // namespace buildprobe

@@ -1,0 +1,27 @@
+#include "pipeline/doctor.hpp"
+
+#include "diagnose/toolchain/doctor.hpp"
+#include "model/language.hpp"
+#include "pipeline/steps.hpp"
+
+namespace buildprobe {
+
+Report diagnose_toolchain(Workspace& workspace, const std::string& baseline) {
+  const ToolchainRequest request = workspace.request();
+  // A compiler that the user named must be there, and C's if none was named. The others are diagnosed if they are.
+  std::set<Language> needed = named_languages(request);
+  if (needed.empty())
+    needed.insert(Language::c);
+  std::set<Language> wanted;
+  for (const LanguageInfo& row : languages())
+    wanted.insert(row.language);
+
+  Report report;
+  identify_into(report, workspace, request, needed, wanted);
+  const std::unique_ptr<Executor> executor = workspace.executor(report.toolchain);
+  report.findings =
+      find_toolchain_faults({workspace.invoker, workspace.catalog, report.toolchain, *executor}, baseline);
+  return report;
+}
+
+} // namespace buildprobe

@@ -1,0 +1,56 @@
+#include "pipeline/output_folder.hpp"
+
+#include "base/format.hpp"
+#include "emit/outputs.hpp"
+
+namespace buildprobe {
+namespace {
+
+bool is_ours(const fs::path& path) {
+  constexpr std::size_t head_size = 1024; // The mark is in the first lines. Further down, a file may only quote it.
+  return contains(read_file(path).value_or("").substr(0, head_size), generated_mark);
+}
+
+Words kinds_written_to(const fs::path& folder) {
+  Words kinds;
+  for (const auto& [kind, file] : optional_files())
+    if (is_ours(folder / to_path(file)))
+      kinds.push_back(kind);
+  return kinds;
+}
+
+std::string log_file_text(const std::string& log) {
+  return format_text("# {}. Every command and its output, sorted. Each ran in a scratch folder of its own.\n\n{}",
+                     generated_mark, log);
+}
+
+} // namespace
+
+FileContents build_inputs(const Report& report, const Words& kinds, const fs::path& folder, const std::string& log) {
+  const std::string absolute_folder = path_text(fs::absolute(folder).lexically_normal());
+  FileContents files = output_files(report, concat(kinds, kinds_written_to(folder)), absolute_folder);
+  files[log_file_name] = log_file_text(log);
+  return files;
+}
+
+void write_output_folder(const fs::path& folder, const FileContents& files) {
+  for (const auto& entry : files) {
+    const fs::path path = folder / to_path(entry.first);
+    if (file_state(path_text(path)).kind != FileState::Kind::absent && !is_ours(path))
+      throw SystemError(
+          path_text(path) +
+          " was not written by buildprobe, so it is left as it is; move it, or choose another folder with -o");
+  }
+  replace_files(folder, files);
+}
+
+bool try_write_log(const fs::path& folder, const std::string& log) {
+  try {
+    write_output_folder(folder, {{log_file_name, log_file_text(log)}});
+    return true;
+  } catch (const SystemError&) {
+    return false;
+  }
+}
+
+} // namespace buildprobe

@@ -1,0 +1,105 @@
+#include "pipeline/run.hpp"
+
+#include "base/format.hpp"
+#include "diagnose/environment.hpp"
+#include "diagnose/toolchain/doctor.hpp"
+#include "format/catalog_files.hpp"
+#include "format/resolved_profile.hpp"
+#include "pipeline/each_slice.hpp"
+#include "probe/identify.hpp"
+#include "probe/speed.hpp"
+#include "resolve/losses.hpp"
+#include "resolve/resolve.hpp"
+#include "toolchain/flags.hpp"
+
+#include <algorithm>
+
+namespace buildprobe {
+namespace {
+
+/// The build is told to use the compilers that we probed, so all are identified. But one that no question needs and
+/// nobody named is left out if the toolchain fails with it. Returns whether the toolchain is sound.
+bool prepare_toolchain(Workspace& workspace, const ToolchainRequest& request, const Words& questions, Report& report) {
+  std::set<Language> needed = languages_for(questions, workspace.catalog);
+  needed.merge(named_languages(request));
+  identify_into(report, workspace, request, needed, standalone_languages());
+  Sanity sanity = check_sanity_into(report, workspace);
+  const auto is_spare = [&](const auto& entry) { return !needed.empty() && !needed.contains(entry.first); };
+  if (sanity.health != Sanity::Health::sound && std::erase_if(report.toolchain.compilers, is_spare) > 0)
+    sanity = check_sanity_into(report, workspace);
+  return sanity.health == Sanity::Health::sound;
+}
+
+/// Fills in the report for one slice. Returns the demands that are not met, or nothing if the toolchain is broken.
+std::optional<Words> probe_and_resolve(Workspace& workspace, const ToolchainRequest& request, const Profile& profile,
+                                       const RunOptions& options, const ProgressFactory& make_progress,
+                                       Report& report) {
+  const Words questions = required_questions(profile, options.policy, workspace.catalog);
+  const std::unique_ptr<Progress> progress = make_progress();
+  progress->show(0, 0, "checking the toolchain");
+  if (!prepare_toolchain(workspace, request, questions, report))
+    return std::nullopt;
+
+  Prober prober(workspace, report.toolchain, questions, progress.get());
+  Engine& engine = prober.engine;
+  report.probes = engine.answer(questions);
+  report.probes.merge(engine.results());
+  if (options.bench)
+    add_findings(report, measure_speeds(engine, *prober.executor, workspace.catalog, report.probes));
+  add_findings(report, engine.findings());
+  const auto has_error = [](const auto& entry) { return entry.second.has_error(); };
+  if (std::any_of(report.probes.begin(), report.probes.end(), has_error))
+    return std::nullopt;
+
+  const FlagMerger merge_flags = [&](const Words& needs) { return engine.merged_flags(needs); };
+  Words unmet = resolve(profile, options.policy, workspace.catalog, merge_flags, report);
+  const ToolchainUnderTest tested{workspace.invoker, workspace.catalog, report.toolchain, *prober.executor};
+  add_findings(report, find_target_faults(tested, report.baseline));
+  return unmet;
+}
+
+/// Makes the paths in flags absolute, because the build runs in another folder than ours.
+void anchor_flags(Toolchain& toolchain) {
+  for (auto& entry : toolchain.compilers)
+    for (Words* flags : {&entry.second.arguments, &entry.second.flags, &entry.second.link_flags})
+      *flags = anchor_paths(*flags, toolchain.folder);
+}
+
+} // namespace
+
+RunResult run_profiles(Workspace& workspace, const RunOptions& options, const ProgressFactory& make_progress) {
+  const Profile profile = load_profiles(options.profiles, workspace.catalog);
+  Report expected;
+  if (options.expected_file)
+    expected = read_resolved_profile(to_path(*options.expected_file));
+
+  RunResult result;
+  result.report.profiles = profile.names;
+  result.report.environment = toolchain_environment();
+  bool is_broken = false;
+  for_each_slice(workspace, result.report, [&](const ToolchainRequest& request, Report& slice) {
+    const std::optional<Words> unmet = probe_and_resolve(workspace, request, profile, options, make_progress, slice);
+    if (!unmet) {
+      is_broken = true;
+      return;
+    }
+    for (const std::string& complaint : *unmet)
+      if (slice.slice.empty())
+        result.complaints.push_back(complaint);
+      else
+        result.complaints.push_back(format_text("for {}: {}", slice.slice, complaint));
+  });
+  if (!is_broken && result.complaints.empty())
+    result.complaints = lost_decisions(expected, result.report);
+  sort_findings(result.report.findings);
+
+  if (is_broken)
+    result.status = RunStatus::broken;
+  else if (!result.complaints.empty())
+    result.status = RunStatus::demands_unmet;
+  else
+    anchor_flags(result.report.toolchain);
+  return result;
+}
+
+} // namespace buildprobe

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "model/profile.hpp"
+#include "model/report.hpp"
+#include "pipeline/steps.hpp"
+
+namespace buildprobe {
+
+struct RunOptions {
+  Words profiles; ///< Names of built-in ones, or files.
+  Policy policy;
+  std::optional<std::string> expected_file; ///< An earlier profile.toml, of which nothing that is on may be lost.
+  bool bench = false;
+};
+
+enum class RunStatus {
+  resolved,      ///< The report is ready for `build_inputs`.
+  demands_unmet, ///< The complaints say which.
+  broken,        ///< The toolchain failed, and the findings or the results say how.
+};
+
+struct RunResult {
+  RunStatus status = RunStatus::resolved;
+  Report report;
+  Words complaints; ///< A sentence for each demand that is not met.
+};
+
+/// Loads the profiles, identifies the toolchain, checks its sanity, probes and resolves. Writes no output folder.
+RunResult run_profiles(Workspace& workspace, const RunOptions& options, const ProgressFactory& make_progress);
+
+} // namespace buildprobe

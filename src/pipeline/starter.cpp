@@ -1,0 +1,37 @@
+#include "pipeline/starter.hpp"
+
+#include "base/builtin_files.hpp"
+
+namespace buildprobe {
+namespace {
+
+std::string_view starter_text() {
+  for (const BuiltinFile& file : builtin_files())
+    if (file.path == "data/starter.toml")
+      return file.content;
+  throw SystemError("this buildprobe was built without its starter file");
+}
+
+fs::path starter_path(const std::string& place) {
+  if (place.empty())
+    return local_profile_file;
+  fs::path given = to_path(place);
+  const bool is_folder = given.extension() != ".toml" && file_state(place).kind != FileState::Kind::file;
+  if (is_folder)
+    return (given / local_profile_file).lexically_normal();
+  return given;
+}
+
+} // namespace
+
+fs::path write_starter_profile(const std::string& place) {
+  fs::path path = starter_path(place);
+  std::error_code ignored;
+  if (fs::exists(fs::symlink_status(path, ignored)))
+    throw InputError(path_text(path) +
+                     " exists already, and is left as it is; name another file, as in `buildprobe init new.toml`");
+  write_file(fs::absolute(path), starter_text());
+  return path;
+}
+
+} // namespace buildprobe

@@ -1,0 +1,41 @@
+#include "pipeline/steps.hpp"
+
+#include "model/language.hpp"
+#include "probe/identify.hpp"
+
+namespace buildprobe {
+
+std::set<Language> standalone_languages() {
+  std::set<Language> standalone;
+  for (const LanguageInfo& row : languages())
+    if (is_standalone(row.language))
+      standalone.insert(row.language);
+  return standalone;
+}
+
+std::set<Language> named_languages(const ToolchainRequest& request) {
+  std::set<Language> named = standalone_languages();
+  std::erase_if(named, [&](Language language) { return (request.*info_of(language).command).empty(); });
+  return named;
+}
+
+void identify_into(Report& report, Workspace& workspace, const ToolchainRequest& request,
+                   const std::set<Language>& needed, const std::set<Language>& wanted) {
+  report.toolchain = identify_toolchain(workspace.invoker, request, workspace.catalog, needed, wanted);
+}
+
+Sanity check_sanity_into(Report& report, Workspace& workspace) {
+  Sanity sanity = check_sanity(workspace.invoker, report.toolchain);
+  report.findings = sanity.findings;
+  return sanity;
+}
+
+void add_findings(Report& report, const Findings& findings) {
+  report.findings.insert(report.findings.end(), findings.begin(), findings.end());
+}
+
+Prober::Prober(Workspace& workspace, const Toolchain& toolchain, const Words& questions, Progress* progress)
+    : executor(workspace.executor(toolchain, questions)),
+      engine(workspace.invoker, toolchain, workspace.catalog, *executor, progress) {}
+
+} // namespace buildprobe
