@@ -1,13 +1,21 @@
+#include "base/format.hpp"
+#include "base/host.hpp"
 #include "cli/commands.hpp"
 #include "cli/session.hpp"
 #include "cli/verdict.hpp"
 #include "diagnose/audit/audit.hpp"
 #include "diagnose/wording.hpp"
 
-#include "base/host.hpp"
-
 namespace buildprobe {
 namespace {
+
+/// A host is a file or, failing that, a program on PATH.
+std::string host_path(const std::string& host) {
+  if (file_state(host).kind == FileState::Kind::absent)
+    if (const std::optional<fs::path> program = find_program(host))
+      return path_text(*program);
+  return host;
+}
 
 AuditRequest audit_request(const Arguments& arguments) {
   if (arguments.operands.empty())
@@ -20,10 +28,8 @@ AuditRequest audit_request(const Arguments& arguments) {
   for (const std::string& folder : concat(arguments.all("library-dir"), arguments.all("sysroot")))
     if (file_state(folder).kind != FileState::Kind::folder)
       throw InputError({folder}, "no such folder");
-  for (const std::string& host : arguments.all("host")) {
-    const auto on_path = file_state(host).kind == FileState::Kind::absent ? find_program(host) : std::nullopt;
-    request.hosts.push_back(on_path ? path_text(*on_path) : host);
-  }
+  for (const std::string& host : arguments.all("host"))
+    request.hosts.push_back(host_path(host));
   return request;
 }
 
@@ -32,7 +38,7 @@ int run_audit(const Arguments& arguments) {
   const Session session(arguments);
   const Audit audit = audit_binaries(request, session.catalog, *session.runner);
   return print_verdict(arguments, {.toolchain = {.target = audit.target}, .findings = audit.findings},
-                       "Examined " + counted(audit.files.size(), "file") + ", dependencies included",
+                       format_text("Examined {}, dependencies included", counted(audit.files.size(), "file")),
                        {{"files", json_array(audit.files)}});
 }
 

@@ -1,3 +1,5 @@
+#include "base/format.hpp"
+#include "cache/cache.hpp"
 #include "cli/commands.hpp"
 #include "cli/session.hpp"
 #include "cli/terminal.hpp"
@@ -6,15 +8,17 @@
 namespace buildprobe {
 namespace {
 
+/// Rounded down to a tenth.
 std::string in_mebibytes(std::uint64_t bytes) {
-  const std::uint64_t tenths = (bytes * 10) >> 20;
-  return std::to_string(tenths / 10) + "." + std::to_string(tenths % 10) + " MiB";
+  constexpr std::uint64_t mebibyte = 1 << 20;
+  const std::uint64_t tenths = bytes * 10 / mebibyte;
+  return format_text("{}.{} MiB", tenths / 10, tenths % 10);
 }
 
 int run_cache(const Arguments& arguments) {
   const std::string action = arguments.operands.empty() ? "stats" : join(arguments.operands, " ");
   if (!is_one_of(action, {"stats", "clear"}))
-    throw InputError("`cache` can do 'stats' or 'clear', not '" + action + "'");
+    throw InputError(format_text("`cache` can do 'stats' or 'clear', not '{}'", action));
   Cache cache(settings_from(arguments).cache_folder);
   if (action == "clear" || arguments.has("clear"))
     cache.clear();
@@ -22,8 +26,9 @@ int run_cache(const Arguments& arguments) {
   const std::string folder = path_text(cache.folder().value_or(""));
   if (arguments.has("json")) {
     const auto number = [](std::uint64_t value) { return Json{static_cast<long long>(value)}; };
-    print_raw(json_text({Json::Object{{"format", {1LL}},
-                                      {"folder", cache.enabled() ? Json{folder} : Json{}},
+    const Json folder_or_null = cache.enabled() ? Json{folder} : Json{};
+    print_raw(json_text({Json::Object{{"format", {json_format}},
+                                      {"folder", folder_or_null},
                                       {"entries", number(statistics.entries)},
                                       {"bytes", number(statistics.bytes)},
                                       {"limit_bytes", number(statistics.limit_bytes)},
@@ -33,10 +38,9 @@ int run_cache(const Arguments& arguments) {
     print(Stream::results,
           "There is no cache: it is turned off, or its folder cannot be made or is not yours alone.\n");
   } else {
-    print(Stream::results, "folder   " + folder + "\nentries  " + std::to_string(statistics.entries) + "\nsize     " +
-                               in_mebibytes(statistics.bytes) + " of " + in_mebibytes(statistics.limit_bytes) +
-                               "\nhits     " + std::to_string(statistics.hits) + "\nmisses   " +
-                               std::to_string(statistics.misses) + "\n");
+    print(Stream::results, format_text("folder   {}\nentries  {}\nsize     {} of {}\nhits     {}\nmisses   {}\n",
+                                       folder, statistics.entries, in_mebibytes(statistics.bytes),
+                                       in_mebibytes(statistics.limit_bytes), statistics.hits, statistics.misses));
   }
   return exit_status::done;
 }

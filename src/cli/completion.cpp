@@ -1,6 +1,8 @@
 #include "cli/completion.hpp"
 
+#include "base/format.hpp"
 #include "cli/options.hpp"
+#include "emit/outputs.hpp"
 #include "format/catalog_files.hpp"
 
 namespace buildprobe {
@@ -14,11 +16,7 @@ Offers offers_for_value(const std::string& option) {
   if (option == "--profile")
     return builtin_profiles();
   if (option == "--emit")
-    return {{"presets", "CMakePresets.json"},
-            {"meson", "meson.ini"},
-            {"autoconf", "config.site"},
-            {"html", "report.html"},
-            {"powershell", "env.ps1"}};
+    return optional_files();
   if (option == "--build-type")
     return {{"Debug", ""}, {"Release", ""}, {"RelWithDebInfo", ""}, {"MinSizeRel", ""}};
   if (option == "--baseline") {
@@ -56,7 +54,7 @@ Offers offers_within(const CommandSpec& command, const std::string& previous, co
       if (current.starts_with(name + "=")) {
         Offers joined;
         for (const auto& [value, description] : offers_for_value(name))
-          joined[name + "=" + value] = description;
+          joined[format_text("{}={}", name, value)] = description;
         return joined;
       }
     }
@@ -78,7 +76,7 @@ std::string completions(const std::vector<CommandSpec>& commands, const Words& w
   std::string lines;
   for (const auto& [word, description] : offers)
     if (word.starts_with(current))
-      lines += word + "\t" + description + "\n";
+      lines += format_text("{}\t{}\n", word, description);
   return lines;
 }
 

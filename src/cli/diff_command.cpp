@@ -1,3 +1,4 @@
+#include "base/format.hpp"
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
 #include "diagnose/diff.hpp"
@@ -7,8 +8,18 @@
 namespace buildprobe {
 namespace {
 
-std::string change_name(const Difference& difference) {
-  return Words{"lost", "gained", "changed"}[static_cast<std::size_t>(difference.change)];
+struct ChangeLook {
+  std::string name;
+  Style style;
+};
+
+ChangeLook look_of(Difference::Change change) {
+  switch (change) {
+  case Difference::Change::lost: return {"lost", Style::bad};
+  case Difference::Change::gained: return {"gained", Style::good};
+  case Difference::Change::changed: break;
+  }
+  return {"changed", Style::plain};
 }
 
 Json differences_json(const std::vector<Difference>& differences) {
@@ -16,11 +27,11 @@ Json differences_json(const std::vector<Difference>& differences) {
   for (const Difference& difference : differences)
     elements.push_back({Json::Object{{"section", {difference.section}},
                                      {"name", {difference.name}},
-                                     {"change", {change_name(difference)}},
+                                     {"change", {look_of(difference.change).name}},
                                      {"before", {difference.before}},
                                      {"after", {difference.after}},
                                      {"because", json_array(difference.because)}}});
-  return {Json::Object{{"format", {1LL}}, {"differences", {std::move(elements)}}}};
+  return {Json::Object{{"format", {json_format}}, {"differences", {std::move(elements)}}}};
 }
 
 void print_differences(const std::vector<Difference>& differences) {
@@ -29,16 +40,18 @@ void print_differences(const std::vector<Difference>& differences) {
   std::string heading;
   for (const Difference& difference : differences) {
     const bool is_toolchain = difference.section == "toolchain";
-    if (const std::string group = is_toolchain ? "toolchain" : change_name(difference); group != heading) {
-      print(Stream::results, (heading.empty() ? "" : "\n") + group + "\n", Style::strong);
+    const ChangeLook look = look_of(difference.change);
+    const std::string group = is_toolchain ? "toolchain" : look.name;
+    if (group != heading) {
+      const std::string_view gap = heading.empty() ? "" : "\n";
+      print(Stream::results, format_text("{}{}\n", gap, group), Style::strong);
       heading = group;
     }
-    const Style styles[] = {Style::bad, Style::good, Style::plain};
-    print(Stream::results, "  " + (is_toolchain ? "" : difference.section + " ") + difference.name,
-          styles[static_cast<std::size_t>(difference.change)]);
-    print(Stream::results, ": " + difference.before + " -> " + difference.after + "\n");
+    const std::string section = is_toolchain ? "" : difference.section + " ";
+    print(Stream::results, format_text("  {}{}", section, difference.name), look.style);
+    print(Stream::results, format_text(": {} -> {}\n", difference.before, difference.after));
     for (const std::string& reason : difference.because)
-      print(Stream::results, "      " + reason + "\n", Style::faint);
+      print(Stream::results, format_text("      {}\n", reason), Style::faint);
   }
 }
 

@@ -3,6 +3,7 @@
 #include "diagnose/explain.hpp"
 #include "format/json.hpp"
 #include "format/resolved_profile.hpp"
+#include "pipeline/output_folder.hpp"
 
 namespace buildprobe {
 namespace {
@@ -17,13 +18,14 @@ Style style_of_line(Explanation::Line::Kind kind) {
 }
 
 std::string indented_line(const Explanation::Line& line) {
-  return std::string(static_cast<std::size_t>(line.depth) * 2, ' ') + line.text;
+  constexpr std::size_t spaces_per_level = 2;
+  return std::string(static_cast<std::size_t>(line.depth) * spaces_per_level, ' ') + line.text;
 }
 
 int run_explain(const Arguments& arguments) {
   if (arguments.operands.size() != 1)
     throw InputError("explain takes one name, as in `buildprobe explain USE_OPENMP`");
-  const Report report = read_resolved_profile(to_path(arguments.value("output").value_or("buildprobe-out")));
+  const Report report = read_resolved_profile(to_path(arguments.value("output").value_or(default_output_folder)));
   const Explanation explanation = explain(report, arguments.operands.front());
   if (arguments.has("json")) {
     Words lines;

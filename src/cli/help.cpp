@@ -1,19 +1,31 @@
 #include "cli/help.hpp"
 
+#include "base/format.hpp"
 #include "cli/options.hpp"
 #include "cli/terminal.hpp"
 
 namespace buildprobe {
 namespace {
 
+/// The widths of the first column, which most names fit. A longer one pushes its own description to the right.
+constexpr std::size_t command_column_width = 9;
+constexpr std::size_t option_column_width = 24;
+
 std::string examples_section(const Words& examples) {
-  return examples.empty() ? "" : "\nExamples:\n  " + join(examples, "\n  ") + "\n";
+  if (examples.empty())
+    return {};
+  return format_text("\nExamples:\n  {}\n", join(examples, "\n  "));
 }
 
+/// Such as "-o, --output DIR".
 std::string spelling_of(const OptionSpec& option) {
   const std::size_t comma = option.name.find(',');
-  const std::string short_form = comma == std::string::npos ? "" : "-" + option.name.substr(comma + 1) + ", ";
-  return short_form + "--" + option.name.substr(0, comma) + (option.value_name.empty() ? "" : " " + option.value_name);
+  std::string spelling = "--" + option.name.substr(0, comma);
+  if (comma != std::string::npos)
+    spelling = format_text("-{}, {}", option.name.substr(comma + 1), spelling);
+  if (!option.value_name.empty())
+    spelling += " " + option.value_name;
+  return spelling;
 }
 
 } // namespace
@@ -24,25 +36,27 @@ std::string general_help(const std::vector<CommandSpec>& commands) {
       "Usage: buildprobe COMMAND [OPTIONS]\n       buildprobe COMMAND --help\n       buildprobe "
       "--version\n\nCommands:\n";
   for (const CommandSpec& command : commands)
-    text += "  " + padded(command.name, 9) + command.summary + "\n";
-  return text +
-         examples_section({"buildprobe run && cmake -C buildprobe-out/cache.cmake -S . -B build",
-                           "buildprobe check x86.avx512f openmp header:sys/epoll.h",
-                           "CC=clang CFLAGS='-O2 -Wno-error=restrict' buildprobe doctor"}) +
-         "\nExit status: 0 done, 1 a no or a warning, 2 bad usage or input, 3 a broken toolchain, 4 unknown, 130 "
-         "interrupted.\n";
+    text += format_text("  {}{}\n", padded(command.name, command_column_width), command.summary);
+  text += examples_section({"buildprobe run && cmake -C buildprobe-out/cache.cmake -S . -B build",
+                            "buildprobe check x86.avx512f openmp header:sys/epoll.h",
+                            "CC=clang CFLAGS='-O2 -Wno-error=restrict' buildprobe doctor"});
+  text += "\nExit status: 0 done, 1 a no or a warning, 2 bad usage or input, 3 a broken toolchain, 4 unknown, 130 "
+          "interrupted.\n";
+  return text;
 }
 
 std::string command_help(const CommandSpec& command) {
-  std::string text = "Usage: buildprobe " + command.name + " [OPTIONS]" +
-                     (command.operands.empty() ? "" : " " + command.operands) + "\n\n" + command.summary + "\n";
+  std::string text = format_text("Usage: buildprobe {} [OPTIONS]", command.name);
+  if (!command.operands.empty())
+    text += " " + command.operands;
+  text += format_text("\n\n{}\n", command.summary);
   if (!command.details.empty())
-    text += "\n" + std::string(trim(command.details)) + "\n";
+    text += format_text("\n{}\n", trim(command.details));
   for (const OptionGroup& group : option_groups(command)) {
     if (!group.options.empty())
-      text += "\n" + group.title + ":\n";
+      text += format_text("\n{}:\n", group.title);
     for (const OptionSpec& option : group.options)
-      text += "  " + padded(spelling_of(option), 24) + option.help + "\n";
+      text += format_text("  {}{}\n", padded(spelling_of(option), option_column_width), option.help);
   }
   return text + examples_section(command.examples);
 }

@@ -1,3 +1,4 @@
+#include "base/format.hpp"
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
 #include "format/catalog_files.hpp"
@@ -7,10 +8,20 @@
 namespace buildprobe {
 namespace {
 
+/// Most probe ids fit. A longer one pushes its own summary to the right.
+constexpr std::size_t listed_name_width = 28;
+
 struct ListEntry {
   std::string name, summary;
   Json::Object details;
 };
+
+/// Its architectures, the baseline that it extends, and the features that it adds.
+std::string summary_of(const Baseline& baseline) {
+  Words parts{baseline.extends, join(baseline.features, " ")};
+  std::erase(parts, "");
+  return format_text("{}: {}", join(baseline.arch, ", "), join(parts, " + "));
+}
 
 std::vector<ListEntry> entries_of(const std::string& topic, const Catalog& catalog) {
   std::vector<ListEntry> entries;
@@ -27,15 +38,12 @@ std::vector<ListEntry> entries_of(const std::string& topic, const Catalog& catal
     for (const auto& [name, summary] : builtin_profiles())
       entries.push_back({name, summary});
   if (topic == "baselines")
-    for (const auto& [name, baseline] : catalog.baselines) {
-      const std::string added =
-          baseline.features.empty() ? "" : (baseline.extends.empty() ? "" : " + ") + join(baseline.features, " ");
+    for (const auto& [name, baseline] : catalog.baselines)
       entries.push_back({name,
-                         join(baseline.arch, ", ") + ": " + baseline.extends + added,
+                         summary_of(baseline),
                          {{"arch", json_array(baseline.arch)},
                           {"features", json_array(baseline_features(catalog, name))},
                           {"flags", json_array(baseline.flags)}}});
-    }
   return entries;
 }
 
@@ -44,17 +52,19 @@ int run_list(const Arguments& arguments) {
   const Words topics = arguments.operands.empty() ? known : arguments.operands;
   for (const std::string& topic : topics)
     if (!has_word(known, topic))
-      throw InputError("cannot list '" + topic + "'" + suggestion(topic, known) + " (choose from " + join(known, ", ") +
-                       ")");
+      throw InputError(
+          format_text("cannot list '{}'{} (choose from {})", topic, suggestion(topic, known), join(known, ", ")));
   const Catalog catalog = load_catalog(arguments.all("probes"));
-  Json::Object document{{"format", {1LL}}};
+  Json::Object document{{"format", {json_format}}};
   for (const std::string& topic : topics) {
     Json::Object members;
-    if (!arguments.has("json") && topics.size() > 1)
-      print(Stream::results, (topic == topics[0] ? "" : "\n") + topic + ":\n", Style::strong);
+    if (!arguments.has("json") && topics.size() > 1) {
+      const std::string_view gap = topic == topics[0] ? "" : "\n";
+      print(Stream::results, format_text("{}{}:\n", gap, topic), Style::strong);
+    }
     for (ListEntry& entry : entries_of(topic, catalog)) {
       if (!arguments.has("json"))
-        print(Stream::results, padded(entry.name, 28) + entry.summary + "\n");
+        print(Stream::results, format_text("{}{}\n", padded(entry.name, listed_name_width), entry.summary));
       entry.details.insert(entry.details.begin(), {"summary", {entry.summary}});
       members.push_back({entry.name, {entry.details}});
     }

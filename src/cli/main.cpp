@@ -1,4 +1,5 @@
 #include "base/arguments.hpp"
+#include "base/format.hpp"
 #include "cli/commands.hpp"
 #include "cli/completion.hpp"
 #include "cli/help.hpp"
@@ -20,8 +21,12 @@ int dispatch(const Words& words) {
   }
   if (words[0] == "help" && words.size() == 2)
     return dispatch({words[1], "--help"});
-  if (is_one_of(words[0], {"--help", "-h", "help", "--version"})) {
-    print(Stream::results, words[0] == "--version" ? "buildprobe " BUILDPROBE_VERSION "\n" : general_help(commands));
+  if (words[0] == "--version") {
+    print(Stream::results, "buildprobe " BUILDPROBE_VERSION "\n");
+    return exit_status::done;
+  }
+  if (is_one_of(words[0], {"--help", "-h", "help"})) {
+    print(Stream::results, general_help(commands));
     return exit_status::done;
   }
   Words names;
@@ -35,10 +40,11 @@ int dispatch(const Words& words) {
     print(Stream::results, command_help(command));
     return exit_status::done;
   }
-  throw InputError("unknown command '" + words[0] + "'" + suggestion(words[0], names) + " (see `buildprobe --help`)");
+  throw InputError(
+      format_text("unknown command '{}'{} (see `buildprobe --help`)", words[0], suggestion(words[0], names)));
 }
 
-/// An interrupt ends our input, which must not be blamed for that.
+/// An interrupt cuts short whatever we were reading, which then looks malformed. Report the interrupt instead.
 int dispatch_until_interrupted(const Words& words) {
   try {
     return dispatch(words);

@@ -1,27 +1,35 @@
 #include "cli/run_summary.hpp"
 
+#include "base/format.hpp"
 #include "base/quote.hpp"
 #include "cli/terminal.hpp"
 #include "emit/outputs.hpp"
 #include "model/ranking.hpp"
+#include "pipeline/output_folder.hpp"
 
 #include <algorithm>
 
 namespace buildprobe {
 namespace {
 
+/// Reasons are cut to keep each decision on one line of a wide terminal. `explain` has them in full.
 constexpr std::size_t line_width = 110;
 
 std::string shortened(const std::string& text, std::size_t width) {
   const std::string line = replace_all(text, "\n", " ");
   if (line.size() <= width)
     return line;
-  // The words of a compiler's error say more than the path before them.
-  if (const std::size_t path = line.find(": /"), error = line.find("error: ");
-      path < error && error != std::string::npos)
-    return shortened(line.substr(0, path + 2) + line.substr(error + 7), width);
-  const std::size_t space = line.rfind(' ', width - 4);
-  return line.substr(0, space == std::string::npos ? width - 4 : space) + " ...";
+  // The words of a compiler's error say more than the path before them, so "X: /path: error: Y" becomes "X: Y".
+  constexpr std::string_view error_label = "error: ";
+  const std::size_t path = line.find(": /");
+  const std::size_t error = line.find(error_label);
+  if (path < error && error != std::string::npos)
+    return shortened(format_text("{}: {}", line.substr(0, path), line.substr(error + error_label.size())), width);
+
+  constexpr std::string_view ellipsis = " ...";
+  const std::size_t room = width - ellipsis.size();
+  const std::size_t end = std::min(line.rfind(' ', room), room); // At a space, if there is one.
+  return line.substr(0, end).append(ellipsis);
 }
 
 bool is_for_another_target(const Decision& decision, const Report& report) {
@@ -32,6 +40,7 @@ bool is_for_another_target(const Decision& decision, const Report& report) {
          std::all_of(decision.questions.begin(), decision.questions.end(), foreign);
 }
 
+/// Those that are off only because they are for another architecture are not printed, but added to `foreign`.
 void print_decisions(const std::map<std::string, Decision>& decisions, const Report& report, std::size_t width,
                      Words& foreign) {
   for (const auto& [name, decision] : decisions) {
@@ -40,10 +49,15 @@ void print_decisions(const std::map<std::string, Decision>& decisions, const Rep
       continue;
     }
     print(Stream::results, padded(name, width));
-    print(Stream::results, decision.value ? "on   " : "off  ", decision.value ? Style::good : Style::caution);
-    const bool is_enabled_backend = decision.value && report.backends.contains(name);
-    const std::string proof = !is_enabled_backend ? "" : decision.verified ? "verified: " : "not verified: ";
-    const std::string reason = proof + (decision.because.empty() ? "" : decision.because[0]);
+    if (decision.value)
+      print(Stream::results, "on   ", Style::good);
+    else
+      print(Stream::results, "off  ", Style::caution);
+    std::string reason;
+    if (decision.value && report.backends.contains(name))
+      reason = decision.verified ? "verified: " : "not verified: ";
+    if (!decision.because.empty())
+      reason += decision.because.front();
     print(Stream::results, shortened(reason, line_width - width) + "\n");
   }
 }
@@ -52,14 +66,18 @@ void print_rankings(const Results& results) {
   const auto rankings = rank_by_speed(results);
   std::size_t width = 0;
   for (const auto& entry : rankings)
-    width = std::max(width, entry.first.size() + 2);
+    width = std::max(width, entry.first.size() + column_gap);
   if (!rankings.empty())
     print(Stream::results, "\nSpeed on this machine, fastest first:\n");
   for (const auto& [family, ids] : rankings) {
     Words entries;
-    for (const std::string& id : ids)
-      entries.push_back((id == family ? "" : id.substr(family.size() + 1) + " ") + speed_text(results.at(id)));
-    print(Stream::results, padded(family, width) + join(entries, ", ") + "\n");
+    for (const std::string& id : ids) {
+      std::string entry = speed_text(results.at(id));
+      if (id != family) // The id of a variant is the family's, a dot, and a name of its own.
+        entry = format_text("{} {}", id.substr(family.size() + 1), entry);
+      entries.push_back(entry);
+    }
+    print(Stream::results, format_text("{}{}\n", padded(family, width), join(entries, ", ")));
   }
 }
 
@@ -70,7 +88,7 @@ void print_run_summary(const Report& report, const std::string& folder) {
   std::size_t width = 0;
   for (const auto* decisions : {&report.backends, &report.options})
     for (const auto& entry : *decisions)
-      width = std::max(width, std::min<std::size_t>(entry.first.size(), 40) + 2);
+      width = std::max(width, name_column_width(entry.first));
   print(Stream::results, "\n");
   Words foreign;
   print_decisions(report.backends, report, width, foreign);
@@ -82,18 +100,20 @@ void print_run_summary(const Report& report, const std::string& folder) {
   if (!unset.empty())
     print(Stream::results, shortened("variables without a value: " + join(unset, " "), line_width) + "\n");
   if (!foreign.empty())
-    print(Stream::results, "off, for other targets: " + join(foreign, " ") + "\n", Style::faint);
+    print(Stream::results, format_text("off, for other targets: {}\n", join(foreign, " ")), Style::faint);
   print_rankings(report.probes);
   if (!report.findings.empty())
     print(Stream::results, "\n");
   print_findings(Stream::results, report.findings, true);
   if (!report.checked_against.empty())
-    print(Stream::results, "\nThe names are those of " + join(report.checked_against, ", ") + ".\n", Style::faint);
-  const std::string where = folder == "buildprobe-out" ? "" : " -o " + quote_shell(folder);
-  print(Stream::results, "\nWrote " + folder + ". `buildprobe explain NAME" + where + "` gives the evidence. Next:\n");
+    print(Stream::results, format_text("\nThe names are those of {}.\n", join(report.checked_against, ", ")),
+          Style::faint);
+  const std::string where = folder == default_output_folder ? "" : " -o " + quote_shell(folder);
+  print(Stream::results,
+        format_text("\nWrote {}. `buildprobe explain NAME{}` gives the evidence. Next:\n", folder, where));
   const std::string usage = usage_text(report, folder);
   for (const std::string_view line : split_lines(usage))
-    print(Stream::results, "  " + std::string(line) + "\n", Style::strong);
+    print(Stream::results, format_text("  {}\n", line), Style::strong);
 }
 
 } // namespace buildprobe

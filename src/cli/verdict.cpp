@@ -1,5 +1,6 @@
 #include "cli/verdict.hpp"
 
+#include "base/format.hpp"
 #include "cli/terminal.hpp"
 #include "diagnose/wording.hpp"
 #include "model/names.hpp"
@@ -8,7 +9,8 @@
 
 namespace buildprobe {
 
-int print_verdict(const Arguments& arguments, Report report, const std::string& examined, const Json::Object& details) {
+int print_verdict(const Arguments& arguments, Report report, const std::string& work_done,
+                  const Json::Object& details) {
   sort_findings(report.findings);
   if (arguments.has("json")) {
     Json json = report_json(report);
@@ -22,8 +24,8 @@ int print_verdict(const Arguments& arguments, Report report, const std::string& 
                                            [&](const Finding& finding) { return finding.severity == severity; }))
         counts.push_back(counted(static_cast<std::size_t>(count), name_of(severity)));
     print_findings(Stream::results, report.findings);
-    print(Stream::results, examined + ": " + (counts.empty() ? "nothing is wrong" : listing(counts)) + ".\n",
-          Style::strong);
+    const std::string summary = counts.empty() ? "nothing is wrong" : listing(counts);
+    print(Stream::results, format_text("{}: {}.\n", work_done, summary), Style::strong);
   }
   const bool is_sound = report.findings.empty() || report.findings.front().severity == Severity::note;
   return is_sound ? exit_status::done : exit_status::negative;

@@ -6,8 +6,8 @@
 
 namespace buildprobe {
 
-/// Prints the report's findings and a line that starts with `examined`; or, with --json, the report and `details`.
+/// Prints the report's findings and a line that starts with `work_done`; or, with --json, the report and `details`.
 /// Returns the exit status.
-int print_verdict(const Arguments& arguments, Report report, const std::string& examined, const Json::Object& details);
+int print_verdict(const Arguments& arguments, Report report, const std::string& work_done, const Json::Object& details);
 
 } // namespace buildprobe
