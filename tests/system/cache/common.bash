@@ -1,0 +1,20 @@
+# shellcheck shell=bash
+# The cache is never stale, and its hits are real.
+. "$(dirname "${BASH_SOURCE[0]}")/../prelude.bash"
+
+export CC=gcc
+
+# usage: expect ANSWER ARGUMENT...
+# Asks one question twice. The answer or value must hold, and the second time come wholly from the cache.
+expect() {
+  local wanted_status=0
+  [[ $1 != no ]] || wanted_status=1
+  for _ in 1 2; do
+    exits $wanted_status buildprobe check --json --explain-misses "${@:2}"
+    holds "(.probes[] | .value // .builds | tostring) == \"$1\""
+  done
+  lacks "$stderr" 'cache miss'
+}
+
+# usage: object FILE SOURCE
+object() { gcc -fPIC -c -x c - -o "$1" <<<"$2"; }

@@ -1,0 +1,8 @@
+#!/bin/bash -e
+# An instruction-set flag must enable what it names.
+. "$(dirname "$0")/common.bash"
+quick
+
+write cc '#!/bin/sh' 'exec gcc "$@" -mno-avx512f'
+CC=./cc answers flag:-mavx512f no:ignored-flag flag:-mavx2 yes x86.avx512f no:ignored-flag x86.sse4_2 yes
+CC=gcc CFLAGS=-mavx2 answers flag:-mavx2 yes flag:-fsanitize=address yes
