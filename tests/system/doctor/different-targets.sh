@@ -1,0 +1,7 @@
+#!/bin/bash -e
+# doctor finds C and C++ compilers with different targets.
+. "$(dirname "$0")/common.bash"
+needs aarch64-linux-gnu-g++
+
+exits 1 buildprobe doctor --json --cc aarch64-linux-gnu-gcc --cxx g++
+found different-targets '.fix_tested and (.fix | contains("aarch64-linux-gnu-g++"))'

@@ -1,0 +1,7 @@
+#!/bin/bash -e
+# doctor finds a missing OpenMP runtime.
+. "$(dirname "$0")/common.bash"
+needs clang-19
+
+exits 1 buildprobe doctor --json --cc clang-19
+found no-openmp-runtime '.evidence | contains("omp.h")'
