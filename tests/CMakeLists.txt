@@ -25,7 +25,16 @@ else()
   target_link_libraries(test_main PUBLIC Catch2::Catch2)
 endif()
 
-# Each TEST_CASE is a CTest entry. The label `quick` has the unit tests, and the system tests tagged [quick].
+# usage: buildprobe_add_script_tests(PROPERTY VALUE...)
+function(buildprobe_add_script_tests)
+  set(properties "${ARGN}")
+  # A generator expression keeps the name of the configuration out of the path.
+  set_target_properties(system_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "$<1:${CMAKE_CURRENT_BINARY_DIR}>")
+  configure_file(support/script_tests.cmake.in script_tests.cmake @ONLY)
+  set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES "${CMAKE_CURRENT_BINARY_DIR}/script_tests.cmake")
+endfunction()
+
+# Each TEST_CASE and each script is a CTest entry. The label `quick` has the unit tests, and the system tests that say so.
 function(buildprobe_add_suite suite)
   list(TRANSFORM BUILDPROBE_TEST_FILES PREPEND "${suite}/" OUTPUT_VARIABLE globs)
   file(GLOB sources CONFIGURE_DEPENDS ${globs})
@@ -41,8 +50,11 @@ function(buildprobe_add_suite suite)
     catch_discover_tests(unit_tests TEST_PREFIX unit. PROPERTIES ${properties} LABELS quick)
   else()
     add_dependencies(system_tests buildprobe)
-    catch_discover_tests(system_tests TEST_PREFIX system. TEST_SPEC "[quick]" PROPERTIES ${properties} LABELS quick)
-    catch_discover_tests(system_tests TEST_PREFIX system. TEST_SPEC "~[quick]~[.]" PROPERTIES ${properties})
+    catch_discover_tests(system_tests TEST_PREFIX system. TEST_SPEC "[quick]~[script]" PROPERTIES ${properties} LABELS quick)
+    catch_discover_tests(system_tests TEST_PREFIX system. TEST_SPEC "~[quick]~[script]~[.]" PROPERTIES ${properties})
+    if("${CMAKE_CURRENT_SOURCE_DIR}/system/scripts_test.cpp" IN_LIST sources)
+      buildprobe_add_script_tests(${properties})
+    endif()
   endif()
 endfunction()
 

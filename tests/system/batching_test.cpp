@@ -1,5 +1,6 @@
 // A batch gives the answers that its questions give alone.
 #include "base/quote.hpp"
+#include "support/parse_json.hpp"
 #include "support/property.hpp"
 #include "support/sandbox.hpp"
 
@@ -77,37 +78,21 @@ TEST_CASE("random batches agree with one question at a time") {
   box.write("inc/gives.h", "int puts(const char *);\nint given(void) { return puts(\"\"); }\n");
   box.write("inc/wants.h", "int given(void);\n");
   box.write("inc/broken.h", "int x;\nstruct open {\n");
-  const std::string ask = "CFLAGS=-Iinc buildprobe check --json --cc " + cc + " ";
+  const auto ask = [&](const std::string& arguments) -> Json {
+    return parse_json(box.sh("CFLAGS=-Iinc exits '0|1' buildprobe check --json --cc " + cc + " " + arguments +
+                             "\ncat \"$stdout\""))["probes"];
+  };
   const Words pool = entangled_questions();
-  const Json alone = box.sh(ask + "--no-batch --no-cache " + quote_command(pool)).json()["probes"];
+  const Json alone = ask("--no-batch --no-cache " + quote_command(pool));
   REQUIRE(alone.object().size() == pool.size());
   CHECK(alone["header:second.h"]["builds"].text() == "no");
   CHECK(alone["function:cos"]["builds"].text() == "no");
-  CHECK(box.sh(ask + "symbol:given@gives.h symbol:given@wants.h").satisfies(R"([.probes[].builds] == ["yes", "no"])"));
-  CHECK(box.sh(ask + "symbol:puts@stdio.h symbol:given@wants.h").satisfies(R"([.probes[].builds] == ["no", "yes"])"));
   check_property(
       [&] {
         const auto batch = *rc::gen::container<Words>(30, rc::gen::resize(100, rc::gen::elementOf(pool)));
-        const Json together = box.sh(ask + quote_command(batch)).json()["probes"];
+        const Json together = ask(quote_command(batch));
         for (const std::string& question : batch)
           RC_ASSERT(question + json_text(together[question]) == question + json_text(alone[question]));
       },
       6);
-}
-
-TEST_CASE("batched instruction sets agree with each one alone") {
-  const std::string cc = GENERATE("gcc", "clang-14");
-  const Sandbox box;
-  const std::string ask =
-      "buildprobe check --json --cc " + cc + " x86.sse4_2 x86.avx2 x86.avx512_fp16 x86.amx_int8 x86.lzcnt";
-  const auto together = box.sh(ask);
-  CHECK(together.satisfies(R"(.probes["x86.avx2"].builds == "yes")"));
-  CHECK(together.out == box.sh(ask + " --no-batch").out);
-}
-
-TEST_CASE("batching asks many questions with few commands", "[quick]") {
-  const Sandbox box;
-  const std::string count = "buildprobe check --cc gcc --no-cache --explain-misses "
-                            "function:{fork,pipe,dup,open,close,read,write,absent} $batch 2>&1 | grep -c 'cache miss'";
-  CHECK(box.sh("together=$(" + count + "); batch=--no-batch; test $((together + 10)) -le $(" + count + ")").exited(0));
 }

@@ -5,6 +5,7 @@
 
 #include <atomic>
 #include <csignal>
+#include <thread>
 
 namespace buildprobe::test {
 namespace {
@@ -15,10 +16,14 @@ Outcome run_script_in(const Sandbox& box, const std::string& script,
 }
 
 /// A zombie counts as gone: a container's first process may never collect it.
-Verdict process_in_pid_file_ends(const Sandbox& box) {
-  return box
-      .sh(R"(test -s pid; for _ in $(seq 200); do ps -o stat= -p $(cat pid) | grep -q '^ *[^Z ]' || exit 0; sleep 0.05; done; exit 1)")
-      .exited(0);
+bool process_in_pid_file_ends(const Sandbox& box) {
+  for (int attempt = 0; attempt < 200; ++attempt) {
+    const std::string state = box.sh(R"sh(test -s pid; ps -o stat= -p "$(cat pid)" || (($? == 1)))sh");
+    if (trim(state).empty() || trim(state).starts_with('Z'))
+      return true;
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+  }
+  return false;
 }
 
 } // namespace
@@ -50,7 +55,7 @@ TEST_CASE("a grandchild that holds the pipes is ended, not waited for", "[quick]
 }
 
 TEST_CASE("a probe's descendant is ended even in a session of its own", "[quick][scheduler]") {
-  NEEDS_TOOLS("setsid");
+  NEEDS_TOOL("setsid");
   const Sandbox box;
   box.write("probe", "#!/bin/sh\nsetsid sh -c 'echo $$ >pid; sleep 500' &\nuntil [ -s pid ]; do sleep 0.01; done\n");
   CHECK(make_process_runner(1)->run({.words = {"./probe"}, .folder = box.path()}).succeeded());

@@ -1,6 +1,7 @@
 // Random text goes through each output file, and the file's real consumer must hand back the same bytes.
 #include "base/quote.hpp"
 #include "emit/outputs.hpp"
+#include "format/json.hpp"
 #include "support/property.hpp"
 #include "support/sandbox.hpp"
 
@@ -86,10 +87,8 @@ std::string for_each_variable(const Words& texts, std::string_view line) {
 
 /// `script` must print each text, followed by a NUL.
 void require_read_back(const Sandbox& box, const Words& texts, const std::string& script) {
-  const ShellResult result = box.sh(script);
-  if (result.status != 0)
-    RC_FAIL(result.exited(0).evidence);
-  const auto read = split(result.out, '\0');
+  const std::string printed = box.sh(script);
+  const auto read = split(printed, '\0');
   RC_ASSERT(read.size() == texts.size() + 1);
   for (std::size_t index = 0; index < texts.size(); ++index)
     RC_ASSERT(quote_c(read[index]) == quote_c(texts[index]));
@@ -136,7 +135,7 @@ TEST_CASE("text stays text in cache.cmake and CMakePresets.json", "[quick]") {
 }
 
 TEST_CASE("text stays text in meson.ini, or is refused") {
-  NEEDS_TOOLS("meson");
+  NEEDS_TOOL("meson");
   for_awkward_texts([](const Sandbox& box, Words texts) {
     std::erase_if(texts, [](const std::string& text) {
       try {
@@ -155,7 +154,7 @@ TEST_CASE("text stays text in meson.ini, or is refused") {
 }
 
 TEST_CASE("text stays text in env.ps1") {
-  NEEDS_TOOLS("pwsh");
+  NEEDS_TOOL("pwsh");
   for_awkward_texts([](const Sandbox& box, const Words& texts) {
     write_outputs_holding(box, texts, {"powershell"});
     box.write("show.ps1",
@@ -174,7 +173,7 @@ TEST_CASE("text stays text in JSON", "[quick]") {
 }
 
 TEST_CASE("text stays text in HTML elements and attributes") {
-  NEEDS_TOOLS("xmllint");
+  NEEDS_TOOL("xmllint");
   for_awkward_texts([](const Sandbox& box, Words texts) {
     // An HTML parser passes on no control character but these three.
     for (auto& text : texts)
@@ -185,7 +184,7 @@ TEST_CASE("text stays text in HTML elements and attributes") {
               "^^^</pre>";
     box.write("page.html", page + "</body></html>");
     const auto ask = [&](const std::string& path) {
-      return box.sh("xmllint --html --xpath " + quote_shell(path) + " page.html").out;
+      return box.sh("xmllint --html --xpath " + quote_shell(path) + " page.html");
     };
     RC_ASSERT(trim(ask("count(//body//*[@title][@id][count(@*) = 2])")) == std::to_string(texts.size()));
     RC_ASSERT(trim(ask("string(//body)")) == "^" + join(texts, "^^^^") + "^^^");
