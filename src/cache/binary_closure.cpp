@@ -9,6 +9,7 @@
 namespace buildprobe {
 namespace {
 
+/// Wrappers and linker scripts are a few pages. A larger file is hashed, but only its start is followed.
 constexpr std::size_t longest_script = 64 << 10;
 
 Words tokens_of(std::string_view text, std::string_view separators) {
@@ -21,38 +22,66 @@ Words tokens_of(std::string_view text, std::string_view separators) {
   return tokens;
 }
 
-void add_variable(const std::string& name, Fingerprint& fingerprint) {
-  if (const auto value = environment_variable(name))
-    fingerprint.emplace_back("$" + name, Hasher().add(name).add(*value).digest());
-}
+/// A wrapper script can pick another compiler or add flags, by what it finds in files and variables. Scripts are not
+/// parsed: every word that happens to name a file, a program or a variable is taken for an input.
+class ToolWalk {
+public:
+  ToolWalk(const WorkingContext& context, FileObserver& files, Fingerprint& fingerprint)
+      : context_(context), files_(files), fingerprint_(fingerprint) {}
 
-void add_tool_once(const std::string& path, FileObserver& files, Fingerprint& fingerprint,
-                   std::set<std::string>& seen) {
-  if (!files.is_file(path) || !seen.insert(path).second)
-    return;
-  fingerprint.emplace_back(path, files.digest(path));
-  if (read_part(path, 0, 2) != "#!")
-    return;
-  const std::string script = read_part(path, 0, longest_script);
-  for (std::size_t at = script.find('$'); at != std::string::npos; at = script.find('$', at + 1)) {
-    const Words name = tokens_of(std::string_view(script).substr(at + 1, 100), "{}\"'/:;,.-=+#%()[]$ \t\n");
-    if (!name.empty() && is_identifier(name[0]) && !is_one_of(name[0], {"PWD", "TMPDIR"}) &&
-        seen.insert("$" + name[0]).second)
-      add_variable(name[0], fingerprint);
+  void add(const std::string& path) {
+    if (!files_.is_file(path) || !seen_.insert(path).second)
+      return;
+    fingerprint_.emplace_back(path, files_.digest(path));
+    if (read_part(path, 0, 2) != "#!")
+      return;
+    const std::string script = read_part(path, 0, longest_script);
+    add_variables_of(script);
+    // The files of a script that writes any may be its logs, which would make every entry a miss.
+    const bool only_reads = !may_write_files(script);
+    for (const std::string& token : tokens_of(script, "\"'`;|&()<>={}! \t\r\n"))
+      for (const std::string& named : paths_meant_by(token, folder_of(path)))
+        if (only_reads || file_state(named).executable)
+          add(named);
   }
-  // The files of a script that writes any may be its logs, which would make every entry a miss.
-  const std::string redirections =
-      replace_all(replace_all(replace_all(script, ">&", ""), ">/dev/null", ""), "> /dev/null", "");
-  const bool only_reads = !contains_any(redirections, {">", "tee ", "touch "});
-  for (const std::string& token : tokens_of(script, "\"'`;|&()<>={}! \t\r\n")) {
-    const std::optional<fs::path> on_path = contains(token, "/") ? std::nullopt : find_program(token);
-    const std::string beside = folder_of(path) + "/" + token.substr(token.rfind('/') + 1);
-    for (const std::string& named : {token.starts_with('/') ? token : on_path ? path_text(*on_path) : "", beside})
-      if (!named.empty() && (only_reads || file_state(named).executable))
-        add_tool_once(named, files, fingerprint, seen);
-  }
-}
 
+private:
+  static bool may_write_files(std::string script) {
+    for (const std::string_view harmless : {">&", ">/dev/null", "> /dev/null"})
+      script = replace_all(script, harmless, "");
+    return contains_any(script, {">", "tee ", "touch "});
+  }
+
+  void add_variables_of(std::string_view script) {
+    constexpr std::size_t longest_name = 100;
+    for (std::size_t at = script.find('$'); at != std::string::npos; at = script.find('$', at + 1)) {
+      const Words name = tokens_of(script.substr(at + 1, longest_name), "{}\"'/:;,.-=+#%()[]$ \t\n");
+      // The two that are left out name the scratch folder when the tool runs.
+      if (!name.empty() && is_identifier(name[0]) && !is_one_of(name[0], {"PWD", "TMPDIR"}) &&
+          seen_.insert("$" + name[0]).second)
+        add_variables({name[0]}, context_.environment, fingerprint_);
+    }
+  }
+
+  Words paths_meant_by(const std::string& token, const std::string& script_folder) const {
+    Words paths;
+    if (token.starts_with('/'))
+      paths.push_back(token);
+    else if (const auto on_path = contains(token, "/") ? std::nullopt : find_program(token, context_))
+      paths.push_back(path_text(*on_path));
+    // As in "$(dirname "$0")/real-cc".
+    paths.push_back(script_folder + "/" + token.substr(token.rfind('/') + 1));
+    return paths;
+  }
+
+  const WorkingContext& context_;
+  FileObserver& files_;
+  Fingerprint& fingerprint_;
+  std::set<std::string> seen_;
+};
+
+/// A linker takes the first library of a name that it finds, by rules that differ from one to the next. Taking all of
+/// that name in every folder needs none of those rules, and also notices one that newly shadows another.
 class LinkWalk {
 public:
   LinkWalk(const Words& folders, std::string os, FileObserver& files, Fingerprint& fingerprint)
@@ -90,7 +119,8 @@ public:
     fingerprint_.emplace_back(path, files_.digest(path));
     if (path.ends_with(".o") || path.ends_with(".tbd"))
       return;
-    const std::string head = read_part(path, 0, 64);
+    constexpr std::size_t head_size = 64; // Holds any magic number, and in any other binary file a zero byte.
+    const std::string head = read_part(path, 0, head_size);
     if (head.starts_with("!<thin>")) {
       transparent = false;
     } else if (head.starts_with("\177ELF")) {
@@ -129,45 +159,14 @@ private:
 
 } // namespace
 
-void add_tool(const std::string& path, FileObserver& files, Fingerprint& fingerprint) {
-  std::set<std::string> seen;
-  add_tool_once(path, files, fingerprint, seen);
+void add_tool(const std::string& path, const WorkingContext& context, FileObserver& files, Fingerprint& fingerprint) {
+  ToolWalk(context, files, fingerprint).add(path);
 }
 
-void add_tool_environment(Fingerprint& fingerprint) {
-  for (const char* name : {"CPATH",
-                           "C_INCLUDE_PATH",
-                           "CPLUS_INCLUDE_PATH",
-                           "LIBRARY_PATH",
-                           "COMPILER_PATH",
-                           "GCC_EXEC_PREFIX",
-                           "SDKROOT",
-                           "DEVELOPER_DIR",
-                           "MACOSX_DEPLOYMENT_TARGET",
-                           "IPHONEOS_DEPLOYMENT_TARGET",
-                           "INCLUDE",
-                           "EXTERNAL_INCLUDE",
-                           "LIB",
-                           "LIBPATH",
-                           "CL",
-                           "_CL_",
-                           "LINK",
-                           "_LINK_",
-                           "LD_LIBRARY_PATH",
-                           "LD_RUN_PATH",
-                           "LD_PRELOAD",
-                           "DYLD_LIBRARY_PATH",
-                           "LDEMULATION",
-                           "GNUTARGET",
-                           "CCC_OVERRIDE_OPTIONS",
-                           "SOURCE_DATE_EPOCH",
-                           "NVCC_PREPEND_FLAGS",
-                           "NVCC_APPEND_FLAGS",
-                           "NVCC_CCBIN",
-                           "CCACHE_COMPILER",
-                           "CCACHE_CC",
-                           "CCACHE_PREFIX"})
-    add_variable(name, fingerprint);
+void add_variables(const Words& names, const Environment& environment, Fingerprint& fingerprint) {
+  for (const std::string& name : names)
+    if (const auto value = environment.get(name))
+      fingerprint.emplace_back("$" + name, Hasher().add(name).add(*value).digest());
 }
 
 bool add_link_inputs(const LinkInputs& inputs, const std::string& target_os, FileObserver& files,

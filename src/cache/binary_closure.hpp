@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/environment.hpp"
 #include "cache/cache.hpp"
 #include "cache/observer.hpp"
 
@@ -7,9 +8,9 @@
 namespace buildprobe {
 
 /// Adds a tool. If it is a script, also the programs and settings files that it names and the variables that it reads.
-void add_tool(const std::string& path, FileObserver& files, Fingerprint& fingerprint);
-/// Adds the variables that compilers, assemblers and linkers read. Only digests of their values are kept.
-void add_tool_environment(Fingerprint& fingerprint);
+void add_tool(const std::string& path, const WorkingContext& context, FileObserver& files, Fingerprint& fingerprint);
+/// Adds those of the variables that are set. Only digests of their values are kept, since values may be secrets.
+void add_variables(const Words& names, const Environment& environment, Fingerprint& fingerprint);
 
 struct LinkInputs {
   Words folders;   ///< Where libraries are searched.

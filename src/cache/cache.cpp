@@ -1,10 +1,15 @@
-// An entry is one file: a checksum of the rest, the fingerprint's digest, the value's size, the value, and the labelled
-// fingerprint, which is read only to explain a miss. A ledger gains a line for each run, so that the size is known
-// without listing the folder.
+// An entry is one file, so that replacing it is atomic and runs need no lock. It starts with a checksum of the rest,
+// which catches a file that a crash or a full disk cut short. The rest is a record of three fields: the fingerprint's
+// digest, the value, and the labelled fingerprint, which is read only to explain a miss.
+//
+// Listing the folder to learn its size would cost more than a warm run. So a ledger gains a line for each run, and the
+// folder is listed only when the ledger's sum passes the limit.
 #include "cache/cache.hpp"
 
+#include "base/format.hpp"
 #include "base/hash.hpp"
 #include "base/host.hpp"
+#include "base/record.hpp"
 
 #include <algorithm>
 #include <fstream>
@@ -20,17 +25,24 @@ namespace {
 constexpr const char* entries_folder = "entries-1";
 constexpr const char* ledger_name = "ledger";
 constexpr std::uint64_t default_limit_bytes = std::uint64_t{256} << 20;
+/// Beyond this, some thousands of runs, it is folded into one line.
 constexpr std::uint64_t longest_ledger = 64 << 10;
 
 std::uint64_t limit_bytes() {
   const std::string given = environment_variable("BUILDPROBE_CACHE_SIZE").value_or("");
   if (given.empty())
     return default_limit_bytes;
-  const std::size_t unit = std::string_view("kmg").find(to_lower(given).back());
-  const auto number = parse_integer(unit == std::string::npos ? given : given.substr(0, given.size() - 1));
-  if (!number || *number < 0 || *number > (1LL << 32))
-    throw InputError("BUILDPROBE_CACHE_SIZE is '" + given + "'; give a size such as 500M or 2G");
-  return static_cast<std::uint64_t>(*number) << (unit == std::string::npos ? 0 : 10 * (unit + 1));
+  constexpr long long largest_number = 1LL << 32; // Times a gibibyte, it still fits in 64 bits.
+  std::string_view digits = given;
+  std::uint64_t unit = 1;
+  if (const std::size_t power = std::string_view("kmg").find(to_lower(given).back()); power != std::string::npos) {
+    unit <<= 10 * (power + 1);
+    digits.remove_suffix(1);
+  }
+  const auto number = parse_integer(digits);
+  if (!number || *number < 0 || *number > largest_number)
+    throw InputError(format_text("BUILDPROBE_CACHE_SIZE is '{}'; give a size such as 500M or 2G", given));
+  return static_cast<std::uint64_t>(*number) * unit;
 }
 
 /// Entries hold programs that we run, so nobody else may be able to write them.
@@ -49,17 +61,8 @@ bool make_private_folder(const fs::path& folder) {
 #endif
 }
 
-std::string digest_of_fingerprint(const Fingerprint& fingerprint) {
-  Hasher hasher;
-  for (const auto& [label, digest] : fingerprint)
-    hasher.add(label).add(digest);
-  return hasher.digest();
-}
-
-std::string_view take_line(std::string_view& text) {
-  const std::string_view line = text.substr(0, text.find('\n'));
-  text.remove_prefix(std::min(line.size() + 1, text.size()));
-  return line;
+std::string checksum_of(const std::string& slot, std::string_view record) {
+  return Hasher().add(slot).add(digest_of(record)).digest() + "\n";
 }
 
 std::string describe_change(std::string_view manifest, const Fingerprint& now) {
@@ -70,8 +73,10 @@ std::string describe_change(std::string_view manifest, const Fingerprint& now) {
   Words changes;
   for (const auto& [label, digest] : now) {
     const auto found = before.find(label);
-    if (found == before.end() || found->second != digest)
-      append_new(changes, {label + (found == before.end() ? " appeared" : " changed")});
+    if (found == before.end())
+      append_new(changes, {label + " appeared"});
+    else if (found->second != digest)
+      append_new(changes, {label + " changed"});
   }
   for (const auto& entry : now)
     before.erase(entry.first);
@@ -81,7 +86,7 @@ std::string describe_change(std::string_view manifest, const Fingerprint& now) {
   if (changes.size() > most_named) {
     const std::size_t more = changes.size() - most_named;
     changes.resize(most_named);
-    changes.push_back("and " + std::to_string(more) + " more");
+    changes.push_back(format_text("and {} more", more));
   }
   return join(changes, ", ");
 }
@@ -120,7 +125,7 @@ CacheStatistics read_ledger(const fs::path& path) {
 }
 
 std::string ledger_line(std::uint64_t hits, std::uint64_t misses, std::uint64_t bytes) {
-  return join({std::to_string(hits), std::to_string(misses), std::to_string(bytes)}, " ") + "\n";
+  return format_text("{} {} {}\n", hits, misses, bytes);
 }
 
 void keep_private(const fs::path& file) {
@@ -138,6 +143,13 @@ void mark_used(const fs::path& entry) {
 
 } // namespace
 
+std::string digest_of_fingerprint(const Fingerprint& fingerprint) {
+  Hasher hasher;
+  for (const auto& [label, digest] : fingerprint)
+    hasher.add(label).add(digest);
+  return hasher.digest();
+}
+
 Cache::Cache(std::optional<fs::path> folder) : folder_(std::move(folder)), limit_bytes_(limit_bytes()) {
   if (folder_ && !make_private_folder(*folder_ / entries_folder))
     folder_.reset();
@@ -145,9 +157,9 @@ Cache::Cache(std::optional<fs::path> folder) : folder_(std::move(folder)), limit
 
 Cache::~Cache() {
   try {
-    settle_accounts();
+    update_ledger();
   } catch (const std::exception&) {
-    // The next run that can write settles them.
+    // The next run that can write brings it up to date.
   }
 }
 
@@ -167,28 +179,26 @@ std::optional<std::string> Cache::load(const std::string& slot, const Fingerprin
   const std::optional<std::string> entry = read_file(path);
   if (!entry)
     return miss([] { return "not asked before"; });
-  std::string_view rest = *entry;
-  const std::string_view checksum = take_line(rest);
-  const bool whole = checksum == Hasher().add(slot).add(digest_of(rest)).digest();
-  const std::string_view stored_digest = take_line(rest);
-  const auto size = static_cast<std::size_t>(parse_integer(take_line(rest)).value_or(-1));
-  if (!whole || size > rest.size())
+  enum Field { fingerprint_digest, value, manifest, count };
+  const std::string_view record = std::string_view(*entry).substr(entry->find('\n') + 1);
+  std::optional<Words> fields = decode_record(record);
+  if (!entry->starts_with(checksum_of(slot, record)) || !fields || fields->size() != count)
     return miss([] { return "the entry is damaged"; });
-  if (stored_digest != digest_of_fingerprint(fingerprint))
-    return miss([&] { return describe_change(rest.substr(size), fingerprint); });
+  if ((*fields)[fingerprint_digest] != digest_of_fingerprint(fingerprint))
+    return miss([&] { return describe_change((*fields)[manifest], fingerprint); });
   ++hits_;
   mark_used(path);
-  return std::string(rest.substr(0, size));
+  return std::move((*fields)[value]);
 }
 
 void Cache::store(const std::string& slot, const Fingerprint& fingerprint, std::string_view value) {
   if (!folder_)
     return;
-  std::string body = digest_of_fingerprint(fingerprint) + "\n" + std::to_string(value.size()) + "\n";
-  body += value;
+  std::string manifest;
   for (const auto& [label, digest] : fingerprint)
-    body.append(digest).append(" ").append(label).append("\n");
-  body.insert(0, Hasher().add(slot).add(digest_of(body)).digest() + "\n");
+    manifest.append(digest).append(" ").append(label).append("\n");
+  std::string body = encode_record({digest_of_fingerprint(fingerprint), std::string(value), manifest});
+  body.insert(0, checksum_of(slot, body));
   try {
     replace_file(entry_path(slot), body);
     keep_private(entry_path(slot));
@@ -198,7 +208,7 @@ void Cache::store(const std::string& slot, const Fingerprint& fingerprint, std::
   }
 }
 
-void Cache::settle_accounts() {
+void Cache::update_ledger() {
   if (!folder_ || hits_ + misses_ + stored_bytes_ == 0)
     return;
   const fs::path ledger = entry_path(ledger_name);
@@ -244,7 +254,7 @@ void Cache::clear() {
   fs::remove(entry_path(ledger_name), error);
   for (const EntryFile& entry : list_entries(*folder_ / entries_folder))
     if (fs::remove(entry.path, error); error)
-      throw SystemError("cannot remove " + path_text(entry.path) + ": " + error.message());
+      throw SystemError(format_text("cannot remove {}: {}", path_text(entry.path), error.message()));
 }
 
 } // namespace buildprobe

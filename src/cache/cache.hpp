@@ -12,6 +12,8 @@ using PathFilter = std::function<bool(std::string_view path)>;
 /// All that an entry depends on: digests, labelled so that a miss can name what changed.
 using Fingerprint = std::vector<std::pair<std::string, std::string>>;
 
+std::string digest_of_fingerprint(const Fingerprint& fingerprint);
+
 struct CacheStatistics {
   std::uint64_t entries = 0, bytes = 0, limit_bytes = 0, hits = 0, misses = 0;
 };
@@ -42,7 +44,7 @@ public:
 
 private:
   fs::path entry_path(const std::string& slot) const;
-  void settle_accounts();
+  void update_ledger();
 
   std::optional<fs::path> folder_;
   std::uint64_t limit_bytes_;

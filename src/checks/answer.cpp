@@ -1,81 +1,85 @@
 #include "checks/answer.hpp"
 
+#include "base/record.hpp"
 #include "toolchain/flags.hpp"
 
 #include <algorithm>
 
-namespace buildprobe::cmake {
+namespace buildprobe {
 namespace {
 
-/// Leaves out the flags that only the compiler proper reads. Many checks make the same object and differ in these
-/// alone, and the invoker does an equal link once. Sound only where the compiler accepted them.
-LinkJob without_compiler_flags(LinkJob job) {
-  const auto all = concat(job.flags, job.link_flags);
-  if (has_role(all, FlagRole::link_time_optimisation))
-    return job;
-  job.flags = filter_flags(job.flags, [](const Words& group) {
-    const auto& flag = group.front();
-    const bool warning = flag.starts_with("-W") && flag.find(',') == std::string::npos && flag != "-Werror" &&
-                         flag != "-Wno-error" &&
-                         !contains_any(flag, {"command-line", "everything", "option", "ld-path"});
-    return !warning && !flag.starts_with("-D");
-  });
-  return job;
+/// Many checks make the same object and differ only in warnings and definitions, which a build passes to the link too.
+/// Without those their links are equal, and the invoker does an equal link once.
+Words without_compile_flags(const LinkJob& link) {
+  if (has_role(concat(link.flags, link.link_flags), FlagRole::link_time_optimisation))
+    return link.flags;
+  return filter_flags(link.flags, [](const Words& group) { return !is_only_for_compiles(group); });
+}
+
+/// The link's flags may hold a warning option that the compile lacks, and that the driver would reject.
+bool compile_has_all_compile_flags(const Check& check) {
+  const Words dropped = filter_flags(check.link.flags, is_only_for_compiles);
+  return std::all_of(dropped.begin(), dropped.end(),
+                     [&](const std::string& word) { return has_word(check.compile.flags, word); });
 }
 
 } // namespace
 
+Answer passed_in_batch() { return {.builds = true, .compiles = true, .source = Answer::Source::batch}; }
+
 std::string encode_answer(const Answer& answer) {
-  std::string bytes = answer.builds ? "builds" : answer.compiles ? "compiles" : "fails";
-  for (const auto* messages : {&answer.compile_messages, &answer.link_messages, &answer.output_key})
-    bytes += '\0' + replace_all(*messages, std::string(1, '\0'), " ");
-  return bytes + '\0' + answer.program;
+  const auto yes_or_no = [](bool value) { return value ? "yes" : "no"; };
+  return encode_record({yes_or_no(answer.builds), yes_or_no(answer.compiles), answer.compile_messages,
+                        answer.link_messages, answer.program, answer.output_key});
 }
 
 std::optional<Answer> decode_answer(std::string_view bytes) {
-  Words fields;
-  while (fields.size() < 4) {
-    const auto end = bytes.find('\0');
-    if (end == std::string_view::npos)
-      return std::nullopt;
-    fields.emplace_back(bytes.substr(0, end));
-    bytes.remove_prefix(end + 1);
-  }
-  return Answer{fields[0] == "builds", fields[0] != "fails",  fields[1], fields[2],
-                std::string(bytes),    Answer::Source::cache, fields[3]};
+  enum Field { builds, compiles, compile_messages, link_messages, program, output_key, count };
+  std::optional<Words> fields = decode_record(bytes);
+  if (!fields || fields->size() != count)
+    return std::nullopt;
+  const auto take = [&](Field field) { return std::move((*fields)[field]); };
+  return Answer{take(builds) == "yes", take(compiles) == "yes", take(compile_messages), take(link_messages),
+                take(program),         Answer::Source::cache,   take(output_key)};
 }
 
-std::optional<std::string> dependencies_of(Invoker& invoker, const Build& build) {
-  auto compile = invoker.dependencies(build.compiler, build.compile, build.movable_folder);
-  if (!compile || !build.link)
+Inputs inputs_of(Invoker& invoker, const Check& check) {
+  Inputs compile = invoker.inputs_of(check.compiler, check.compile);
+  if (!compile.known())
     return compile;
-  const auto link = invoker.dependencies(build.linker, without_compiler_flags(*build.link));
-  return link ? std::optional(*compile + *link) : std::nullopt;
+  for (auto& [label, digest] : compile.fingerprint)
+    if (!check.movable_folder.empty() && label.starts_with(check.movable_folder + "/"))
+      label.replace(0, check.movable_folder.size(), build_folder_placeholder);
+  // One digest for each stage: a configure has hundreds of checks, each of which would list a hundred files.
+  Inputs all{{{"the compile's files and tools", digest_of_fingerprint(compile.fingerprint)}}};
+  if (!check.links())
+    return all;
+  const Inputs link = invoker.inputs_of(
+      check.link_driver(), LinkJob{without_compile_flags(check.link), check.link.link_flags, check.link.libraries});
+  all.fingerprint.emplace_back("the link's files and tools", digest_of_fingerprint(link.fingerprint));
+  all.obstacle = link.obstacle;
+  return all;
 }
 
-std::optional<Answer> answer_alone(Invoker& invoker, const Build& build) {
-  const auto object = invoker.compile(build.compiler, build.compile);
-  if (object.broke())
+std::optional<Answer> answer_alone(Invoker& invoker, const Check& check) {
+  Check shared = check;
+  // Flags may be dropped from the link only once the compiler has accepted them without a word.
+  const auto share_link = [&](const ToolResult& compiled) {
+    if (compiled.step.output.empty() && compile_has_all_compile_flags(check))
+      shared.link.flags = without_compile_flags(check.link);
+    return true;
+  };
+  const BuildResult result = build_check(invoker, shared, share_link);
+  if (result.broke())
     return std::nullopt;
-  Answer answer{object.ok(), object.ok(), object.step.output};
-  if (!object.ok() || !build.link)
-    return answer;
-
-  auto job = *build.link;
-  job.inputs = {object.artifact};
-  // CMAKE_EXE_LINKER_FLAGS may hold warning flags that the compiler has not seen.
-  const bool all_seen = std::all_of(job.flags.begin(), job.flags.end(), [&](const std::string& flag) {
-    return !starts_with_any(flag, {"-W", "-D"}) || flag.starts_with("-Wl,") || has_word(build.compile.flags, flag);
-  });
-  const auto program =
-      invoker.link(build.linker, all_seen && object.step.output.empty() ? without_compiler_flags(job) : job);
-  if (program.broke())
-    return std::nullopt;
-  answer.builds = program.ok();
-  answer.link_messages = program.step.output;
-  if (program.ok() && program.artifact.bytes)
-    answer.program = *program.artifact.bytes;
+  Answer answer{
+      .builds = result.ok(), .compiles = result.compiled.ok(), .compile_messages = result.compiled.step.output};
+  if (result.linked) {
+    answer.link_messages = result.linked->step.output;
+    if (result.ok() && result.linked->artifact.bytes)
+      answer.program = *result.linked->artifact.bytes;
+  }
   return answer;
 }
 
-} // namespace buildprobe::cmake
+} // namespace buildprobe

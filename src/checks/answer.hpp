@@ -1,29 +1,38 @@
 #pragma once
 
-#include "frontends/cmake/intercept/recipe.hpp"
+#include "checks/check.hpp"
 
-namespace buildprobe::cmake {
+// The answer to a check of somebody's configure, in a form that can be kept. Unlike a `BuildResult`, it need not come
+// from that check's own commands.
+namespace buildprobe {
 
 struct Answer {
-  enum class Source { compiler, batch, cache, cmake };
+  enum class Source { compiler, batch, cache, build_system };
   bool builds = false;
   bool compiles = false;
   std::string compile_messages, link_messages;
-  std::string program;
+  std::string program; ///< Its bytes, if the check keeps it.
   Source source = Source::compiler;
-  /// Set if CMake built it. `compile_messages` is then CMake's whole output, and this all else that it depends on.
+  /// Set if the build system built it. `compile_messages` is then its whole output, and this a digest of all else that
+  /// the output depends on.
   std::string output_key;
 
   bool is_silent() const { return compile_messages.empty() && link_messages.empty(); }
 };
 
+/// For each of a list of checks; nothing where a batch proved nothing.
+using Answers = std::vector<std::optional<Answer>>;
+
+/// What a batch that built says of a member.
+Answer passed_in_batch();
+
 std::string encode_answer(const Answer& answer);
 std::optional<Answer> decode_answer(std::string_view bytes);
 
-/// A digest of the outside files and tools that the answer rests on, or nothing if they cannot be known.
-std::optional<std::string> dependencies_of(Invoker& invoker, const Build& build);
+/// What the answer rests on. Files below the check's `movable_folder` count by their place within it.
+Inputs inputs_of(Invoker& invoker, const Check& check);
 
 /// Compiles and links one check. Nothing if a tool broke down.
-std::optional<Answer> answer_alone(Invoker& invoker, const Build& build);
+std::optional<Answer> answer_alone(Invoker& invoker, const Check& check);
 
-} // namespace buildprobe::cmake
+} // namespace buildprobe

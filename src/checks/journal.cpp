@@ -1,41 +1,18 @@
 #include "checks/journal.hpp"
 
-#include "base/quote.hpp"
+#include <algorithm>
 
-namespace buildprobe::cmake {
+namespace buildprobe {
 
-std::string describe_build(const Build& build, const Answer& answer, const std::string& source_name) {
-  // Named as CMake names them, which is how readers of its logs find the commands.
-  const auto object = "CMakeFiles/cmTC_00000.dir/" + path_text(to_path(source_name).filename()) + ".o";
-  auto text =
-      quote_command(concat(concat(build.compiler.program, build.compile.flags), {"-o", object, "-c", source_name})) +
-      "\n" + answer.compile_messages;
-  if (answer.compiles && build.link)
-    text += quote_command(concat(concat(build.linker.program, build.link->flags),
-                                 concat({object, "-o", "cmTC_00000"}, build.link->link_flags))) +
-            "\n" + answer.link_messages;
-  return text;
+void Journal::add_unknown(std::string name, std::string obstacle) {
+  entries.push_back({.check = {.name = std::move(name)},
+                     .answer = {.source = Answer::Source::build_system},
+                     .obstacle = std::move(obstacle)});
 }
 
-void Tally::add_answer(const std::string& variable, const Build& build, const Answer& answer) {
-  std::string how;
-  switch (answer.source) {
-  case Answer::Source::cache: ++from_cache, how = "from the cache"; break;
-  case Answer::Source::batch: ++batched, how = "in a batch"; break;
-  case Answer::Source::compiler: ++compiled, how = "compiled alone"; break;
-  case Answer::Source::cmake: ++passed_on, how = "passed on, because the project reads the build's output"; break;
-  }
-  const auto source = build.compile.path.empty()
-                          ? "check" + std::string(build.compiler.language == Language::c ? ".c" : ".cpp")
-                          : build.compile.path;
-  log += "== " + variable + ": " + (answer.builds ? "builds" : "does not build") + " (" + how + ")\n";
-  log += build.output_use == OutputUse::always ? answer.compile_messages : describe_build(build, answer, source);
-  log += answer.builds || build.compile.code.empty() ? "\n" : "-- " + source + ":\n" + build.compile.code + "\n\n";
+int Journal::count(Answer::Source source) const {
+  const auto is_from_there = [&](const JournalEntry& entry) { return entry.answer.source == source; };
+  return static_cast<int>(std::count_if(entries.begin(), entries.end(), is_from_there));
 }
 
-void Tally::add_passed_on(const std::string& variable, const std::string& reason) {
-  ++passed_on;
-  log += "== " + variable + ": passed on, because " + reason + "\n\n";
-}
-
-} // namespace buildprobe::cmake
+} // namespace buildprobe

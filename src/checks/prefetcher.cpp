@@ -1,333 +1,302 @@
 #include "checks/prefetcher.hpp"
 
+#include "base/format.hpp"
+#include "checks/header_search.hpp"
 #include "checks/source_form.hpp"
-#include "frontends/cmake/batches/chain_batch.hpp"
-#include "frontends/cmake/batches/source_batch.hpp"
+#include "checks/work_queue.hpp"
 
 #include <algorithm>
-#include <condition_variable>
-#include <list>
-#include <thread>
 #include <utility>
 
-namespace buildprobe::cmake {
-
-constexpr std::size_t smallest_batch = 3;
-constexpr std::size_t smallest_survey = 6;
-
-/// One look at all the headers that a group of checks opens with, made when the first of them needs it.
-struct HeaderSurvey {
-  Words headers, absent;
-  std::size_t checks = 0; ///< Those that brought a new header.
-  std::mutex mutex;
-  bool made = false;
-};
-
-struct Entry {
-  Build build;
-  std::string key;
-  std::shared_ptr<HeaderSurvey> survey;
-  std::optional<std::string> dependencies;
-  std::optional<Answer> answer;
-  bool done = false;
-  bool guessed = false;
-  bool answered_by_survey = false;
-  bool only_cached = false;
-  std::atomic<bool> asked{false};
-  bool put_off = false;    ///< Not built ahead, since nothing would tell whether the answer still holds.
-  unsigned generation = 0; ///< How often files had changed when it was queued.
-};
-using Entries = std::vector<std::shared_ptr<Entry>>;
-
-struct Task {
-  Entries entries;
-  bool guessed = false;
-};
-
+namespace buildprobe {
 namespace {
 
-Fingerprint fingerprint_of(const Entry& entry) { return {{"files and tools", entry.dependencies.value_or("")}}; }
+/// A batch of two that fails costs more than it could have saved.
+constexpr std::size_t smallest_batch = 3;
+/// A search for absent headers is one more run of the preprocessor, which pays once it spares a few compiles.
+constexpr std::size_t fewest_checks_for_a_search = 6;
+/// So many rounds of guesses may be wrong, and one more for each guess that was right, before guessing is cut back.
+constexpr int wrong_rounds_allowed = 6;
+/// How far to guess ahead, with the asked check, where each guess is a build of its own and takes a core.
+constexpr std::size_t most_single_guesses = 48;
+/// The same where guesses are unlikely to be right: only the very next check.
+constexpr std::size_t most_doubtful_guesses = 2;
+
+/// One search for all the headers that a group of checks opens with, made when the first of them needs it.
+struct SharedSearch {
+  Words headers;
+  std::size_t checks = 0; ///< Those that brought a new header.
+  std::mutex mutex;
+  std::optional<Words> absent;
+};
+
+/// A check that was queued. A worker owns the fields of the second group until the queue says that it is done.
+struct Prefetch {
+  Check check;
+  std::string key;
+  const BatchKind* batch_kind = nullptr;
+  std::shared_ptr<SharedSearch> search;
+  unsigned generation = 0; ///< The result cache's, when it was queued.
+  bool guessed = false;
+  bool only_looked_up = false;
+  std::atomic<bool> asked{false};
+
+  std::optional<SeenInputs> inputs;
+  std::optional<Answer> answer;
+  bool answered_by_search = false;
+  bool put_off = false; ///< Not built ahead, since nothing would tell whether the answer still holds.
+
+  bool has_known_inputs() const { return inputs && inputs->known(); }
+};
 
 } // namespace
 
-class Solver::State {
+class Prefetcher::State {
 public:
-  explicit State(Invoker& invoker) : invoker_(invoker) {
-    for (int worker = 0; worker < std::max(1, invoker.settings().jobs); ++worker)
-      workers_.emplace_back([this, worker] { work(worker); });
-  }
+  State(Invoker& invoker, std::span<const BatchKind> kinds)
+      : invoker_(invoker), kinds_(kinds),
+        queue_(invoker.settings().jobs, [this](const WorkQueue::Items& items) { return work_on(items); }) {}
 
-  ~State() {
-    {
-      const std::lock_guard lock(mutex_);
-      stopping_ = true;
-    }
-    queued_.notify_all();
-    for (auto& worker : workers_)
-      worker.join();
-    try {
-      if (!unstored_.empty())
-        refresh();
-    } catch (const std::exception&) {
-      // Answers that were not stored are found again.
-    }
-  }
-  State(const State&) = delete;
-  State& operator=(const State&) = delete;
+  bool knows(const Check& check) const { return by_key_.contains(check.key()); }
 
-  bool knows(const Build& build) const { return entries_.contains(build.key()); }
+  void expect(std::vector<Check> checks) { queue_.add(plan(std::move(checks), false)); }
 
-  void expect(std::vector<Build> builds) { enqueue(plan(std::move(builds), false)); }
-
-  void guess(const Build& asked, std::vector<Build> following) {
-    drop_guesses();
-    // A batch of wrong guesses would only delay the check that is waited for.
-    const bool pays = guess_rounds_ < 6 + guess_hits_;
-    guess_rounds_ += following.empty() ? 0 : 1;
-    if (!pays)
+  void guess(const Check& asked, std::vector<Check> following) {
+    for (const std::size_t item : queue_.drop_guesses())
+      forget(at(item).key);
+    const bool guesses_pay = guess_rounds_ < wrong_rounds_allowed + right_guesses_;
+    if (!following.empty())
+      ++guess_rounds_;
+    // In a batch of wrong guesses, the check that is waited for would only be delayed.
+    if (!guesses_pay)
       expect({asked});
     following.insert(following.begin(), asked);
-    // Guesses that are each built alone take a core, and what follows a header depends on whether it is found.
-    if (batch_key(asked).empty() || !chain_batch_key(asked).empty())
-      following.resize(std::min<std::size_t>(following.size(), pays && chain_batch_key(asked).empty() ? 48 : 2));
-    auto tasks = plan(std::move(following), true);
-    entries_.at(asked.key())->guessed = false;
-    entries_.at(asked.key())->asked = true;
-    enqueue(std::move(tasks));
-    guesses_are_right_ = false;
+    following.resize(std::min(following.size(), most_guesses(asked, guesses_pay)));
+    std::list<WorkQueue::Task> tasks = plan(std::move(following), true);
+    Prefetch& own = at(by_key_.at(asked.key()));
+    own.guessed = false;
+    own.asked = true;
+    queue_.trust_guesses(false);
+    queue_.add(std::move(tasks));
   }
 
-  void refresh(const PathFilter& unchanged = {}) {
-    const bool changed = invoker_.refresh(unstored_.empty() ? unchanged : PathFilter{});
-    generation_ += changed ? 1 : 0;
-    // Only now is it known that no file changed between our look at it and the compiler's.
-    for (const auto& entry : std::exchange(unstored_, {}))
-      if (!changed || dependencies_of(invoker_, entry->build) == entry->dependencies)
-        invoker_.cache().store(entry->key, fingerprint_of(*entry), encode_answer(*entry->answer));
+  void refresh(const PathFilter& unchanged) {
+    // An answer is stored only by a full refresh, and must be before the configure rewrites the files that it read.
+    invoker_.refresh(std::exchange(has_new_answers_, false) ? PathFilter{} : unchanged);
   }
 
-  std::optional<Answer> answer(const Build& build) {
-    const auto key = build.key();
-    auto tasks = plan({build}, false);
-    const auto entry = entries_.at(key);
-    entry->asked = true;
-    if (!tasks.empty()) {
-      entry->only_cached = build.output_use == OutputUse::always;
-      enqueue(std::move(tasks));
+  std::optional<Answer> answer(const Check& check) {
+    const std::string key = check.key();
+    Prefetch& prefetch = finish(check, key);
+    if (prefetch.put_off || !still_holds(prefetch, check)) {
+      forget(key);
+      return answer(check);
     }
-    if (std::exchange(entry->guessed, false)) {
-      ++guess_hits_;
-      guesses_are_right_ = true;
+    std::optional<Answer> result = prefetch.answer;
+    if (!prefetch.has_known_inputs()) {
+      // Nothing tells whether the answer still holds when it is asked again.
+      forget(key);
+    } else if (result && result->source != Answer::Source::cache) {
+      invoker_.results().keep(key, *prefetch.inputs, encode_answer(*result));
+      prefetch.answer->source = Answer::Source::cache;
+      has_new_answers_ = true;
     }
-    wait_for(entry);
-    const bool doubtful = entry->generation != generation_ || entry->build.movable_folder != build.movable_folder;
-    if (entry->put_off || (doubtful && !holds_for(build, *entry))) {
-      entries_.erase(key);
-      return answer(build);
-    }
-    auto result = entry->answer;
-    if (result && result->source != Answer::Source::cache)
-      keep_later(entry);
-    // Without known dependencies, nothing tells whether the answer still holds when it is asked again.
-    if (!entry->dependencies)
-      entries_.erase(key);
     return result;
   }
 
-  void keep(const Build& build, const Answer& answer) {
-    const auto found = entries_.find(build.key());
-    if (found == entries_.end() || !found->second->dependencies)
+  void keep(const Check& check, const Answer& answer) {
+    const auto found = by_key_.find(check.key());
+    if (found == by_key_.end() || !at(found->second).has_known_inputs())
       return;
-    auto& entry = *found->second;
-    // Now, because CMake has already removed its sources.
-    invoker_.cache().store(entry.key, fingerprint_of(entry), encode_answer(answer));
-    entry.answer = answer;
-    entry.answer->source = Answer::Source::cache;
+    Prefetch& prefetch = at(found->second);
+    // The build system has already removed its sources.
+    invoker_.results().keep_now(prefetch.key, *prefetch.inputs, encode_answer(answer));
+    prefetch.answer = answer;
+    prefetch.answer->source = Answer::Source::cache;
   }
 
 private:
-  void keep_later(const std::shared_ptr<Entry>& entry) {
-    if (!entry->dependencies)
-      return;
-    entry->answer->source = Answer::Source::cache;
-    unstored_.push_back(entry);
+  Prefetch& at(std::size_t item) {
+    const std::lock_guard lock(prefetches_mutex_);
+    return *prefetches_[item];
   }
 
-  /// After files changed, or in another folder. A survey may be older than the dependencies that were taken with it.
-  bool holds_for(const Build& build, const Entry& entry) {
-    // A copy may fail for want of a folder that holds none of its files.
-    const bool failed_elsewhere = entry.build.movable_folder != build.movable_folder && entry.answer &&
-                                  entry.answer->source != Answer::Source::cache && !entry.answer->builds;
-    return !entry.answered_by_survey && !failed_elsewhere && entry.dependencies &&
-           dependencies_of(invoker_, build) == entry.dependencies;
+  /// For a check that no worker has, or will take.
+  void forget(const std::string& key) {
+    const std::size_t item = by_key_.extract(key).mapped();
+    const std::lock_guard lock(prefetches_mutex_);
+    prefetches_[item].reset();
   }
 
-  std::list<Task> plan(std::vector<Build> builds, bool guessed) {
-    std::list<Task> tasks;
-    std::map<std::string, Task*> batches;
-    std::map<std::string, std::shared_ptr<HeaderSurvey>> surveys;
-    const bool batching = invoker_.settings().batch && builds.size() > 1;
-    for (auto& build : builds) {
-      auto key = build.key();
-      if (entries_.contains(key))
+  /// The first kind of batch that takes the check, and its key there.
+  std::pair<const BatchKind*, std::string> batch_of(const Check& check) const {
+    for (const BatchKind& kind : kinds_)
+      if (std::string key = kind.key(check); !key.empty())
+        return {&kind, std::move(key)};
+    return {};
+  }
+
+  std::size_t most_guesses(const Check& asked, bool guesses_pay) const {
+    const BatchKind* kind = batch_of(asked).first;
+    if (kind != nullptr && !kind->builds_on_answers)
+      return static_cast<std::size_t>(-1);
+    return kind == nullptr && guesses_pay ? most_single_guesses : most_doubtful_guesses;
+  }
+
+  /// Takes in the checks that are new, and groups them into tasks.
+  std::list<WorkQueue::Task> plan(std::vector<Check> checks, bool guessed) {
+    std::list<WorkQueue::Task> tasks;
+    std::map<std::string, WorkQueue::Task*> batches;
+    std::map<std::string, std::shared_ptr<SharedSearch>> searches;
+    const bool shares = invoker_.settings().batch && checks.size() > 1;
+    for (Check& check : checks) {
+      const auto [entry, is_new] = by_key_.try_emplace(check.key(), prefetches_.size());
+      if (!is_new)
         continue;
-      const auto entry = std::make_shared<Entry>();
-      entry->build = std::move(build);
-      entry->key = key;
-      entry->guessed = guessed;
-      entry->generation = generation_;
-      entries_.emplace(std::move(key), entry);
-      if (const auto search = batching ? header_search_key(entry->build) : ""; !search.empty()) {
-        entry->survey = surveys.try_emplace(search, std::make_shared<HeaderSurvey>()).first->second;
-        const auto known = entry->survey->headers.size();
-        append_new(entry->survey->headers, opening_headers(entry->build.compile.code));
-        entry->survey->checks += entry->survey->headers.size() > known ? 1 : 0;
+      Prefetch& prefetch = new_prefetch();
+      prefetch.check = std::move(check);
+      prefetch.key = entry->first;
+      prefetch.guessed = guessed;
+      prefetch.generation = invoker_.results().generation();
+      std::string batch;
+      if (shares) {
+        join_search(prefetch, searches);
+        std::tie(prefetch.batch_kind, batch) = batch_of(prefetch.check);
       }
-      const auto batch = batching ? batch_key(entry->build) : "";
       if (batch.empty() || !batches.contains(batch))
-        batches[batch] = &tasks.emplace_back(Task{{}, guessed});
-      batches[batch]->entries.push_back(entry);
+        batches[batch] = &tasks.emplace_back(WorkQueue::Task{{}, guessed});
+      batches[batch]->items.push_back(entry->second);
     }
     return tasks;
   }
 
-  void enqueue(std::list<Task> tasks) {
-    const std::lock_guard lock(mutex_);
-    tasks_.splice(tasks_.end(), tasks);
-    queued_.notify_all();
+  Prefetch& new_prefetch() {
+    const std::lock_guard lock(prefetches_mutex_);
+    return *prefetches_.emplace_back(std::make_unique<Prefetch>());
   }
 
-  void drop_guesses() {
-    const std::lock_guard lock(mutex_);
-    tasks_.remove_if([&](const Task& task) {
-      if (task.guessed)
-        for (const auto& entry : task.entries)
-          entries_.erase(entry->key);
-      return task.guessed;
-    });
-  }
-
-  void wait_for(const std::shared_ptr<Entry>& entry) {
-    std::unique_lock lock(mutex_);
-    if (entry->done)
+  static void join_search(Prefetch& prefetch, std::map<std::string, std::shared_ptr<SharedSearch>>& searches) {
+    const std::string key = header_search_key(prefetch.check);
+    if (key.empty())
       return;
-    awaited_ = entry;
-    queued_.notify_all();
-    finished_.wait(lock, [&] { return entry->done; });
-    awaited_.reset();
+    prefetch.search = searches.try_emplace(key, std::make_shared<SharedSearch>()).first->second;
+    SharedSearch& search = *prefetch.search;
+    const std::size_t known = search.headers.size();
+    append_new(search.headers, opening_headers(prefetch.check.compile.code));
+    if (search.headers.size() > known)
+      ++search.checks;
   }
 
-  /// The task that CMake waits for comes first. One worker stays free for it while guesses may be wrong, and leaves
-  /// its core to CMake while that runs.
-  std::list<Task>::iterator next_task(int worker) {
-    const auto urgent = std::find_if(tasks_.begin(), tasks_.end(), [&](const Task& task) {
-      return std::find(task.entries.begin(), task.entries.end(), awaited_) != task.entries.end();
-    });
-    if (urgent != tasks_.end())
-      return urgent;
-    const bool cmake_waits = awaited_ && !awaited_->done;
-    return std::find_if(tasks_.begin(), tasks_.end(), [&](const Task& task) {
-      return worker > 0 || (cmake_waits && (!task.guessed || guesses_are_right_));
-    });
-  }
-
-  void work(int worker) {
-    std::unique_lock lock(mutex_);
-    while (true) {
-      queued_.wait(lock, [&] { return stopping_ || next_task(worker) != tasks_.end(); });
-      if (stopping_)
-        return;
-      const auto position = next_task(worker);
-      const Task task = std::move(*position);
-      tasks_.erase(position);
-      lock.unlock();
-      Entries left;
-      try {
-        left = solve(task.entries);
-      } catch (const std::exception&) {
-        // CMake answers these itself, and meets the same fault if it lasts. An interruption ends CMake too.
-        left.clear();
-      }
-      lock.lock();
-      for (const auto& entry : task.entries)
-        entry->done = std::find(left.begin(), left.end(), entry) == left.end();
-      for (auto entry = left.rbegin(); entry != left.rend(); ++entry)
-        tasks_.push_front({{*entry}, task.guessed});
-      finished_.notify_all();
-      if (!left.empty())
-        queued_.notify_all();
+  /// Queues the check unless it is there, and waits for it.
+  Prefetch& finish(const Check& check, const std::string& key) {
+    std::list<WorkQueue::Task> tasks;
+    if (!by_key_.contains(key))
+      tasks = plan({check}, false);
+    const std::size_t item = by_key_.at(key);
+    Prefetch& prefetch = at(item);
+    prefetch.asked = true;
+    if (!tasks.empty()) {
+      prefetch.only_looked_up = check.output_use == OutputUse::always;
+      queue_.add(std::move(tasks));
     }
+    if (std::exchange(prefetch.guessed, false)) {
+      ++right_guesses_;
+      queue_.trust_guesses(true);
+    }
+    queue_.wait_for(item);
+    return prefetch;
   }
 
-  /// Returns the entries that must each be built alone.
-  Entries solve(Entries entries) {
-    const bool alone = entries.size() == 1;
-    std::erase_if(entries, [&](const auto& entry) { return look_up(*entry) || lacks_header(*entry); });
-    if (alone && !entries.empty()) {
-      entries.front()->answer = answer_alone(invoker_, entries.front()->build);
+  /// Whether what was prepared is the answer to `check` now, though files may have changed since, or it was prepared
+  /// against a copy of the files in the build folder.
+  bool still_holds(const Prefetch& prefetch, const Check& check) {
+    const bool used_a_copy = prefetch.check.movable_folder != check.movable_folder;
+    if (!used_a_copy && prefetch.generation == invoker_.results().generation())
+      return true;
+    // The shared search may have run before this check's inputs were taken, so they do not vouch for it.
+    if (prefetch.answered_by_search || !prefetch.has_known_inputs())
+      return false;
+    // The copy holds only files. If the check names an empty folder too, it may have failed for lack of that folder.
+    const std::optional<Answer>& answer = prefetch.answer;
+    if (used_a_copy && answer && answer->source != Answer::Source::cache && !answer->builds)
+      return false;
+    const Inputs now = inputs_of(invoker_, check);
+    return now.known() && now.fingerprint == prefetch.inputs->fingerprint;
+  }
+
+  // The rest runs on the workers' threads.
+
+  /// Returns the items that must each be built alone.
+  WorkQueue::Items work_on(WorkQueue::Items items) {
+    const bool alone = items.size() == 1;
+    std::erase_if(items, [&](std::size_t item) { return look_up(at(item)) || lacks_header(at(item)); });
+    if (alone && !items.empty()) {
+      Prefetch& prefetch = at(items.front());
+      prefetch.answer = answer_alone(invoker_, prefetch.check);
       return {};
     }
-    if (entries.size() < smallest_batch)
-      return entries;
-    std::vector<const Build*> builds;
-    for (const auto& entry : entries)
-      builds.push_back(&entry->build);
-    auto answers = answer_together(invoker_, builds);
-    for (std::size_t index = 0; index < entries.size(); ++index)
-      entries[index]->answer = std::move(answers[index]);
-    std::erase_if(entries, [](const auto& entry) { return entry->answer.has_value(); });
-    return entries;
+    if (items.size() < smallest_batch)
+      return items;
+    std::vector<const Check*> checks;
+    for (const std::size_t item : items)
+      checks.push_back(&at(item).check);
+    Answers answers = at(items.front()).batch_kind->answer(invoker_, checks);
+    for (std::size_t index = 0; index < items.size(); ++index)
+      at(items[index]).answer = std::move(answers[index]);
+    std::erase_if(items, [&](std::size_t item) { return at(item).answer.has_value(); });
+    return items;
   }
 
-  /// Returns whether nothing is left to do for the entry.
-  bool look_up(Entry& entry) {
-    if (!entry.dependencies) {
-      entry.dependencies = dependencies_of(invoker_, entry.build);
-      if (const auto bytes =
-              entry.dependencies ? invoker_.cache().load(entry.key, fingerprint_of(entry)) : std::nullopt)
-        entry.answer = decode_answer(*bytes);
+  /// Returns whether nothing is left to do for it.
+  bool look_up(Prefetch& prefetch) {
+    if (!prefetch.has_known_inputs()) {
+      // The result cache may take the inputs again after this prefetcher is gone.
+      const auto check = std::make_shared<const Check>(prefetch.check);
+      prefetch.inputs = invoker_.results().see([&invoker = invoker_, check] { return inputs_of(invoker, *check); });
+      if (const auto bytes = invoker_.results().load(prefetch.key, *prefetch.inputs))
+        prefetch.answer = decode_answer(*bytes);
     }
-    entry.put_off = !entry.dependencies && !entry.asked;
-    return entry.answer || entry.only_cached || entry.put_off;
+    prefetch.put_off = !prefetch.has_known_inputs() && !prefetch.asked;
+    return prefetch.answer || prefetch.only_looked_up || prefetch.put_off;
   }
 
-  bool lacks_header(Entry& entry) {
-    if (!entry.survey || entry.survey->checks < smallest_survey || entry.generation != generation_)
+  bool lacks_header(Prefetch& prefetch) {
+    if (!prefetch.search || prefetch.search->checks < fewest_checks_for_a_search ||
+        prefetch.generation != invoker_.results().generation())
       return false;
-    auto& survey = *entry.survey;
-    const std::lock_guard lock(survey.mutex);
-    if (!std::exchange(survey.made, true))
-      survey.absent = absent_headers(invoker_, entry.build, survey.headers);
-    for (const auto& header : opening_headers(entry.build.compile.code))
-      if (!entry.answer && has_word(survey.absent, header))
-        entry.answer = Answer{.compile_messages = "fatal error: " + header + ": No such file or directory\n",
-                              .source = Answer::Source::batch};
-    entry.answered_by_survey = entry.answer.has_value();
-    return entry.answered_by_survey;
+    SharedSearch& search = *prefetch.search;
+    const std::lock_guard lock(search.mutex);
+    if (!search.absent)
+      search.absent = absent_headers(invoker_, prefetch.check, search.headers);
+    for (const std::string& header : opening_headers(prefetch.check.compile.code)) {
+      if (!has_word(*search.absent, header))
+        continue;
+      prefetch.answer = Answer{.compile_messages = format_text("fatal error: {}: No such file or directory\n", header),
+                               .source = Answer::Source::batch};
+      prefetch.answered_by_search = true;
+      return true;
+    }
+    return false;
   }
 
   Invoker& invoker_;
-  std::map<std::string, std::shared_ptr<Entry>> entries_; ///< Only the asking thread uses the map.
-  Entries unstored_;
-  int guess_rounds_ = 0, guess_hits_ = 0;
-  std::atomic<unsigned> generation_{0};
-  std::atomic<bool> guesses_are_right_{false};
-
-  std::mutex mutex_; ///< Guards what follows, and each entry's `done`.
-  std::condition_variable queued_, finished_;
-  std::list<Task> tasks_;
-  std::shared_ptr<Entry> awaited_;
-  bool stopping_ = false;
-  std::vector<std::thread> workers_;
+  std::span<const BatchKind> kinds_;
+  std::mutex prefetches_mutex_;                       ///< Guards the list itself, which only the asking thread adds to.
+  std::vector<std::unique_ptr<Prefetch>> prefetches_; ///< The queue's items are indices into this.
+  std::map<std::string, std::size_t> by_key_;         ///< Those that are not outdated. Only for the asking thread.
+  int guess_rounds_ = 0, right_guesses_ = 0;
+  bool has_new_answers_ = false;
+  WorkQueue queue_; ///< Last, so that its workers stop before the rest goes.
 };
 
-Solver::Solver(Invoker& invoker) : state_(std::make_unique<State>(invoker)) {}
-Solver::~Solver() = default;
-void Solver::expect(std::vector<Build> builds) { state_->expect(std::move(builds)); }
-void Solver::guess(const Build& asked, std::vector<Build> following) { state_->guess(asked, std::move(following)); }
-bool Solver::knows(const Build& build) const { return state_->knows(build); }
-void Solver::refresh(const PathFilter& unchanged) { state_->refresh(unchanged); }
-std::optional<Answer> Solver::answer(const Build& build) { return state_->answer(build); }
-void Solver::keep(const Build& build, const Answer& answer) { state_->keep(build, answer); }
+Prefetcher::Prefetcher(Invoker& invoker, std::span<const BatchKind> kinds)
+    : state_(std::make_unique<State>(invoker, kinds)) {}
+Prefetcher::~Prefetcher() = default;
+void Prefetcher::expect(std::vector<Check> checks) { state_->expect(std::move(checks)); }
+void Prefetcher::guess(const Check& asked, std::vector<Check> following) { state_->guess(asked, std::move(following)); }
+bool Prefetcher::knows(const Check& check) const { return state_->knows(check); }
+void Prefetcher::refresh(const PathFilter& unchanged) { state_->refresh(unchanged); }
+std::optional<Answer> Prefetcher::answer(const Check& check) { return state_->answer(check); }
+void Prefetcher::keep(const Check& check, const Answer& answer) { state_->keep(check, answer); }
 
-} // namespace buildprobe::cmake
+} // namespace buildprobe

@@ -2,18 +2,66 @@
 
 #include <algorithm>
 
-namespace buildprobe::cmake {
+namespace buildprobe {
 namespace {
 
-constexpr std::string_view size_string_start = "{'I', 'N', 'F', 'O',";
+/// The name of the directive on this line; nothing for other lines.
+std::optional<std::string_view> directive_of(std::string_view line) {
+  line = trim(line);
+  if (!line.starts_with('#'))
+    return std::nullopt;
+  line = trim(line.substr(1));
+  return line.substr(
+      0, static_cast<std::size_t>(std::find_if_not(line.begin(), line.end(), in_identifier) - line.begin()));
+}
+
+/// Whether the text is one block that ends at its last character, whichever of its conditional lines are taken.
+bool is_one_block(std::string_view text) {
+  constexpr std::string_view openers = "{([", closers = "})]";
+  std::string open; ///< The closers that are due.
+  std::vector<std::string> open_at_conditions;
+  bool closed = false;
+  for (const auto line : split(text, '\n')) {
+    if (const auto directive = directive_of(line)) {
+      if (is_one_of(*directive, {"if", "ifdef", "ifndef"}))
+        open_at_conditions.push_back(open);
+      else if (!is_one_of(*directive, {"else", "elif", "endif"}) || open_at_conditions.empty() ||
+               open_at_conditions.back() != open)
+        return false;
+      if (*directive == "endif")
+        open_at_conditions.pop_back();
+      continue;
+    }
+    for (const char c : trim(line)) {
+      if (closed)
+        return false;
+      if (const std::size_t kind = openers.find(c); kind != std::string_view::npos) {
+        open += closers[kind];
+      } else if (closers.find(c) != std::string_view::npos) {
+        if (!open.ends_with(c))
+          return false;
+        open.pop_back();
+        closed = open.empty();
+      }
+    }
+  }
+  return closed && open_at_conditions.empty();
+}
+
+std::string without_spaces(std::string_view text) {
+  std::string kept(text);
+  std::erase_if(kept, [](char c) { return c == ' ' || c == '\t' || c == '\n'; });
+  return kept;
+}
+
+} // namespace
 
 bool in_identifier(char c) {
   return c == '_' || (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
 
-/// The code with its comments and the insides of its literals blanked, or nothing if a compiler's options could change
-/// where they end.
 std::optional<std::string> blanked(std::string code) {
+  // Line comments, spliced lines, trigraphs, raw strings and digraphs each depend on the standard.
   if (contains_any(code, {"//", "\\\n", "\\ ", "\r", "??", "R\"", "<%", "%>", "%:"}))
     return std::nullopt;
   for (std::size_t at = 0; at < code.size(); ++at) {
@@ -38,16 +86,6 @@ std::optional<std::string> blanked(std::string code) {
   return code;
 }
 
-/// The name of the directive on this line; nothing for other lines.
-std::optional<std::string_view> directive_of(std::string_view line) {
-  line = trim(line);
-  if (!line.starts_with('#'))
-    return std::nullopt;
-  line = trim(line.substr(1));
-  return line.substr(
-      0, static_cast<std::size_t>(std::find_if_not(line.begin(), line.end(), in_identifier) - line.begin()));
-}
-
 std::optional<std::size_t> prelude_length(std::string_view code) {
   std::size_t length = 0;
   int depth = 0;
@@ -55,52 +93,14 @@ std::optional<std::size_t> prelude_length(std::string_view code) {
     const auto directive = directive_of(line);
     if (!directive && !trim(line).empty())
       return depth == 0 ? std::optional(length) : std::nullopt;
-    if (directive)
-      depth += directive->starts_with("if") ? 1 : *directive == "endif" ? -1 : 0;
+    if (directive && directive->starts_with("if"))
+      ++depth;
+    if (directive == "endif")
+      --depth;
     length += line.size() + 1;
   }
   return std::nullopt;
 }
-
-/// Whether the text is one block that ends at its last character, whichever of its conditional lines are taken.
-bool is_one_block(std::string_view text) {
-  std::string open;
-  std::vector<std::string> open_at_conditions;
-  bool closed = false;
-  for (const auto line : split(text, '\n')) {
-    if (const auto directive = directive_of(line)) {
-      if (is_one_of(*directive, {"if", "ifdef", "ifndef"}))
-        open_at_conditions.push_back(open);
-      else if (!is_one_of(*directive, {"else", "elif", "endif"}) || open_at_conditions.empty() ||
-               open_at_conditions.back() != open)
-        return false;
-      if (*directive == "endif")
-        open_at_conditions.pop_back();
-      continue;
-    }
-    for (const char c : trim(line)) {
-      if (closed)
-        return false;
-      if (c == '{' || c == '(' || c == '[') {
-        open += c == '{' ? '}' : c == '(' ? ')' : ']';
-      } else if (c == '}' || c == ')' || c == ']') {
-        if (!open.ends_with(c))
-          return false;
-        open.pop_back();
-        closed = open.empty();
-      }
-    }
-  }
-  return closed && open_at_conditions.empty();
-}
-
-std::string without_spaces(std::string_view text) {
-  std::string kept(text);
-  std::erase_if(kept, [](char c) { return c == ' ' || c == '\t' || c == '\n'; });
-  return kept;
-}
-
-} // namespace
 
 bool mentions(std::string_view text, std::string_view name) {
   for (auto at = text.find(name); at != std::string_view::npos; at = text.find(name, at + 1))
@@ -133,37 +133,11 @@ std::optional<SourceForm> source_form(const std::string& code) {
                     code.substr(*start), takes_arguments};
 }
 
-std::optional<SourceForm> type_size_form(const std::string& code) {
-  constexpr std::string_view size = "#define SIZE (sizeof(";
-  const auto start = code.find(size);
-  const auto plain = blanked(code);
-  if (start == std::string::npos || !plain || prelude_length(*plain) != code.find("static char info_size[]", start) ||
-      !contains(code, size_string_start))
-    return std::nullopt;
-  // A type that is more than a name could define something.
-  const auto type = code.substr(start + size.size(), code.find("))\n", start) - start - size.size());
-  if (!std::all_of(type.begin(), type.end(),
-                   [](char c) { return in_identifier(c) || c == ' ' || c == '*' || c == ':'; }) ||
-      contains(type, "SIZE"))
-    return std::nullopt;
-  return SourceForm{code.substr(0, start), "int, char**", code.substr(start), true};
-}
-
-std::string labelled_size(const std::string& main, const std::string& label) {
-  std::string letters = "{";
-  for (const char c : label + "=")
-    letters += std::string{'\'', c, '\'', ','};
-  const auto text = replace_all(main, size_string_start, letters + std::string(size_string_start.substr(1)));
-  return replace_all(text, "info_size", label + "size") + "\n#undef SIZE\n";
-}
-
-std::string labelled_strings(std::string_view program, const std::string& label) {
-  std::string strings;
-  for (auto at = program.find(label + "="); at != std::string_view::npos; at = program.find(label + "=", at + 1)) {
-    const auto rest = program.substr(at + label.size() + 1);
-    strings += std::string(rest.substr(0, rest.find('\0'))) + "\n";
-  }
-  return strings;
+std::string include_lines(const Words& headers) {
+  std::string lines;
+  for (const std::string& header : headers)
+    lines.append("#include <").append(header).append(">\n");
+  return lines;
 }
 
 Words opening_headers(const std::string& code) {
@@ -182,4 +156,4 @@ Words opening_headers(const std::string& code) {
   return headers;
 }
 
-} // namespace buildprobe::cmake
+} // namespace buildprobe

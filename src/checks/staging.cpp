@@ -5,25 +5,35 @@
 
 #include <algorithm>
 
-namespace buildprobe::cmake {
+namespace buildprobe {
 
-void mark_if_movable(Build& build, const Check& check, const Folders& folders) {
-  // A program can hold paths, and so can the messages that a FAIL_REGEX reads.
-  if (build.output_use != OutputUse::on_success && !check.keeps_program && folders.builds_apart() &&
-      contains(join(concat(build.compile.flags, {build.compile.path, ""}), "/"), folders.build + "/"))
-    build.movable_folder = folders.build;
+bool is_generated_name(std::string_view name) {
+  const auto leaves_or_stays = [](std::string_view part) { return is_one_of(part, {"", ".", ".."}); };
+  const std::vector<std::string_view> parts = split(name, '/');
+  return name.find_first_of("\\:\n\r") == std::string_view::npos &&
+         std::none_of(parts.begin(), parts.end(), leaves_or_stays);
 }
 
-std::optional<GeneratedFiles> generated_files_of(Invoker& invoker, const Build& build) {
-  const auto inputs = invoker.inputs(build.compiler, build.compile);
-  if (!inputs)
+void mark_if_movable(Check& check, const std::string& build_folder) {
+  // A program can hold paths, and so can the messages that a configure matches a pattern against.
+  if (check.link.keeps_output || check.output_use == OutputUse::on_success)
+    return;
+  const auto names_folder = [&](const std::string& word) { return contains(word + "/", build_folder + "/"); };
+  const Words& flags = check.compile.flags;
+  if (names_folder(check.compile.path) || std::any_of(flags.begin(), flags.end(), names_folder))
+    check.movable_folder = build_folder;
+}
+
+std::optional<GeneratedFiles> generated_files_of(Invoker& invoker, const Check& check) {
+  const Inputs inputs = invoker.inputs_of(check.compiler, check.compile);
+  if (!inputs.known())
     return std::nullopt;
   GeneratedFiles files;
   std::size_t size = 0;
-  for (const auto& path : *inputs) {
-    if (!path.starts_with(build.movable_folder + "/"))
+  for (const auto& [path, digest] : inputs.fingerprint) {
+    if (!path.starts_with(check.movable_folder + "/"))
       continue;
-    const auto name = path.substr(build.movable_folder.size() + 1);
+    const auto name = path.substr(check.movable_folder.size() + 1);
     size += file_state(path).size;
     if (size > mebibyte || !is_generated_name(name))
       return std::nullopt;
@@ -32,7 +42,7 @@ std::optional<GeneratedFiles> generated_files_of(Invoker& invoker, const Build& 
   return files;
 }
 
-void move_to_stage(Build& build, const GeneratedFiles& files, const fs::path& stage) {
+void move_to_stage(Check& check, const GeneratedFiles& files, const fs::path& stage) {
   // Checks that read the same files get the same flags, and so can share a batch.
   Hasher content;
   for (const auto& [name, text] : files)
@@ -43,12 +53,12 @@ void move_to_stage(Build& build, const GeneratedFiles& files, const fs::path& st
       write_file(folder / to_path(name), text);
 
   const auto move = [&](std::string& word) {
-    word = replace_all(word + "/", build.movable_folder + "/", path_text(folder) + "/");
+    word = replace_all(word + "/", check.movable_folder + "/", path_text(folder) + "/");
     word.pop_back();
   };
-  std::for_each(build.compile.flags.begin(), build.compile.flags.end(), move);
-  move(build.compile.path);
-  build.movable_folder = path_text(folder);
+  std::for_each(check.compile.flags.begin(), check.compile.flags.end(), move);
+  move(check.compile.path);
+  check.movable_folder = path_text(folder);
 }
 
-} // namespace buildprobe::cmake
+} // namespace buildprobe

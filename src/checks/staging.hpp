@@ -1,19 +1,25 @@
 #pragma once
 
-#include "frontends/cmake/intercept/recipe.hpp"
+#include "checks/check.hpp"
 
 // A check may read files that the configure writes just before it, which are not there when checks are prepared. So
 // they are remembered with the check, and it is prepared against a copy. The answer is used only if the real files turn
 // out to be the same.
-namespace buildprobe::cmake {
+namespace buildprobe {
 
-/// Sets `Build::movable_folder`, if the build names the build folder and would give the same answer in another.
-void mark_if_movable(Build& build, const Check& check, const Folders& folders);
+/// The content of files in the build folder, by their path within it.
+using GeneratedFiles = std::map<std::string, std::string>;
+/// Whether the path stays within the folder that it starts at.
+bool is_generated_name(std::string_view name);
 
-/// What a movable build can read below its folder. Nothing if that is unknown, or too much to remember.
-std::optional<GeneratedFiles> generated_files_of(Invoker& invoker, const Build& build);
+/// Sets `Check::movable_folder`, if the check names this build folder and would give the same answer in another. The
+/// folder must hold only what the configure writes.
+void mark_if_movable(Check& check, const std::string& build_folder);
 
-/// Points a movable build at a copy of the files, which it makes below `stage`.
-void move_to_stage(Build& build, const GeneratedFiles& files, const fs::path& stage);
+/// What a movable check can read below its folder. Nothing if that is unknown, or too much to remember.
+std::optional<GeneratedFiles> generated_files_of(Invoker& invoker, const Check& check);
 
-} // namespace buildprobe::cmake
+/// Points a movable check at a copy of the files, which it makes below `stage`.
+void move_to_stage(Check& check, const GeneratedFiles& files, const fs::path& stage);
+
+} // namespace buildprobe

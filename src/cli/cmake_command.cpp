@@ -1,6 +1,8 @@
+#include "base/format.hpp"
 #include "cli/commands.hpp"
 #include "cli/session.hpp"
 #include "cli/terminal.hpp"
+#include "diagnose/wording.hpp"
 #include "format/json.hpp"
 #include "frontends/cmake/intercept/check_list.hpp"
 #include "frontends/cmake/intercept/verify.hpp"
@@ -21,8 +23,12 @@ cmake::ConfigureOptions configure_options(const Arguments& arguments) {
   return options;
 }
 
+int answered_checks(const Journal& journal) {
+  return static_cast<int>(journal.entries.size()) - journal.count(Answer::Source::build_system);
+}
+
 void print_configure_json(const cmake::Configured& configured, const Differences& differences, long long milliseconds) {
-  const auto& tally = configured.tally;
+  const Journal& journal = configured.journal;
   const auto number = [](long long value) { return Json{value}; };
   Json::Array rows;
   for (const auto& difference : differences.value_or(std::vector<cmake::Difference>{}))
@@ -31,33 +37,33 @@ void print_configure_json(const cmake::Configured& configured, const Differences
   print_raw(json_text({Json::Object{{"format", number(1)},
                                     {"status", number(configured.status)},
                                     {"plain_because", configured.declined.empty() ? Json{} : Json{configured.declined}},
-                                    {"answered", number(tally.answered())},
-                                    {"from_cache", number(tally.from_cache)},
-                                    {"batched", number(tally.batched)},
-                                    {"compiled", number(tally.compiled)},
-                                    {"passed_on", number(tally.passed_on)},
+                                    {"answered", number(answered_checks(journal))},
+                                    {"from_cache", number(journal.count(Answer::Source::cache))},
+                                    {"batched", number(journal.count(Answer::Source::batch))},
+                                    {"compiled", number(journal.count(Answer::Source::compiler))},
+                                    {"passed_on", number(journal.count(Answer::Source::build_system))},
                                     {"seconds", {static_cast<double>(milliseconds) / 1000}},
                                     {"differences", differences ? Json{rows} : Json{}}}}));
 }
 
-void print_configure_summary(const cmake::Tally& tally, const Differences& differences, long long milliseconds) {
-  std::string verdict;
-  if (differences) {
-    for (const auto& difference : *differences)
-      print(Stream::results,
-            "differs: " + difference.what + "\n  buildprobe: " + difference.accelerated +
-                "\n  plain:      " + difference.plain + "\n",
-            Style::bad);
-    verdict = differences->empty()
-                  ? "; a plain configure gives the same"
-                  : "; " + std::to_string(differences->size()) +
-                        (differences->size() == 1 ? " value differs" : " values differ") + " from a plain configure";
-  }
-  print(Stream::results, "buildprobe: " + std::to_string(tally.answered()) +
-                             (tally.answered() == 1 ? " check" : " checks") + " answered (" +
-                             std::to_string(tally.from_cache) + " from the cache), " + std::to_string(tally.passed_on) +
-                             " passed on to CMake, " + std::to_string(milliseconds / 1000) + "." +
-                             std::to_string(milliseconds % 1000 / 100) + " s" + verdict + "\n");
+std::string comparison_in_words(const Differences& differences) {
+  if (!differences)
+    return "";
+  if (differences->empty())
+    return "; a plain configure gives the same";
+  const char* verb = differences->size() == 1 ? "differs" : "differ";
+  return format_text("; {} {} from a plain configure", counted(differences->size(), "value"), verb);
+}
+
+void print_configure_summary(const Journal& journal, const Differences& differences, long long milliseconds) {
+  for (const auto& [what, accelerated, plain] : differences.value_or(std::vector<cmake::Difference>{}))
+    print(Stream::results, format_text("differs: {}\n  buildprobe: {}\n  plain:      {}\n", what, accelerated, plain),
+          Style::bad);
+  const long long tenths = milliseconds / 100;
+  print(Stream::results, format_text("buildprobe: {} answered ({} from the cache), {} passed on to CMake, {}.{} s{}\n",
+                                     counted(static_cast<std::size_t>(answered_checks(journal)), "check"),
+                                     journal.count(Answer::Source::cache), journal.count(Answer::Source::build_system),
+                                     tenths / 10, tenths % 10, comparison_in_words(differences)));
 }
 
 int run_cmake_command(const Arguments& arguments) {
@@ -91,8 +97,10 @@ int run_cmake_command(const Arguments& arguments) {
   if (arguments.has("json"))
     print_configure_json(configured, differences, milliseconds);
   else if (configured.configures)
-    print_configure_summary(configured.tally, differences, milliseconds);
-  return configured.status == 0 && differences && !differences->empty() ? exit_status::negative : configured.status;
+    print_configure_summary(configured.journal, differences, milliseconds);
+  if (configured.status == 0 && differences && !differences->empty())
+    return exit_status::negative;
+  return configured.status;
 }
 
 } // namespace

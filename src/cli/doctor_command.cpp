@@ -1,17 +1,14 @@
+#include "base/format.hpp"
 #include "cli/commands.hpp"
 #include "cli/session.hpp"
 #include "cli/terminal.hpp"
 #include "cli/verdict.hpp"
-#include "diagnose/build_dir/recheck.hpp"
 #include "diagnose/log/log_diagnosis.hpp"
 #include "diagnose/wording.hpp"
 #include "pipeline/doctor.hpp"
 
 namespace buildprobe {
 namespace {
-
-/// Enough to show what kind they are. The JSON has them all.
-constexpr std::size_t unreconstructed_in_message = 12;
 
 Json count_json(std::size_t count) { return {static_cast<long long>(count)}; }
 
@@ -24,24 +21,18 @@ int doctor_for_log(const Arguments& arguments, const std::string& path) {
 
 int doctor_for_build_folder(const Arguments& arguments, const std::string& path) {
   Session session(arguments);
-  const BuildFolder folder = read_build_folder(path, *session.runner);
-  Recheck opinion = examine_build_folder(session.invoker, session.catalog, folder);
-  const Words& skipped = opinion.unreconstructed;
-  if (!skipped.empty())
-    opinion.report.findings.push_back({.code = "unreconstructed-checks",
-                                       .severity = Severity::note,
-                                       .message = counted(skipped.size(), "check") + " could not be reconstructed",
-                                       .evidence = listing(skipped, unreconstructed_in_message)});
+  const BuildFolderDiagnosis diagnosis = diagnose_build_folder(session, path);
+  const Words& skipped = diagnosis.unreconstructed;
   if (!arguments.has("json"))
-    print_toolchain(opinion.report.toolchain);
-  const std::size_t total = opinion.checks_asked + skipped.size();
+    print_toolchain(diagnosis.report.toolchain);
+  const std::size_t total = diagnosis.checks_asked + skipped.size();
   const Json::Object counts{{"total", count_json(total)},
-                            {"asked", count_json(opinion.checks_asked)},
+                            {"asked", count_json(diagnosis.checks_asked)},
                             {"unreconstructed", count_json(skipped.size())},
                             {"unreconstructed_variables", json_array(skipped)}};
-  return print_verdict(arguments, opinion.report,
-                       "Asked " + std::to_string(opinion.checks_asked) + " of " + counted(total, "check") +
-                           " of CMake " + folder.cmake_version + " again",
+  return print_verdict(arguments, diagnosis.report,
+                       format_text("Asked {} of {} of {} again", diagnosis.checks_asked, counted(total, "check"),
+                                   diagnosis.build_system),
                        {{"checks", {counts}}});
 }
 

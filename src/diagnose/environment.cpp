@@ -1,16 +1,15 @@
 #include "diagnose/environment.hpp"
 
 #include "base/host.hpp"
-#include "cache/binary_closure.hpp"
+#include "model/language.hpp"
+#include "toolchain/variables.hpp"
 
 namespace buildprobe {
 
 std::map<std::string, std::string> toolchain_environment() {
-  Words names{"CC", "CXX", "CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS", "CUDACXX", "CUDAHOSTCXX", "CUDAFLAGS"};
-  Fingerprint read_by_tools;
-  add_tool_environment(read_by_tools);
-  for (const auto& [label, digest] : read_by_tools)
-    names.push_back(label.substr(1));
+  Words names = concat({"CPPFLAGS", "LDFLAGS", "CUDAHOSTCXX"}, tool_variables());
+  for (const LanguageInfo& row : languages())
+    append(names, {row.compiler_variable, row.flags_variable});
   std::map<std::string, std::string> environment;
   for (const std::string& name : names)
     if (const auto value = environment_variable(name))

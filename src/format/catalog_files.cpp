@@ -44,7 +44,7 @@ void check_catalog(const Catalog& catalog) {
     baseline_features(catalog, name, baseline.where);
     for (const std::string& id : baseline.features) {
       const Question question = parse_question(id, catalog, baseline.where);
-      if (question.kind != QuestionKind::probe || question.must_run)
+      if (question.kind != CheckKind::probe || question.must_run)
         throw InputError(baseline.where,
                          format_text("a baseline's features are instruction-set probes, and '{}' is none", id));
     }

@@ -66,21 +66,21 @@ InstructionTable builtin_instruction_table() {
   return instructions;
 }
 
-std::vector<Checkup> builtin_checkups() {
-  std::vector<Checkup> checkups;
-  for_each_data_file("data/checkups.toml", [&](const Fields& file) {
-    for (const Fields& table : file.listed_tables("checkup")) {
-      table.allow_only({"probe", "when", "code", "severity", "message", "fix", "remedies"}, "a checkup");
-      checkups.push_back({.probe = table.required_text("probe"),
-                          .when = table.required_text("when"),
-                          .code = table.required_text("code"),
-                          .severity = table.required_text("severity"),
-                          .message = table.required_text("message"),
-                          .fix = table.text("fix"),
-                          .remedies = table.words("remedies")});
+std::vector<ProbeRule> builtin_probe_rules() {
+  std::vector<ProbeRule> rules;
+  for_each_data_file("data/probe_rules.toml", [&](const Fields& file) {
+    for (const Fields& table : file.listed_tables("rule")) {
+      table.allow_only({"probe", "when", "code", "severity", "message", "fix", "remedies"}, "a rule");
+      rules.push_back({.probe = table.required_text("probe"),
+                       .when = table.required_text("when"),
+                       .code = table.required_text("code"),
+                       .severity = table.required_text("severity"),
+                       .message = table.required_text("message"),
+                       .fix = table.text("fix"),
+                       .remedies = table.words("remedies")});
     }
   });
-  return checkups;
+  return rules;
 }
 
 } // namespace buildprobe

@@ -7,6 +7,6 @@ namespace buildprobe {
 
 std::vector<LogSignature> builtin_log_signatures();
 InstructionTable builtin_instruction_table();
-std::vector<Checkup> builtin_checkups();
+std::vector<ProbeRule> builtin_probe_rules();
 
 } // namespace buildprobe

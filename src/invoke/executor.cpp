@@ -1,5 +1,6 @@
 #include "invoke/executor.hpp"
 
+#include "base/format.hpp"
 #include "base/host.hpp"
 
 #include <algorithm>
@@ -15,16 +16,19 @@ bool runs_natively(const Target& target) {
 }
 
 /// The runner starts in a scratch folder, so its relative paths must not stay relative.
-Words located_runner(const Words& runner) {
+Words located_runner(const Words& runner, const WorkingContext& context) {
   Words words = runner;
   for (std::size_t index = 0; index < words.size(); ++index) {
     std::string& word = words[index];
-    const FileState::Kind kind = file_state(word).kind;
-    if (index == 0)
-      word = path_text(find_program(word).value_or(to_path(word)));
-    else if (kind != FileState::Kind::absent &&
-             (contains(word, "/") || contains(word, ".") || words[index - 1] == "-L"))
-      word = path_text(fs::absolute(to_path(word)));
+    if (index == 0) {
+      word = path_text(find_program(word, context).value_or(to_path(word)));
+      continue;
+    }
+    // QEMU takes the target's root after -L. Any other bare word may be a file's name by chance.
+    const bool looks_like_path = contains_any(word, {"/", "."}) || words[index - 1] == "-L";
+    if (const std::string path = context.resolve(word);
+        looks_like_path && file_state(path).kind != FileState::Kind::absent)
+      word = path_text(fs::absolute(to_path(path)));
   }
   return words;
 }
@@ -32,12 +36,13 @@ Words located_runner(const Words& runner) {
 class LocalExecutor final : public Executor {
 public:
   LocalExecutor(Invoker& invoker, const Toolchain& toolchain)
-      : invoker_(invoker), runner_(located_runner(toolchain.request.runner)), target_(toolchain.target) {}
+      : invoker_(invoker), runner_(located_runner(toolchain.request.runner, toolchain.request.context)),
+        target_(toolchain.target), environment_(toolchain.request.context.environment) {}
 
   std::string obstacle() const override {
     if (!runner_.empty() || runs_natively(target_))
       return {};
-    return "this machine cannot run " + target_.arch + " " + target_.os + " programs, and no --runner was given";
+    return format_text("this machine cannot run {} {} programs, and no --runner was given", target_.arch, target_.os);
   }
 
   bool is_real_hardware() const override { return only_launches(runner_) && runs_natively(target_); }
@@ -54,6 +59,7 @@ public:
       write_file(folder / to_path(library.name), *library.bytes, FileMode::program);
     Command command{
         concat(concat(runner_, {path_text(program)}), job.arguments), folder, {{"LC_ALL", "C"}}, job.timeout};
+    command.inherited = environment_;
     for (const std::string& name : job.unset_variables)
       command.environment[name] = std::nullopt;
     Outcome outcome = invoker_.execute(command);
@@ -67,6 +73,7 @@ private:
   Invoker& invoker_;
   Words runner_;
   Target target_;
+  Environment environment_;
 };
 
 } // namespace

@@ -2,62 +2,63 @@
 
 #include "base/memo.hpp"
 #include "cache/header_closure.hpp"
-#include "invoke/invoker.hpp"
-#include "invoke/scratch.hpp"
-#include "toolchain/driver_plan.hpp"
+#include "invoke/jobs.hpp"
+#include "invoke/result_cache.hpp"
+#include "invoke/tool_runner.hpp"
+#include "toolchain/messages/driver_plan.hpp"
 
+// Works out everything outside a job that could change its result, without running the job.
+//
+// The driver is asked for its plan (`-###`) in every run, through any wrapper, because nothing else shows which
+// compiler stands behind one, or what `-march=native` means today. The plan names the tools, and the tools name their
+// search folders. cache/ then follows the job's headers or libraries through those folders, and hashes the files. A
+// plan is asked for once for each set of the flags that could change it, which is once for most runs.
+//
+// Whatever cannot be followed becomes an obstacle, and the job is simply run.
 namespace buildprobe {
 
-/// What a job depends on, or why that cannot be known.
-struct Dependence {
-  Fingerprint fingerprint;
-  std::string obstacle; ///< If not empty, the job must not be cached.
-};
-
-/// Works out everything outside a job that could change its result. Safe for threads.
-///
-/// The driver is asked for its plan in every run, through any wrapper, because nothing else shows which compiler stands
-/// behind one, or what `-march=native` means today. The plan names the tools and folders; the files are then hashed.
-class Dependencies {
+/// Safe for threads.
+class InputFinder {
 public:
-  Dependencies(CommandRunner& runner, Scratch& scratch, Cache& cache, std::chrono::milliseconds timeout)
-      : runner_(runner), scratch_(scratch), cache_(cache), timeout_(timeout) {}
+  InputFinder(ToolRunner& tools, ResultCache& results) : tool_runner_(tools), results_(results) {}
 
-  /// The jobs' flags have their paths anchored and their response files expanded.
-  Dependence of(const Compiler& compiler, const CompileJob& job);
-  Dependence of(const Compiler& compiler, const LinkJob& job);
+  /// The jobs must be anchored.
+  Inputs find(const Compiler& compiler, const CompileJob& job);
+  Inputs find(const Compiler& compiler, const LinkJob& job);
   /// As the driver names it under these flags; empty if it does not.
   std::string triple(const Compiler& compiler, const Words& flags);
   /// Returns whether any file changed since it was looked at.
   bool refresh(const PathFilter& unchanged);
 
 private:
-  struct View {
+  /// A compiler under the flags that may change its plan.
+  struct Driver {
     std::optional<DriverPlan> plan;
     Compiler compiler;
     Words flags;
-    std::string key;
+    std::string lasting_key; ///< The same in any run.
+    std::string key;         ///< Also tells environments apart.
   };
 
-  std::shared_ptr<const View> view_of(const Compiler& compiler, const Words& flags, const Words& link_flags);
-  std::shared_ptr<const View> host_view_of(const View& view);
+  std::shared_ptr<const Driver> driver_of(const Compiler& compiler, const Words& flags, const Words& link_flags);
+  /// The compiler that nvcc hands host code to; null for any other driver.
+  std::shared_ptr<const Driver> host_of(const Driver& driver);
   void watch_named_paths(const Words& flags);
-  Outcome ask(const Words& words, Language language);
-  Words tool_paths(const View& view, const Words& names);
-  Fingerprint tools_of(const View& view, bool for_link);
-  Words remembered(const View& view, const std::string& what, bool for_link, const std::function<Words()>& find_out);
-  Words include_folders(const View& view);
-  Words linker_folders(const View& view);
+  /// Runs a tool beside an empty source.
+  ToolResult ask(const Compiler& compiler, const Words& words);
+  static Words tool_paths(const Driver& driver, const Words& names);
+  Fingerprint tools_of(const Driver& driver, Stage stage);
+  Words cached_folders(const Driver& driver, Stage stage, const std::function<Words()>& ask_tools);
+  Words include_folders(const Driver& driver);
+  Words linker_folders(const Driver& driver);
   void add_named_files(const Words& paths, Fingerprint& fingerprint);
 
-  CommandRunner& runner_;
-  Scratch& scratch_;
-  Cache& cache_;
-  std::chrono::milliseconds timeout_;
-  Memo<View> views_;
+  ToolRunner& tool_runner_;
+  ResultCache& results_;
+  Memo<Driver> drivers_;
   Memo<Fingerprint> tools_;
   Memo<Words> folders_;
-  Memo<Dependence> links_;
+  Memo<Inputs> links_;
   std::mutex files_mutex_; ///< Guards the two below.
   FileObserver files_;
   HeaderClosure headers_{files_};

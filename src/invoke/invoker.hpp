@@ -1,8 +1,8 @@
 #pragma once
 
-#include "cache/cache.hpp"
 #include "exec/command.hpp"
-#include "toolchain/dialect.hpp"
+#include "invoke/jobs.hpp"
+#include "invoke/result_cache.hpp"
 
 #include <functional>
 
@@ -19,45 +19,9 @@ struct Settings {
   bool reproducible = false;
 };
 
-/// A file that a step made, held in memory.
-struct Artifact {
-  std::string name;
-  std::shared_ptr<const std::string> bytes;
-};
-
-struct CompileJob {
-  Depth depth = Depth::object;
-  /// Everything after the compiler's program, the user's flags included: the invoker adds none.
-  Words flags;
-  std::string code; ///< Compiled as probe.c, probe.cpp or probe.cu, unless there is a `path`.
-  std::string path; ///< An absolute path, or `Invoker::builtin_path` of a built-in file.
-  Words more_code;  ///< Further translation units for the same command; only for `Depth::syntax` with GCC or Clang.
-};
-
-struct LinkJob {
-  Words flags, link_flags, libraries; ///< As in LinkLine, the user's included.
-  std::vector<Artifact> inputs;
-  std::string shared_name;   ///< If set, makes the shared library of this name rather than a program.
-  bool keeps_output = false; ///< Without it the artifact is empty.
-};
-
-struct ToolResult {
-  /// `failed` is the tool's verdict on its input. The last two say nothing about the input, and are never cached.
-  enum class Status { ok, failed, crashed, timed_out };
-  Status status = Status::failed;
-  Step step;
-  std::string printed; ///< Standard output alone; for `Depth::preprocess` it is not in the step.
-  Artifact artifact;
-  bool ok() const { return status == Status::ok; }
-  bool broke() const { return status == Status::crashed || status == Status::timed_out; }
-};
-
-/// As `Step::end` spells it.
-std::string describe_end(const Outcome& outcome);
-
-/// Runs single compiles and links, each in a scratch folder of its own under LC_ALL=C. An equal job is done once in a
-/// run, and once ever while nothing that it depends on changes. Relative paths in flags start at our working folder.
-/// Safe for threads.
+/// The way to run a tool. An equal invocation is carried out once in a run, and once ever while nothing that it depends
+/// on changes. It has no working folder or environment of its own: each invocation and compiler brings them. Safe for
+/// threads.
 class Invoker {
 public:
   Invoker(CommandRunner& runner, Settings settings);
@@ -65,22 +29,20 @@ public:
   Invoker(const Invoker&) = delete;
   Invoker& operator=(const Invoker&) = delete;
 
-  /// Of `compiler`, only the command, language, dialect, id and target are read.
+  /// Without `find_inputs` the tool is run each time. With it, the result may come from the cache.
+  ToolResult run(const Invocation& invocation, const FindInputs& find_inputs = {});
+
+  /// Of `compiler`, only what `command_of` keeps is read.
   ToolResult compile(const Compiler& compiler, const CompileJob& job);
   ToolResult link(const Compiler& compiler, const LinkJob& job);
-  /// Runs the driver with these arguments and no input. Never cached.
+  /// Runs the driver with these arguments and no input. Never cached. Both streams are in the step.
   ToolResult query(const Compiler& compiler, const Words& arguments);
-  /// Runs any command as given, and logs it.
+  /// Runs and logs a command that is not a build tool, such as a built program, in the folder that it names.
   Outcome execute(const Command& command);
 
-  /// A digest of all outside files, tools and variables that the job depends on, or nothing if they cannot be known.
-  /// For callers that keep answers of their own. For a link, `inputs` are not read.
-  /// Files below `movable_folder` count by their place within it, wherever it is.
-  std::optional<std::string> dependencies(const Compiler& compiler, const CompileJob& job,
-                                          const std::string& movable_folder = "");
-  std::optional<std::string> dependencies(const Compiler& compiler, const LinkJob& job);
-  /// The paths of the files behind that digest, among the names of its other parts.
-  std::optional<Words> inputs(const Compiler& compiler, const CompileJob& job);
+  /// What the job's result depends on. For a link, `LinkJob::inputs` are not read.
+  Inputs inputs_of(const Compiler& compiler, const CompileJob& job);
+  Inputs inputs_of(const Compiler& compiler, const LinkJob& job);
   /// The target triple that the driver names under these flags; empty if it names none.
   std::string triple(const Compiler& compiler, const Words& flags);
   /// Files are looked at once. Call this where they may have changed since; it costs a `stat` for each one seen, and
@@ -93,7 +55,10 @@ public:
   fs::path make_folder();
 
   const Settings& settings() const;
-  Cache& cache();
+  /// For results that stand for several invocations.
+  ResultCache& results();
+  /// For bytes that depend on nothing but their key.
+  Cache& store();
   /// Every command so far and its output, for probes.log.
   std::string log() const;
 

@@ -36,7 +36,7 @@ struct InstructionTable {
 };
 
 /// A probe that `doctor` asks, and what it makes of the answer.
-struct Checkup {
+struct ProbeRule {
   std::string probe;
   std::string when;
   std::string code, severity, message, fix;

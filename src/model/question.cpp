@@ -1,5 +1,6 @@
 #include "model/question.hpp"
 
+#include "base/format.hpp"
 #include "model/package_range.hpp"
 
 #include <algorithm>
@@ -7,25 +8,27 @@
 namespace buildprobe {
 namespace {
 
+/// Needs are followed by recursion; docs/reliability.md states the limit.
 constexpr int max_needs_depth = 64;
 
 struct QuestionForm {
   std::string_view prefix;
-  QuestionKind kind;
+  CheckKind kind;
   bool takes_detail;
   std::string_view example;
+  Language language = Language::c;
 };
 
 constexpr QuestionForm question_forms[] = {
-    {"flag", QuestionKind::flag, false, "flag:-Wall"},
-    {"cxxflag", QuestionKind::cxxflag, false, "cxxflag:-fno-rtti"},
-    {"ldflag", QuestionKind::ldflag, false, "ldflag:-Wl,-z,now"},
-    {"header", QuestionKind::header, false, "header:sys/epoll.h"},
-    {"function", QuestionKind::function, false, "function:accept4"},
-    {"symbol", QuestionKind::symbol, true, "symbol:O_CLOEXEC@fcntl.h"},
-    {"sizeof", QuestionKind::size, true, "sizeof:off_t@sys/types.h"},
-    {"library", QuestionKind::library, true, "library:m@cos"},
-    {"package", QuestionKind::package, false, "package:libpng>=1.6"},
+    {"flag", CheckKind::compiler_flag, false, "flag:-Wall"},
+    {"cxxflag", CheckKind::compiler_flag, false, "cxxflag:-fno-rtti", Language::cxx},
+    {"ldflag", CheckKind::linker_flag, false, "ldflag:-Wl,-z,now"},
+    {"header", CheckKind::header, false, "header:sys/epoll.h"},
+    {"function", CheckKind::function, false, "function:accept4"},
+    {"symbol", CheckKind::symbol, true, "symbol:O_CLOEXEC@fcntl.h"},
+    {"sizeof", CheckKind::type_size, true, "sizeof:off_t@sys/types.h"},
+    {"library", CheckKind::library, true, "library:m@cos"},
+    {"package", CheckKind::package, false, "package:libpng>=1.6"},
 };
 
 bool is_header_name(std::string_view name) { return !name.empty() && name.find_first_of("<>\"") == std::string::npos; }
@@ -41,13 +44,12 @@ bool is_well_formed(const Question& question, bool has_detail) {
   if (trim(question.subject).empty() || std::any_of(question.text.begin(), question.text.end(), is_control))
     return false;
   switch (question.kind) {
-  case QuestionKind::header: return is_header_name(question.subject);
-  case QuestionKind::function: return is_identifier(question.subject);
-  case QuestionKind::symbol: return is_identifier(question.subject) && is_header_name(question.detail);
-  case QuestionKind::size: return is_type_name(question.subject) && (!has_detail || is_header_name(question.detail));
-  case QuestionKind::library:
-    return !question.subject.starts_with('-') && (!has_detail || is_identifier(question.detail));
-  case QuestionKind::package: return parse_package_range(question.subject).has_value();
+  case CheckKind::header: return is_header_name(question.subject);
+  case CheckKind::function: return is_identifier(question.subject);
+  case CheckKind::symbol: return is_identifier(question.subject) && is_header_name(question.detail);
+  case CheckKind::type_size: return is_type_name(question.subject) && (!has_detail || is_header_name(question.detail));
+  case CheckKind::library: return !question.subject.starts_with('-') && (!has_detail || is_identifier(question.detail));
+  case CheckKind::package: return parse_package_range(question.subject).has_value();
   default: return true;
   }
 }
@@ -61,17 +63,21 @@ Question parse_prefixed(std::string_view text, std::size_t colon, const Location
     if (form.prefix != prefix)
       continue;
     const std::size_t at = form.takes_detail ? rest.find('@') : std::string::npos;
-    Question question{std::string(text), form.kind, std::string(rest.substr(0, at)),
-                      at == std::string::npos ? "" : std::string(rest.substr(at + 1))};
+    Question question{.text = std::string(text),
+                      .kind = form.kind,
+                      .subject = std::string(rest.substr(0, at)),
+                      .language = form.language};
+    if (at != std::string::npos)
+      question.detail = rest.substr(at + 1);
     if (!is_well_formed(question, at != std::string::npos))
-      throw InputError(where,
-                       "'" + question.text + "' is not a valid question; write it like " + std::string(form.example));
-    if (is_one_of(prefix, {"flag", "cxxflag", "ldflag"}))
+      throw InputError(where, format_text("'{}' is not a valid question; write it like {}", text, form.example));
+    // Refuses an unclosed quote.
+    if (form.kind == CheckKind::compiler_flag || form.kind == CheckKind::linker_flag)
       split_words(rest, where);
     return question;
   }
-  throw InputError(where, "unknown kind of question '" + std::string(prefix) + "' in '" + std::string(text) + "'" +
-                              suggestion(prefix, prefixes));
+  throw InputError(where,
+                   format_text("unknown kind of question '{}' in '{}'{}", prefix, text, suggestion(prefix, prefixes)));
 }
 
 void check_probe_id(const std::string& id, const Catalog& catalog, const Location& where) {
@@ -80,8 +86,8 @@ void check_probe_id(const std::string& id, const Catalog& catalog, const Locatio
   Words ids;
   for (const auto& entry : catalog.probes)
     ids.push_back(entry.first);
-  throw InputError(where, "unknown probe '" + id + "'" + suggestion(id, ids) +
-                              (where.file.empty() ? " (--probes loads your own)" : ""));
+  const char* hint = where.file.empty() ? " (--probes loads your own)" : "";
+  throw InputError(where, format_text("unknown probe '{}'{}{}", id, suggestion(id, ids), hint));
 }
 
 /// Returns the length of the longest chain of needs below `probe`.
@@ -95,9 +101,9 @@ int visit_needs(const Probe& probe, const Catalog& catalog, Words& path, std::ma
   int depth = 0;
   for (const std::string& need : probe.needs) {
     const Question question = parse_question(need, catalog, where);
-    if (question.kind == QuestionKind::glob)
+    if (question.kind == CheckKind::glob)
       throw InputError(where, "a probe cannot need a glob such as '" + need + "'; name each probe");
-    if (question.kind == QuestionKind::probe && path.size() <= max_needs_depth)
+    if (question.kind == CheckKind::probe && path.size() <= max_needs_depth)
       depth = std::max(depth, 1 + visit_needs(catalog.probes.at(question.subject), catalog, path, depths));
   }
   if (depth > max_needs_depth || path.size() > max_needs_depth)
@@ -116,19 +122,19 @@ Question parse_question(std::string_view text, const Catalog& catalog, const Loc
     check_probe_id(id, catalog, where);
     if (catalog.probes.at(id).stage != Stage::run)
       throw InputError(where, "'" + id + "' has no run stage, so " + std::string(text) + " has no answer");
-    return {std::string(text), QuestionKind::probe, id, "", true};
+    return {std::string(text), CheckKind::probe, id, "", true};
   }
   if (const std::size_t colon = text.find(':'); colon != std::string::npos)
     return parse_prefixed(text, colon, where);
   const std::string id(text);
   if (id.find_first_of("*?") == std::string::npos) {
     check_probe_id(id, catalog, where);
-    return {id, QuestionKind::probe, id, ""};
+    return {id, CheckKind::probe, id, ""};
   }
   const auto matches = [&](const auto& entry) { return glob_matches(id, entry.first); };
   if (std::none_of(catalog.probes.begin(), catalog.probes.end(), matches))
     throw InputError(where, "no probe matches '" + id + "' (`buildprobe list probes` shows them all)");
-  return {id, QuestionKind::glob, id, ""};
+  return {id, CheckKind::glob, id, ""};
 }
 
 Words expand_glob(const std::string& pattern, const Catalog& catalog, const Target& target) {

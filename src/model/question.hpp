@@ -1,18 +1,18 @@
 #pragma once
 
+#include "model/check_kind.hpp"
 #include "model/probe.hpp"
 
 namespace buildprobe {
 
-enum class QuestionKind { probe, glob, flag, cxxflag, ldflag, header, function, symbol, size, library, package };
-
 struct Question {
   std::string text; ///< As typed.
-  QuestionKind kind = QuestionKind::probe;
+  CheckKind kind = CheckKind::probe;
   std::string subject; ///< The id, glob, flag, header, function, symbol, type, library or package.
   std::string detail;  ///< What follows the `@`.
   /// It was typed as `runs(ID)`. Its result is that of ID.
   bool must_run = false;
+  Language language = Language::c; ///< Whose compiler is asked. A probe names its own.
 };
 
 /// An InputError at `where`, with a suggestion, names an unknown kind or probe id, or a glob that matches nothing.

@@ -6,12 +6,6 @@
 namespace buildprobe {
 namespace {
 
-Cause cause_of_failed_identification(const SystemError& error) {
-  if (starts_with_any(error.what(), {"no C compiler", "no C++ compiler"}))
-    return Cause::missing_tool;
-  return contains(error.what(), "timed out") ? Cause::timeout : Cause::compiler_crash;
-}
-
 void answer_with_errors(const Words& questions, Cause cause, Report& report) {
   for (const std::string& question : questions) {
     Result& result = report.probes[question];
@@ -26,10 +20,10 @@ void answer_for_slice(Workspace& workspace, const ToolchainRequest& request, con
   const std::set<Language> needed = languages_for(questions, workspace.catalog);
   try {
     identify_into(report, workspace, request, needed);
-  } catch (const SystemError& error) {
+  } catch (const UnusableCompiler& error) {
     report.toolchain.request = request;
     report.findings = {{"broken-toolchain", Severity::error, error.what()}};
-    return answer_with_errors(questions, cause_of_failed_identification(error), report);
+    return answer_with_errors(questions, error.cause, report);
   }
   const Sanity sanity = check_sanity_into(report, workspace);
   if (sanity.health == Sanity::Health::broken)

@@ -1,6 +1,7 @@
 #include "pipeline/doctor.hpp"
 
 #include "diagnose/toolchain/doctor.hpp"
+#include "frontends/cmake/logs/build_folder.hpp"
 #include "model/language.hpp"
 #include "pipeline/steps.hpp"
 
@@ -22,6 +23,12 @@ Report diagnose_toolchain(Workspace& workspace, const std::string& baseline) {
   report.findings =
       find_toolchain_faults({workspace.invoker, workspace.catalog, report.toolchain, *executor}, baseline);
   return report;
+}
+
+BuildFolderDiagnosis diagnose_build_folder(Workspace& workspace, const std::string& path) {
+  const BuildFolder folder = cmake::read_build_folder(path, *workspace.runner);
+  return {recheck_build_folder(workspace.invoker, workspace.catalog, folder),
+          folder.system->name() + " " + folder.version};
 }
 
 } // namespace buildprobe

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "diagnose/build_dir/recheck.hpp"
 #include "model/report.hpp"
 #include "pipeline/workspace.hpp"
 
@@ -8,5 +9,12 @@ namespace buildprobe {
 /// The toolchain that the options name, and all that `doctor` finds wrong with it. `baseline` is a name, "native" or
 /// empty.
 Report diagnose_toolchain(Workspace& workspace, const std::string& baseline);
+
+struct BuildFolderDiagnosis : Recheck {
+  std::string build_system; ///< With its version, as in "CMake 3.25.1".
+};
+
+/// Asks the checks of a build folder again. A folder that no known build system configured is an InputError.
+BuildFolderDiagnosis diagnose_build_folder(Workspace& workspace, const std::string& path);
 
 } // namespace buildprobe

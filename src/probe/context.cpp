@@ -1,5 +1,6 @@
 #include "probe/context.hpp"
 
+#include "base/format.hpp"
 #include "model/macro_tests.hpp"
 #include "probe/sanity.hpp"
 #include "toolchain/messages.hpp"
@@ -9,16 +10,15 @@ namespace {
 
 constexpr std::string_view macro_is_missing = "the flags did not enable ";
 
-/// Where in a generated source a message stands depends on what else was asked with it.
-std::string without_position(const std::string& line) {
-  for (const std::string_view mark : {"error: ", "Error: ", "undefined reference"})
-    if (const std::size_t at = line.find(mark);
-        at != std::string::npos && contains_any(line.substr(0, at), {"probe", ".s:", "{standard input}"}))
-      return line.substr(mark.ends_with(' ') ? at + mark.size() : at);
-  return line;
-}
-
 } // namespace
+
+Questions questions_at(const Questions& questions, const Members& members) {
+  Questions chosen;
+  chosen.reserve(members.size());
+  for (const std::size_t member : members)
+    chosen.push_back(questions[member]);
+  return chosen;
+}
 
 Result yes_because(std::vector<Step> evidence) {
   Result result;
@@ -37,34 +37,38 @@ Result no_because(Cause cause, std::string reason, std::vector<Step> evidence) {
 
 Result failure_of(const ToolResult& built) {
   const Step& step = built.step;
-  const std::string words = without_position(decisive_line(step.output));
-  if (built.broke()) {
-    const bool late = built.status == ToolResult::Status::timed_out;
-    Result result =
-        no_because(late ? Cause::timeout : Cause::compiler_crash,
-                   late ? "the compiler did not finish in time"
-                        : "the compiler broke down (" + step.end + ")" + (words.empty() ? "" : ": " + words),
-                   {step});
-    result.builds = Builds::error;
-    return result;
+  const std::string words = decisive_words(step.output);
+  if (!built.broke()) {
+    if (const std::optional<std::string> missing = error_directive(step.output, macro_is_missing))
+      return no_because(Cause::ignored_flag, *missing, {step});
+    return no_because(classify_failure(step.output, step.stage), words, {step});
   }
-  for (const std::string_view line : split_lines(step.output))
-    if (const std::size_t at = line.find(macro_is_missing); at != std::string::npos && contains(line, "error"))
-      return no_because(Cause::ignored_flag, replace_all(line.substr(at), "\"", ""), {step});
-  return no_because(classify_failure(step.output, step.stage), words, {step});
+  Result result = no_because(Cause::timeout, "the compiler did not finish in time", {step});
+  result.builds = Builds::error;
+  if (built.status == ToolResult::Status::crashed) {
+    result.cause = Cause::compiler_crash;
+    result.reason = format_text("the compiler broke down ({})", step.end);
+    if (!words.empty())
+      result.reason += ": " + words;
+  }
+  return result;
+}
+
+Result unknown_because(std::string reason, std::vector<Step> evidence) {
+  Result result = no_because(Cause::none, std::move(reason), std::move(evidence));
+  result.builds = Builds::unknown;
+  return result;
 }
 
 Result unknown_without_link(std::vector<Step> evidence) {
-  Result result = no_because(Cause::none, "only a link could tell, and --compile-only forbids it", std::move(evidence));
-  result.builds = Builds::unknown;
-  return result;
+  return unknown_because("only a link could tell, and --compile-only forbids it", std::move(evidence));
 }
 
 std::string require_any_macro(const Words& macros) {
   if (macros.empty())
     return {};
-  return "\n#if !(" + macro_condition(join(macros, " or ")) + ")\n#error " + std::string(macro_is_missing) +
-         macros.front() + "\n#endif\n";
+  return format_text("\n#if !({})\n#error {}{}\n#endif\n", macro_condition(join(macros, " or ")), macro_is_missing,
+                     macros.front());
 }
 
 Words new_complaints(const ProbeContext& context, const Compiler& compiler, const BaseFlags& base, const Step& step) {
@@ -79,8 +83,7 @@ Words new_complaints(const ProbeContext& context, const Compiler& compiler, cons
 }
 
 Result ignored_flag(const std::string& complaint, const Step& step) {
-  const bool unknown = contains_any(complaint, {"unknown", "unrecogni"});
-  return no_because(unknown ? Cause::unknown_flag : Cause::ignored_flag, complaint, {step});
+  return no_because(cause_of_complaint(complaint), complaint, {step});
 }
 
 } // namespace buildprobe

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "invoke/invoker.hpp"
+#include "checks/batch.hpp"
 #include "model/question.hpp"
 #include "probe/flag_policy.hpp"
 
@@ -17,11 +17,13 @@ struct ProbeContext {
 };
 
 using Questions = std::vector<Question>;
+Questions questions_at(const Questions& questions, const Members& members);
 
 Result yes_because(std::vector<Step> evidence);
 Result no_because(Cause cause, std::string reason, std::vector<Step> evidence = {});
 /// A "no" with the tool's cause and words; or an error, if the tool broke.
 Result failure_of(const ToolResult& built);
+Result unknown_because(std::string reason, std::vector<Step> evidence = {});
 /// For what only a link could tell, under `--compile-only`.
 Result unknown_without_link(std::vector<Step> evidence = {});
 

@@ -11,6 +11,7 @@ namespace {
 
 using Groups = std::vector<Words>;
 
+/// How likely a build is to break without a flag.
 enum class Need { never, rarely, often, always };
 
 Need need_for(const Words& group) {
@@ -20,10 +21,13 @@ Need need_for(const Words& group) {
   case FlagRole::makes_errors: return Need::never;
   case FlagRole::selects_toolchain: return Need::always;
   case FlagRole::library: return Need::often;
-  default:
-    return starts_with_any(group[0], {"-I", "-i", "/I", "-L", "-D", "/D", "@", "-Wl,-rpath"}) ? Need::often
-                                                                                              : Need::rarely;
+  default: break;
   }
+  const Argument argument = find_option(group[0]).argument;
+  const bool supplies_something = argument == Argument::include_folder || argument == Argument::forced_include ||
+                                  argument == Argument::definition || argument == Argument::library_folder ||
+                                  argument == Argument::response_file || group[0].starts_with("-Wl,-rpath");
+  return supplies_something ? Need::often : Need::rarely;
 }
 
 bool holds(const Groups& groups, const Words& group) {
@@ -56,7 +60,9 @@ public:
     const auto middle = suspects.begin() + static_cast<std::ptrdiff_t>(suspects.size() / 2);
     const Groups front(suspects.begin(), middle);
     const Groups from_back = needed_among(joined(fixed, front), {middle, suspects.end()});
-    return from_back.empty() ? reduce(fixed, front) : joined(needed_among(joined(fixed, from_back), front), from_back);
+    if (from_back.empty())
+      return reduce(fixed, front);
+    return joined(needed_among(joined(fixed, from_back), front), from_back);
   }
 
   Groups needed_among(const Groups& fixed, const Groups& suspects) const {
@@ -82,8 +88,14 @@ Words find_culprits(const Compiler& compiler, const FaultTest& shows_fault) {
     Groups suspects;
     Groups others;
     Groups pinned;
-    for (const Words& group : all)
-      (need_for(group) <= level ? suspects : need_for(group) == Need::always ? pinned : others).push_back(group);
+    for (const Words& group : all) {
+      if (need_for(group) <= level)
+        suspects.push_back(group);
+      else if (need_for(group) == Need::always)
+        pinned.push_back(group);
+      else
+        others.push_back(group);
+    }
     if (suspects.size() == tried)
       continue;
     tried = suspects.size();
@@ -107,7 +119,7 @@ Compiler without_flags(Compiler compiler, const Words& flags) {
 }
 
 Words find_cure(const Compiler& compiler, const Words& culprits, const FaultTest& shows_fault) {
-  constexpr int most_rounds = 8;
+  constexpr int most_rounds = 8; // Each is a whole search, and a longer list of flags is no advice.
   Words removed;
   Words suspects = culprits;
   for (int round = 0; round < most_rounds && !suspects.empty(); ++round) {

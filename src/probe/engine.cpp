@@ -1,6 +1,7 @@
 #include "probe/engine.hpp"
 
 #include "exec/task_graph.hpp"
+#include "model/language.hpp"
 #include "probe/programs/evaluate.hpp"
 #include "probe/programs/isa_batch.hpp"
 #include "probe/programs/probe_findings.hpp"
@@ -16,11 +17,17 @@ namespace {
 
 /// Where a question's result is kept: `runs(ID)` shares that of ID.
 const std::string& result_key(const Question& question) {
-  return question.kind == QuestionKind::probe ? question.subject : question.text;
+  return question.kind == CheckKind::probe ? question.subject : question.text;
 }
 
-/// In hundredths of a second, roughly.
-int cost_of(const Probe& probe) { return probe.language == Language::cuda ? 200 : probe.sources.empty() ? 10 : 60; }
+// Costs are in hundredths of a second, roughly. They only decide what starts first.
+constexpr int small_probe_cost = 10, instruction_set_batch_cost = 50, kernel_cost = 60, hosted_language_cost = 200;
+
+int cost_of(const Probe& probe) {
+  if (!is_standalone(probe.language))
+    return hosted_language_cost;
+  return probe.sources.empty() ? small_probe_cost : kernel_cost;
+}
 
 } // namespace
 
@@ -48,7 +55,7 @@ struct Engine::State {
   void collect(const Question& question, Plan& plan) const {
     if (results.contains(result_key(question)) || !plan.seen.insert(result_key(question)).second)
       return;
-    if (question.kind != QuestionKind::probe)
+    if (question.kind != CheckKind::probe)
       return plan.simple.push_back(question);
     const Probe& probe = context.catalog.probes.at(question.subject);
     for (const Question& need : needs_of(probe))
@@ -113,7 +120,7 @@ struct Engine::State {
                               const std::lock_guard lock(mutex);
                               prebuilt.merge(built);
                             },
-                            50});
+                            instruction_set_batch_cost});
     for (const Probe* probe : plan.probes) {
       Task task{[this, probe] { evaluate(*probe); }, cost_of(*probe)};
       for (const Question& need : needs_of(*probe))
@@ -138,7 +145,7 @@ Results Engine::answer(const Words& questions) {
   Questions asked;
   for (const std::string& text : questions) {
     const Question question = parse_question(text, context.catalog);
-    if (question.kind != QuestionKind::glob)
+    if (question.kind != CheckKind::glob)
       asked.push_back(question);
     else
       for (const std::string& id : expand_glob(text, context.catalog, context.toolchain.target))
@@ -152,7 +159,8 @@ Results Engine::answer(const Words& questions) {
   state_->plan_probes(plan);
   // One thread more than there are job slots, so that a slot is refilled at once.
   const int jobs = context.invoker.settings().jobs;
-  run_tasks(plan.tasks, jobs > 1 ? jobs + 1 : 1);
+  const int threads = jobs > 1 ? jobs + 1 : 1;
+  run_tasks(plan.tasks, threads);
   Results answers;
   for (const Question& question : asked)
     answers[question.text] = state_->results.at(result_key(question));

@@ -1,7 +1,9 @@
 #include "probe/flag_policy.hpp"
 
+#include "toolchain/compilers.hpp"
 #include "toolchain/dialect.hpp"
 #include "toolchain/flags.hpp"
+#include "toolchain/messages.hpp"
 
 namespace buildprobe {
 namespace {
@@ -10,26 +12,22 @@ void drop(BaseFlags& flags, std::initializer_list<FlagRole> roles) {
   flags = {without_roles(flags.compile, roles), without_roles(flags.link, roles)};
 }
 
-/// A wrapper may add flags that we cannot see, so what we take out we also countermand.
-Words candid_and_lenient(const Compiler& compiler) {
-  const bool knows_no_error = is_one_of(compiler.id, {"gcc", "clang", "apple-clang", "clang-cl"});
-  return concat(knows_no_error ? Words{"-Wno-error"} : Words{}, dialect_of(compiler).candid_flags(compiler));
-}
-
-void make_literal(BaseFlags& flags, const Compiler& compiler) {
+/// Leaves only the headers and the libraries to answer: not the compiler's builtins, the optimiser or a lenient linker.
+void adapt_for_declarations(BaseFlags& flags, const Compiler& compiler) {
   drop(flags, {FlagRole::enables_warning, FlagRole::link_time_optimisation, FlagRole::allows_undefined});
   // A sanitizer's runtime defines functions that the C library lacks; but the user's own libraries may need it.
   if (!has_role(flags.link, FlagRole::library))
     drop(flags, {FlagRole::sanitizer});
   std::erase(flags.link, "-shared");
-  append(flags.compile, dialect_of(compiler).literal_flags(compiler));
-  if (is_one_of(compiler.target.os, {"macos", "ios"}) && contains(compiler.id, "clang")) {
+  append(flags.compile, info_of(compiler).no_builtin_flags);
+  if (is_one_of(compiler.target.os, {"macos", "ios"}) && info_of(compiler).family == CompilerFamily::clang) {
+    // Apple's headers declare what only a later system has, and say so in a warning, which -w would hide.
     append(flags.compile, {"-Wno-everything", "-Werror=unguarded-availability", "-Werror=unguarded-availability-new"});
     flags.link.emplace_back("-Wl,-undefined,error");
     return;
   }
   append(flags.compile, dialect_of(compiler).quiet_flags());
-  if (compiler.target.os == "linux" && starts_with_any(compiler.linker, {"bfd", "gold", "lld", "mold"}) &&
+  if (compiler.target.os == "linux" && is_gnu_compatible_linker(compiler.linker) &&
       !has_role(flags.link, FlagRole::library))
     flags.link.emplace_back("-Wl,--unresolved-symbols=report-all,--error-unresolved-symbols");
 }
@@ -48,13 +46,14 @@ BaseFlags base_flags(Purpose purpose, const Compiler& compiler, const Toolchain&
   }
   drop(flags, {FlagRole::hides_warning, FlagRole::makes_errors});
   if (purpose == Purpose::declaration) {
-    make_literal(flags, compiler);
+    adapt_for_declarations(flags, compiler);
     return flags;
   }
   if (purpose == Purpose::feature)
     drop(flags, {FlagRole::enables_warning, FlagRole::standard, FlagRole::link_time_optimisation, FlagRole::sanitizer,
                  FlagRole::allows_undefined});
-  append(flags.compile, candid_and_lenient(compiler));
+  // A wrapper may add flags that we cannot see, so what we take out we also countermand.
+  append(flags.compile, concat(info_of(compiler).no_error_flags, info_of(compiler).complaint_flags));
   return flags;
 }
 

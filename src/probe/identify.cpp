@@ -1,12 +1,18 @@
+// A compiler's name says little: `cc` may be anything, and flags can change its target. So it is asked, by
+// preprocessing a small source under the user's flags and reading the macros. Those flags may be the very thing that is
+// broken, so there are two fallbacks: only the flags that choose the toolchain, and then none.
 #include "probe/identify.hpp"
 
+#include "base/format.hpp"
 #include "base/host.hpp"
 #include "base/quote.hpp"
 #include "exec/parallel.hpp"
+#include "model/language.hpp"
 #include "model/macro_tests.hpp"
 #include "model/names.hpp"
 #include "model/question.hpp"
 #include "probe/sanity.hpp"
+#include "toolchain/compilers.hpp"
 #include "toolchain/flags.hpp"
 #include "toolchain/identity.hpp"
 #include "toolchain/messages.hpp"
@@ -15,25 +21,24 @@ namespace buildprobe {
 namespace {
 
 std::vector<Words> commands_to_try(const ToolchainRequest& request, Language language) {
-  const bool is_c = language == Language::c;
-  if (const Words& given = is_c ? request.cc : request.cxx; !given.empty())
+  if (const Words& given = request.*info_of(language).command; !given.empty())
     return {given};
-  if (const Words& other = is_c ? request.cxx : request.cc; !other.empty())
-    return sibling_commands(without_roles(other, {FlagRole::standard}), language);
-  std::vector<Words> usual =
-      is_c ? std::vector<Words>{{"cc"}, {"gcc"}, {"clang"}} : std::vector<Words>{{"c++"}, {"g++"}, {"clang++"}};
+  if (const Words other = command_of_another_language(request, language); !other.empty())
+    return sibling_commands(other, language);
+  std::vector<Words> usual;
   if (host_os() == "windows")
-    usual.insert(usual.begin(), {"cl"});
+    usual.push_back({"cl"});
+  for (const std::string& name : info_of(language).usual_compilers)
+    usual.push_back({name});
   return usual;
 }
 
-std::optional<Compiler> find_compiler(const ToolchainRequest& request, Language language, bool needed) {
-  const bool is_c = language == Language::c;
+std::optional<Compiler> find_compiler(const ToolchainRequest& request, const LanguageInfo& row, bool needed) {
   Words absent;
-  for (const Words& command : commands_to_try(request, language)) {
+  for (const Words& command : commands_to_try(request, row.language)) {
     std::string missing;
-    Compiler compiler = locate_compiler(language, command, missing);
-    compiler.flags = is_c ? request.cflags : request.cxxflags;
+    Compiler compiler = locate_compiler(row.language, command, missing, request.context);
+    compiler.flags = request.*row.flags;
     compiler.link_flags = request.ldflags;
     if (missing.empty())
       return compiler;
@@ -41,9 +46,9 @@ std::optional<Compiler> find_compiler(const ToolchainRequest& request, Language 
   }
   if (!needed)
     return std::nullopt;
-  throw SystemError(std::string(is_c ? "no C compiler: " : "no C++ compiler: ") +
-                    (absent.empty() ? "the other compiler has no sibling" : "cannot find " + join(absent, " or ")) +
-                    "; install it, or name one with " + (is_c ? "--cc or CC" : "--cxx or CXX"));
+  const std::string why = absent.empty() ? "the other compiler has no sibling" : "cannot find " + join(absent, " or ");
+  throw UnusableCompiler(Cause::missing_tool, format_text("no {} compiler: {}; install it, or name one with {} or {}",
+                                                          row.title, why, row.compiler_option, row.compiler_variable));
 }
 
 /// With -dM where the compiler knows it, else by spelling out the macros that matter.
@@ -65,29 +70,27 @@ ToolResult preprocess_identity(Invoker& invoker, Compiler& compiler, const Words
 }
 
 std::string identify_linker(Invoker& invoker, const Compiler& compiler, const Words& flags, const Words& link_flags) {
-  if (!is_one_of(compiler.id, {"gcc", "clang", "apple-clang"}))
+  if (!info_of(compiler).has_gnu_driver)
     return {};
-  const bool apple = is_one_of(compiler.target.os, {"macos", "ios"});
-  const auto selecting = [](const Words& group) { return role_of(group) == FlagRole::selects_toolchain; };
-  const LinkJob job{filter_flags(flags, selecting),
-                    concat(filter_flags(link_flags, selecting), {apple ? "-Wl,-v" : "-Wl,--version"})};
+  const std::string version_flag = is_one_of(compiler.target.os, {"macos", "ios"}) ? "-Wl,-v" : "-Wl,--version";
+  const LinkJob job{toolchain_flags(flags), concat(toolchain_flags(link_flags), {version_flag})};
   return read_linker_identity(invoker.link(compiler, job).step.output);
 }
 
 void identify(Invoker& invoker, Compiler& compiler, const Toolchain& toolchain, const Catalog& catalog) {
   const Words all = without_roles(expand_response_files(compiler.user_flags(), toolchain.folder),
                                   {FlagRole::enables_warning, FlagRole::hides_warning, FlagRole::makes_errors});
-  const Words selecting =
-      filter_flags(all, [](const Words& group) { return role_of(group) == FlagRole::selects_toolchain; });
   Words flags;
-  for (const Words& attempt : {all, selecting, Words{}}) {
+  for (const Words& attempt : {all, toolchain_flags(all), Words{}}) {
     flags = attempt;
     const ToolResult built = preprocess_identity(invoker, compiler, flags, catalog);
     // Going on would take a crash for an unknown target, and every instruction set for that of another.
-    if (built.broke())
-      throw SystemError("the " + name_of(compiler.language) + " compiler does not work: `" +
-                        quote_command(built.step.command) + "` ended with: " + built.step.end + "\n" +
-                        decisive_line(built.step.output));
+    if (built.broke()) {
+      const Cause cause = built.status == ToolResult::Status::timed_out ? Cause::timeout : Cause::compiler_crash;
+      throw UnusableCompiler(cause, format_text("the {} compiler does not work: `{}` ended with: {}\n{}",
+                                                name_of(compiler.language), quote_command(built.step.command),
+                                                built.step.end, decisive_line(built.step.output)));
+    }
     if (built.ok())
       break;
   }
@@ -96,11 +99,12 @@ void identify(Invoker& invoker, Compiler& compiler, const Toolchain& toolchain, 
       invoker.compile(compiler, {Depth::preprocess, concat(flags, {"/nologo"}), "\n"}).ok())
     compiler.dialect = DialectId::cl;
   read_identity(compiler);
+  // A compiler that says nothing of its target most likely builds for this machine.
   if (compiler.id == "cc" && compiler.target.arch == "unknown" && toolchain.request.runner.empty()) {
     compiler.target.arch = host_arch();
     compiler.target.os = host_os();
   }
-  if (compiler.id != "cc" && compiler.id != "msvc")
+  if (info_of(compiler).names_triple)
     compiler.triple = invoker.triple(compiler, flags);
   if (!toolchain.request.compile_only)
     compiler.linker =
@@ -118,7 +122,8 @@ std::optional<Compiler> identify_cuda(Invoker& invoker, const Toolchain& toolcha
   const ToolchainRequest& request = toolchain.request;
   const auto host = toolchain.compilers.find(Language::cxx);
   std::string missing;
-  Compiler cuda = locate_compiler(Language::cuda, request.cuda.empty() ? Words{"nvcc"} : request.cuda, missing);
+  const Words command = request.cuda.empty() ? Words{info_of(Language::cuda).usual_compilers.front()} : request.cuda;
+  Compiler cuda = locate_compiler(Language::cuda, command, missing, request.context);
   if (!missing.empty() || host == toolchain.compilers.end())
     return std::nullopt;
   cuda.id = "nvcc";
@@ -126,35 +131,35 @@ std::optional<Compiler> identify_cuda(Invoker& invoker, const Toolchain& toolcha
   cuda.target = host->second.target;
   cuda.flags = request.cudaflags;
   cuda.link_flags = request.ldflags;
-  const Compiler host_compiler =
-      request.cuda_host.empty() ? host->second : locate_compiler(Language::cxx, request.cuda_host, missing);
+  Compiler host_compiler = host->second;
+  if (!request.cuda_host.empty())
+    host_compiler = locate_compiler(Language::cxx, request.cuda_host, missing, request.context);
   append(cuda.arguments, {"-ccbin", host_compiler.program.front()});
   for (const std::string& flag : anchor_paths(host_compiler.arguments, toolchain.folder))
     cuda.arguments.push_back("-Xcompiler=" + flag);
-  const std::string banner = invoker.query(cuda, {"--version"}).printed;
-  if (const std::size_t at = banner.find(", V"); at != std::string::npos)
-    cuda.version = banner.substr(at + 3, banner.find_first_not_of("0123456789.", at + 3) - at - 3);
+  cuda.version = read_nvcc_version(invoker.query(cuda, {"--version"}).printed);
   return cuda;
 }
 
 void add_languages(const Question& question, const Catalog& catalog, std::set<std::string>& visited,
-                   std::set<Language>& languages) {
-  if (question.kind != QuestionKind::probe && question.kind != QuestionKind::glob) {
-    languages.insert(question.kind == QuestionKind::cxxflag ? Language::cxx : Language::c);
-    return;
-  }
-  for (auto next = question.kind == QuestionKind::glob ? catalog.probes.begin() : catalog.probes.find(question.subject);
-       next != catalog.probes.end(); ++next) {
-    const Probe& probe = next->second;
-    if (glob_matches(question.subject, probe.id) && visited.insert(probe.id).second) {
-      languages.insert(probe.language);
-      for (const SourceFile& source : probe.sources)
-        languages.insert(source.language);
-      for (const std::string& need : probe.needs)
-        add_languages(parse_question(need, catalog), catalog, visited, languages);
-    }
-    if (question.kind == QuestionKind::probe)
-      break;
+                   std::set<Language>& found) {
+  const auto add_probe = [&](const Probe& probe) {
+    if (!visited.insert(probe.id).second)
+      return;
+    found.insert(probe.language);
+    for (const SourceFile& source : probe.sources)
+      found.insert(source.language);
+    for (const std::string& need : probe.needs)
+      add_languages(parse_question(need, catalog), catalog, visited, found);
+  };
+  if (question.kind == CheckKind::probe) {
+    add_probe(catalog.probes.at(question.subject));
+  } else if (question.kind == CheckKind::glob) {
+    for (const auto& [id, probe] : catalog.probes)
+      if (glob_matches(question.subject, id))
+        add_probe(probe);
+  } else {
+    found.insert(question.language);
   }
 }
 
@@ -162,12 +167,12 @@ void add_languages(const Question& question, const Catalog& catalog, std::set<st
 
 Toolchain identify_toolchain(Invoker& invoker, const ToolchainRequest& request, const Catalog& catalog,
                              const std::set<Language>& needed, const std::set<Language>& wanted) {
-  Toolchain toolchain{request, {}, {}, path_text(fs::current_path())};
+  Toolchain toolchain{request, {}, {}, request.context.absolute_folder()};
   std::vector<Compiler*> found;
-  for (const Language language : {Language::c, Language::cxx})
-    if (needed.contains(language) || wanted.contains(language))
-      if (const auto compiler = find_compiler(request, language, needed.contains(language)))
-        found.push_back(&(toolchain.compilers[language] = *compiler));
+  for (const LanguageInfo& row : languages())
+    if (!row.host && (needed.contains(row.language) || wanted.contains(row.language)))
+      if (const auto compiler = find_compiler(request, row, needed.contains(row.language)))
+        found.push_back(&(toolchain.compilers[row.language] = *compiler));
   if (found.empty())
     return identify_toolchain(invoker, request, catalog, {Language::c}, wanted);
   const Compiler first = *found.front();
@@ -185,13 +190,14 @@ Toolchain identify_toolchain(Invoker& invoker, const ToolchainRequest& request, 
 }
 
 std::set<Language> languages_for(const Words& questions, const Catalog& catalog) {
-  std::set<Language> languages;
+  std::set<Language> found;
   std::set<std::string> visited;
   for (const std::string& question : questions)
-    add_languages(parse_question(question, catalog), catalog, visited, languages);
-  if (languages.contains(Language::cuda))
-    languages.insert(Language::cxx);
-  return languages;
+    add_languages(parse_question(question, catalog), catalog, visited, found);
+  for (const LanguageInfo& row : languages())
+    if (row.host && found.contains(row.language))
+      found.insert(*row.host);
+  return found;
 }
 
 } // namespace buildprobe

@@ -7,8 +7,15 @@
 
 namespace buildprobe {
 
-/// Finds and identifies the compilers for `needed` and `wanted`. A needed C or C++ compiler that is absent is a
-/// SystemError that names it; other absent ones are left out. Flags that break a compiler are left to the sanity check.
+/// A compiler that is needed is absent, or crashes or hangs when it is asked what it is.
+class UnusableCompiler : public SystemError {
+public:
+  UnusableCompiler(Cause why, const std::string& message) : SystemError(message), cause(why) {}
+  Cause cause;
+};
+
+/// Finds and identifies the compilers for `needed` and `wanted`. Throws UnusableCompiler for a needed one
+/// of a standalone language; other absent ones are left out. Flags that break a compiler are left to the sanity check.
 Toolchain identify_toolchain(Invoker& invoker, const ToolchainRequest& request, const Catalog& catalog,
                              const std::set<Language>& needed, const std::set<Language>& wanted = {});
 

@@ -1,7 +1,12 @@
+// A "no" means something only if the same compiler and flags build a trivial program, the control. When they do not,
+// every question would fail for one reason, so that reason is found here, once: the flags to blame, or else the
+// toolchain. A flag that only draws a warning is reported too, since it makes other tools' checks fail.
 #include "probe/sanity.hpp"
 
+#include "base/format.hpp"
 #include "base/quote.hpp"
 #include "exec/parallel.hpp"
+#include "model/language.hpp"
 #include "probe/context.hpp"
 #include "probe/culprits.hpp"
 #include "toolchain/flags.hpp"
@@ -13,38 +18,37 @@ namespace buildprobe {
 namespace {
 
 std::string control_source(const Compiler& compiler, bool compile_only) {
-  const Words flags = compiler.user_flags();
-  const bool has_headers = !has_word(flags, "-nostdinc") && !has_word(flags, "-ffreestanding");
-  const bool is_c = compiler.language == Language::c;
+  const LanguageInfo& row = info_of(compiler.language);
   if (compile_only)
-    return is_c ? "int main(void) { return 0; }\n" : "int main() { return 0; }\n";
-  const std::string greet = "puts(\"" + std::string(control_greeting) + "\") < 0; }\n";
-  if (is_c)
-    return (has_headers ? "#include <stdio.h>\n" : "int puts(const char *);\n") + ("int main(void) { return " + greet);
-  if (!has_headers)
-    return "extern \"C\" int puts(const char *);\nint main() { return " + greet;
-  return "#include <cstdio>\nint main() { int *volatile cell = new int; delete cell; return std::" + greet;
+    return row.empty_program;
+  const bool has_headers = !has_trait(compiler.user_flags(), hides_headers);
+  return replace_all(has_headers ? row.greeting_program : row.greeting_program_without_headers, "@", control_greeting);
 }
 
-std::string language_title(const Compiler& compiler) { return compiler.language == Language::c ? "C" : "C++"; }
+Check control_check(const Compiler& compiler, bool compile_only) {
+  Check check =
+      link_check(compiler, compiler.user_flags(), control_source(compiler, compile_only), compiler.link_flags);
+  check.last_stage = compile_only ? Stage::compile : Stage::run;
+  return check;
+}
 
 std::string reproduction(const Compiler& compiler, const Toolchain& toolchain) {
-  const std::string file = compiler.language == Language::c ? "control.c" : "control.cpp";
+  const std::string file = source_name(compiler.language, "control");
   const bool compile_only = toolchain.request.compile_only;
-  const Words command = concat(concat(compiler.program, compiler.user_flags()), {"-c", file, "-o", "control.o"});
-  const Words link =
-      concat(concat(concat(compiler.program, compiler.user_flags()), {"control.o"}), compiler.link_flags);
-  return "printf %s " + quote_shell(control_source(compiler, compile_only)) + " >" + file + " && " +
-         quote_command(command) + (compile_only ? "" : " && " + quote_command(link));
+  const Words command = concat(compiler.program, compiler.user_flags());
+  std::string script = format_text("printf %s {} >{} && {}", quote_shell(control_source(compiler, compile_only)), file,
+                                   quote_command(concat(command, {"-c", file, "-o", "control.o"})));
+  if (!compile_only)
+    script += " && " + quote_command(concat(concat(command, {"control.o"}), compiler.link_flags));
+  return script;
 }
 
 /// GCC takes a sysroot that is not there for an empty one, in which every header is a "no".
 std::optional<Finding> find_missing_sysroot(const Compiler& compiler, const Toolchain& toolchain) {
   for (const Words& group : group_flags(concat(compiler.user_flags(), compiler.link_flags))) {
-    if (!starts_with_any(group[0], {"--sysroot", "-isysroot"}))
+    if (find_option(group[0]).argument != Argument::sysroot)
       continue;
-    const std::string folder =
-        replace_all(replace_all(anchor_paths(group, toolchain.folder).back(), "--sysroot=", ""), "-isysroot", "");
+    const std::string folder = argument_of(anchor_paths(group, toolchain.folder));
     if (!folder.empty() && file_state(folder).kind != FileState::Kind::folder)
       return Finding{"missing-sysroot",
                      Severity::error,
@@ -62,9 +66,10 @@ Finding toolchain_fault(const Compiler& compiler, const Toolchain& toolchain, co
   const bool at_link = control.step.stage == Stage::link;
   Finding finding{"broken-toolchain", Severity::error};
   const std::string words = decisive_line(control.step.output);
-  finding.message = "The " + language_title(compiler) + " compiler " + compiler.program.front() + " cannot " +
-                    (at_link ? "link" : "compile") +
-                    " a trivial program: " + (control.broke() || words.empty() ? control.step.end + " " : "") + words;
+  const char* verb = at_link ? "link" : "compile";
+  const std::string end = control.broke() || words.empty() ? control.step.end + " " : "";
+  finding.message = format_text("The {} compiler {} cannot {} a trivial program: {}{}",
+                                info_of(compiler.language).title, compiler.program.front(), verb, end, words);
   if (at_link && !control.broke())
     finding.fix =
         "Install the target's libraries and linker; or, if this toolchain is not meant to link, pass --compile-only";
@@ -75,7 +80,7 @@ Finding toolchain_fault(const Compiler& compiler, const Toolchain& toolchain, co
 
 /// One finding for each set of flags that breaks it alone.
 Findings explain_failure(Invoker& invoker, const Toolchain& toolchain, Compiler compiler) {
-  constexpr std::size_t most_findings = 8;
+  constexpr std::size_t most_findings = 8; // Each takes a search of its own.
   const auto control_of = [&](const Compiler& variant) {
     return build_control(invoker, variant, toolchain.request.compile_only);
   };
@@ -90,14 +95,14 @@ Findings explain_failure(Invoker& invoker, const Toolchain& toolchain, Compiler 
       break;
     }
     const Words given_up = least_missed(finding.culprits);
-    finding.message = "Nothing " + std::string(control.step.stage == Stage::link ? "links" : "compiles") + " with " +
-                      join(finding.culprits, " ");
-    finding.fix = "Remove " + join(given_up, " ") + " from your flags";
+    const char* verb = control.step.stage == Stage::link ? "links" : "compiles";
+    finding.message = format_text("Nothing {} with {}", verb, join(finding.culprits, " "));
+    finding.fix = format_text("Remove {} from your flags", join(given_up, " "));
     // Without such a flag the compiler works, but for another target, which is no cure.
-    if (starts_with_any(given_up[0], {"--target", "-target", "-arch", "--sysroot", "-isysroot", "-m32", "-m64"})) {
-      finding.fix = "Check the spelling of " + join(given_up, " ") + ", and install that target's " +
-                    language_title(compiler) +
-                    " headers, libraries and linker; or, if it is not meant to link, pass --compile-only";
+    if (find_option(given_up[0]).has(selects_target)) {
+      finding.fix = format_text("Check the spelling of {}, and install that target's {} headers, libraries and linker; "
+                                "or, if it is not meant to link, pass --compile-only",
+                                join(given_up, " "), info_of(compiler.language).title);
       findings.push_back(finding);
       break;
     }
@@ -110,15 +115,11 @@ Findings explain_failure(Invoker& invoker, const Toolchain& toolchain, Compiler 
 }
 
 Findings find_stray_flags(Invoker& invoker, const Toolchain& toolchain, const Compiler& compiler) {
-  // Clang calls every compile flag unused in a link, which no build minds.
   const auto warnings_of = [&](const Compiler& variant) {
-    Words warnings = general_warnings(invoker
-                                          .compile(variant, {Depth::object, variant.user_flags(),
-                                                             control_source(variant, toolchain.request.compile_only)})
-                                          .step.output);
-    for (const std::string& line :
-         flag_complaints(build_control(invoker, variant, toolchain.request.compile_only).step.output))
-      if (!contains(line, "unused during compilation"))
+    const BuildResult control = build_check(invoker, control_check(variant, toolchain.request.compile_only));
+    Words warnings = general_warnings(control.compiled.step.output);
+    for (const std::string& line : flag_complaints(control.last().step.output))
+      if (!says_flag_is_unused(line))
         append_new(warnings, {line});
     return warnings;
   };
@@ -129,10 +130,11 @@ Findings find_stray_flags(Invoker& invoker, const Toolchain& toolchain, const Co
     if (culprits.empty())
       continue;
     const Words cure = find_cure(compiler, culprits, warns);
+    const Words& to_remove = cure.empty() ? culprits : cure;
     findings.push_back(
         {"stray-flag", Severity::warning,
          join(culprits, " ") + " draws a warning on every build, which makes configure checks fail falsely", culprits,
-         "Remove " + join(cure.empty() ? culprits : cure, " ") + " from your flags", !cure.empty(), warning,
+         format_text("Remove {} from your flags", join(to_remove, " ")), !cure.empty(), warning,
          reproduction(compiler, toolchain)});
   }
   return findings;
@@ -141,13 +143,7 @@ Findings find_stray_flags(Invoker& invoker, const Toolchain& toolchain, const Co
 } // namespace
 
 ToolResult build_control(Invoker& invoker, const Compiler& compiler, bool compile_only) {
-  const Words flags = compiler.user_flags();
-  ToolResult compiled = invoker.compile(compiler, {Depth::object, flags, control_source(compiler, compile_only)});
-  if (!compiled.ok() || compile_only)
-    return compiled;
-  ToolResult linked = invoker.link(compiler, {flags, compiler.link_flags, {}, {compiled.artifact}, "", true});
-  linked.step.output.insert(0, compiled.step.output);
-  return linked;
+  return build_check(invoker, control_check(compiler, compile_only)).merged();
 }
 
 Sanity check_sanity(Invoker& invoker, const Toolchain& toolchain, const Compiler& compiler) {
@@ -161,22 +157,24 @@ Sanity check_sanity(Invoker& invoker, const Toolchain& toolchain, const Compiler
   for (Words* flags : {&lenient.arguments, &lenient.flags, &lenient.link_flags})
     *flags = without_roles(expand_response_files(*flags, toolchain.folder), {FlagRole::makes_errors});
   const bool only_warnings = !control.broke() && build_control(invoker, lenient, compile_only).ok();
-  const Findings findings = explain_failure(invoker, toolchain, compiler);
-  return {only_warnings ? Sanity::Health::only_warnings_fail : Sanity::Health::broken, findings,
-          findings.front().culprits.empty() ? failure_of(control).cause : Cause::user_flags};
+  Sanity sanity{.findings = explain_failure(invoker, toolchain, compiler)};
+  sanity.health = only_warnings ? Sanity::Health::only_warnings_fail : Sanity::Health::broken;
+  sanity.cause = sanity.findings.front().culprits.empty() ? failure_of(control).cause : Cause::user_flags;
+  return sanity;
 }
 
 Sanity check_sanity(Invoker& invoker, const Toolchain& toolchain) {
   std::vector<const Compiler*> compilers;
   for (const auto& [language, compiler] : toolchain.compilers)
-    if (language != Language::cuda)
+    if (is_standalone(language))
       compilers.push_back(&compiler);
   std::vector<Sanity> each(compilers.size());
   parallel_for(compilers.size(), invoker.settings().jobs,
                [&](std::size_t index) { each[index] = check_sanity(invoker, toolchain, *compilers[index]); });
   Sanity all;
   for (const Sanity& one : each) {
-    all.cause = one.health > all.health ? one.cause : all.cause;
+    if (one.health > all.health)
+      all.cause = one.cause;
     all.health = std::max(all.health, one.health);
     all.findings.insert(all.findings.end(), one.findings.begin(), one.findings.end());
   }

@@ -210,7 +210,7 @@ Evaluator::Value Evaluator::value_of(const Operand& operand) const {
 Words Evaluator::expanded(const Words& questions) const {
   Words all;
   for (const std::string& question : questions) {
-    const bool is_glob = parse_question(question, catalog_).kind == QuestionKind::glob;
+    const bool is_glob = parse_question(question, catalog_).kind == CheckKind::glob;
     if (is_glob)
       append_new(all, expand_glob(question, catalog_, report_.toolchain.target));
     else

@@ -107,7 +107,7 @@ private:
     const std::string& name = operand.text;
     if (operand.kind == Operand::Kind::value) {
       const Question question = ask(name, where);
-      if (question.kind == QuestionKind::glob)
+      if (question.kind == CheckKind::glob)
         throw InputError(where, format_text("'{}' names several probes, so it has no one value", name));
     } else if (operand.kind == Operand::Kind::fact && !has_word(fact_names(), name)) {
       if (catalog_.probes.contains(name) || contains(name, ":"))

@@ -1,18 +1,14 @@
 // The command lines of MSVC and clang-cl.
 #include "toolchain/dialect.hpp"
 
+#include "toolchain/options.hpp"
+
 namespace buildprobe {
 namespace {
 
-/// LDFLAGS are the linker's own in this dialect, but these mean something only to the driver.
-bool is_for_cl_driver(const std::string& flag) {
-  return starts_with_any(flag, {"-fuse-ld=", "-fsanitize", "/fsanitize", "-flto", "--target=", "/clang:", "-B"}) ||
-         is_one_of(flag, {"-m32", "-m64", "/MD", "/MDd", "/MT", "/MTd"});
-}
-
 /// Builds that are shared with GCC spell these as GCC does.
 std::string as_cl_link_flag(const std::string& flag) {
-  if (flag.starts_with("-L") && !to_lower(flag).starts_with("-libpath:") &&
+  if (flag.starts_with("-L") && find_option(flag).dialect == DialectId::gnu &&
       flag.find_first_of("/\\.") != std::string::npos)
     return "/LIBPATH:" + flag.substr(2);
   return flag;
@@ -29,10 +25,13 @@ public:
     append(arguments, flags);
     if (depth == Depth::object)
       append(arguments, {"/c", "/Fo" + object});
+    else if (depth == Depth::syntax)
+      arguments.emplace_back("/Zs");
     else
-      arguments.emplace_back(depth == Depth::preprocess ? "/E" : "/Zs");
+      arguments.emplace_back("/E");
     // Joined to its option, a path such as /Users/x.c is not taken for /U.
-    arguments.push_back((compiler.language == Language::c ? "/Tc" : "/Tp") + source);
+    const std::string source_option = compiler.language == Language::c ? "/Tc" : "/Tp";
+    arguments.push_back(source_option + source);
     return arguments;
   }
 
@@ -43,7 +42,8 @@ public:
     append(driver, line.flags);
     Words linker;
     for (const std::string& flag : line.link_flags) {
-      if (is_for_cl_driver(flag))
+      // LDFLAGS are the linker's own in this dialect, but some mean something only to the driver.
+      if (find_option(flag).has(for_cl_driver))
         driver.push_back(flag);
       else if (!is_one_of(flag, {"/link", "-link"}))
         linker.push_back(as_cl_link_flag(flag));
@@ -67,26 +67,19 @@ public:
   }
 
   Words standard_flags(Language language, int standard) const override {
-    const bool last_century = standard > 80;
-    if (language == Language::c)
-      return {last_century || standard <= 11 ? "/std:c11" : standard <= 17 ? "/std:c17" : "/std:clatest"};
-    if (last_century || standard <= 14)
+    // It has no option for the older standards, which the oldest that it has includes.
+    const int year = year_of_standard(standard);
+    if (language == Language::c) {
+      if (year <= 2011)
+        return {"/std:c11"};
+      return {year <= 2017 ? "/std:c17" : "/std:clatest"};
+    }
+    if (year <= 2014)
       return {"/std:c++14"};
-    return {standard <= 20 ? "/std:c++" + std::to_string(standard) : "/std:c++latest"};
+    return {year <= 2020 ? "/std:c++" + std::to_string(standard) : "/std:c++latest"};
   }
 
   Words quiet_flags() const override { return {"/w"}; }
-
-  /// MSVC's D9002 cannot be turned off.
-  Words candid_flags(const Compiler& compiler) const override {
-    if (compiler.id != "clang-cl")
-      return {};
-    return {"-Wunknown-argument", "-Wunknown-warning-option", "-Wunused-command-line-argument"};
-  }
-
-  Words literal_flags(const Compiler& compiler) const override {
-    return compiler.id == "clang-cl" ? Words{"/Oi-", "-fno-lto"} : Words{"/Oi-", "/GL-"};
-  }
 
   Words position_independent_flags(const Compiler& /*compiler*/) const override { return {}; }
 };

@@ -54,6 +54,7 @@ CompilerInfo clang() {
           .macros = {"__clang__"},
           .read_version = clang_version,
           .has_gnu_driver = true,
+          .borrows_libstdcxx = true,
           .version_agrees_with_cmake = true,
           .no_error_flags = {"-Wno-error"},
           .complaint_flags = {"-Wunknown-warning-option", "-Wunused-command-line-argument",
@@ -68,6 +69,7 @@ CompilerInfo apple_clang() {
   row.id = "apple-clang";
   row.cmake_id = "AppleClang";
   row.macros.emplace_back("__apple_build_version__");
+  row.borrows_libstdcxx = false;
   row.version_agrees_with_cmake = false;
   return row;
 }
@@ -77,6 +79,7 @@ CompilerInfo clang_cl() {
   row.id = "clang-cl";
   row.dialect = DialectId::cl;
   row.has_gnu_driver = false;
+  row.borrows_libstdcxx = false;
   row.version_agrees_with_cmake = false;
   row.complaint_flags = {"-Wunknown-argument", "-Wunknown-warning-option", "-Wunused-command-line-argument"};
   row.no_builtin_flags = {"/Oi-", "-fno-lto"};
@@ -132,6 +135,16 @@ const CompilerInfo& info_of(const Compiler& compiler) {
     if (row.id == compiler.id)
       return row;
   return known_compilers().back();
+}
+
+std::span<const DriverNames> driver_names() {
+  constexpr Language c = Language::c;
+  constexpr Language cxx = Language::cxx;
+  static const DriverNames rows[] = {
+      {{c, "clang-cl"}, {cxx, "clang-cl"}}, {{c, "clang"}, {cxx, "clang++"}}, {{c, "gcc"}, {cxx, "g++"}},
+      {{c, "icx"}, {cxx, "icpx"}},          {{c, "icc"}, {cxx, "icpc"}},      {{c, "emcc"}, {cxx, "em++"}},
+      {{c, "mpicc"}, {cxx, "mpicxx"}},      {{c, "cc"}, {cxx, "c++"}},        {{c, "cl"}, {cxx, "cl"}}};
+  return rows;
 }
 
 bool is_launcher(std::string_view program) {

@@ -38,6 +38,8 @@ struct CompilerInfo {
   bool checks_every_warning_value = false;
   /// It starts a program to assemble, whatever the flags.
   bool has_external_assembler = false;
+  /// It takes libstdc++ from whichever installation of GCC it finds.
+  bool borrows_libstdcxx = false;
   /// CMake reads the same version from it as we do.
   bool version_agrees_with_cmake = false;
   /// How many sources are worth giving to one run of its driver, which goes on after one that fails.
@@ -55,6 +57,11 @@ struct CompilerInfo {
 std::span<const CompilerInfo> known_compilers();
 /// The row of `compiler.id`, or that of an unknown `cc`.
 const CompilerInfo& info_of(const Compiler& compiler);
+
+/// What one suite of compilers calls its driver for each language.
+using DriverNames = std::map<Language, std::string>;
+/// A name comes before any that is part of it.
+std::span<const DriverNames> driver_names();
 
 /// Whether this program goes in front of a compiler to cache or distribute its work, as ccache does.
 bool is_launcher(std::string_view program);

@@ -26,6 +26,8 @@ public:
                                   const std::string& object) const = 0;
   virtual Words link_arguments(const Compiler& compiler, const LinkLine& line) const = 0;
   virtual std::string object_suffix() const = 0;
+  /// Makes the driver print its plan and run nothing.
+  virtual std::string plan_flag() const { return "-###"; }
 
   /// As CMake's build type of this name optimises.
   virtual Words optimisation_flags(const std::string& build_type) const = 0;
@@ -33,13 +35,12 @@ public:
   virtual Words standard_flags(Language language, int standard) const = 0;
   /// Silences every warning.
   virtual Words quiet_flags() const = 0;
-  /// Makes the compiler say so when it ignores a flag, whatever came before.
-  virtual Words candid_flags(const Compiler& compiler) const = 0;
-  /// Keeps the compiler from knowing library functions itself, and from leaving code generation to the link.
-  virtual Words literal_flags(const Compiler& compiler) const = 0;
   /// For objects of a shared library.
   virtual Words position_independent_flags(const Compiler& compiler) const = 0;
 };
+
+/// The year of a standard that is named by two digits, as 99 and 11 are.
+constexpr int year_of_standard(int standard) { return standard > 80 ? 1900 + standard : 2000 + standard; }
 
 /// A link as GCC spells it, which nvcc takes too. `own_flags` come before the inputs.
 Words gnu_link_arguments(const LinkLine& line, const Words& own_flags);

@@ -1,204 +1,71 @@
 #include "toolchain/flags.hpp"
 
-#include "base/files.hpp"
+#include "toolchain/compilers.hpp"
 
 #include <algorithm>
 
 namespace buildprobe {
 namespace {
 
-constexpr int max_response_file_depth = 16;
+constexpr std::string_view to_linker = "-Wl,";
 
-bool takes_path_argument(std::string_view flag) {
-  return is_one_of(flag, {"-I", "-L", "-B", "-F", "-isystem", "-iquote", "-idirafter", "-iframework", "-isysroot",
-                          "--sysroot", "-imsvc", "/imsvc", "/I", "/winsysroot", "-resource-dir", "-gcc-toolchain"});
+bool linker_takes_next_word(std::string_view option) { return find_linker_option(option).takes_next_word(option); }
+
+/// How many words the group at the front of `flags` has.
+std::size_t group_length(std::span<const std::string> flags) {
+  // A linker's option and its argument may each be passed on separately.
+  if (flags.size() >= 4 && flags[0] == "-Xlinker" && flags[2] == "-Xlinker" && linker_takes_next_word(flags[1]))
+    return 4;
+  if (flags.size() >= 2 && flags[0].starts_with(to_linker) && flags[1].starts_with(to_linker))
+    return linker_takes_next_word(flags[0].substr(to_linker.size())) ? 2 : 1;
+  return flags.size() >= 2 && find_option(flags[0]).takes_next_word(flags[0]) ? 2 : 1;
 }
 
-bool takes_argument(std::string_view flag) {
-  return takes_path_argument(flag) ||
-         is_one_of(flag, {"-D",
-                          "-U",
-                          "-T",
-                          "-l",
-                          "-u",
-                          "-x",
-                          "-z",
-                          "-include",
-                          "-imacros",
-                          "-include-pch",
-                          "-iprefix",
-                          "-iwithprefix",
-                          "-iwithsysroot",
-                          "-target",
-                          "-arch",
-                          "-framework",
-                          "-undefined",
-                          "-rpath",
-                          "-mllvm",
-                          "--param",
-                          "--config",
-                          "-specs",
-                          "-ccbin",
-                          "-gencode",
-                          "/D",
-                          "/FI"}) ||
-         (flag.starts_with("-X") && flag.size() > 2 && !contains(flag, "="));
-}
-
-bool linker_option_takes_argument(std::string_view option) {
-  return is_one_of(option, {"-z", "-rpath", "-rpath-link", "-undefined", "-T", "-L", "-u", "-U", "-framework"});
-}
-
-/// The options that a group hands to the linker, separated by commas; empty if it is for another tool.
-std::string linker_options(const Words& group) {
-  if (group[0].starts_with("-Wl,"))
-    return group[0].substr(4);
+/// What a group hands to the linker, separated by commas.
+std::string options_for_linker(const Words& group) {
   Words options;
-  if (is_one_of(group[0], {"-Xlinker", "-undefined", "-z"}))
-    std::copy_if(group.begin(), group.end(), std::back_inserter(options),
-                 [](const std::string& word) { return word != "-Xlinker"; });
+  for (const std::string& word : group)
+    if (word != "-Xlinker")
+      options.push_back(word.substr(word.starts_with(to_linker) ? to_linker.size() : 0));
   return join(options, ",");
 }
 
-FlagRole role_of_linker_options(const std::string& options) {
-  if (is_one_of(options, {"--fatal-warnings", "-fatal_warnings"}))
-    return FlagRole::makes_errors;
-  if (is_one_of(options, {"-w", "--no-warnings"}))
-    return FlagRole::hides_warning;
-  if (contains_any(options, {"dynamic_lookup", "-undefined,suppress", "-undefined,warning",
-                             "-unresolved-symbols=ignore", "-warn-unresolved-symbols", "-noinhibit-exec"}))
-    return FlagRole::allows_undefined;
-  return options.starts_with("-l") || contains(options, ",-l") || options.ends_with(".a") ? FlagRole::library
-                                                                                          : FlagRole::other;
-}
-
-FlagRole role_of_warning(std::string_view flag) {
-  if (flag.starts_with("-Werror") || is_one_of(flag, {"-pedantic-errors", "-Wfatal-errors", "-WX", "/WX"}))
-    return FlagRole::makes_errors;
-  if (starts_with_any(flag, {"-Wno-", "/wd", "-wd"}) || is_one_of(flag, {"-w", "/w", "/W0", "-Qunused-arguments"}))
-    return FlagRole::hides_warning;
-  // These reshape or bury messages, which hides them from us as well.
-  if (starts_with_any(flag, {"-fdiagnostics-format=", "-fmessage-length=", "-fmax-errors="}) || flag == "-v")
-    return FlagRole::hides_warning;
-  if (starts_with_any(flag, {"-Wa,", "-Wp,"}))
-    return FlagRole::other;
-  const bool enables = flag.starts_with("-W") || is_one_of(flag, {"-pedantic", "/W1", "/W2", "/W3", "/W4", "/Wall"});
-  return enables ? FlagRole::enables_warning : FlagRole::other;
-}
-
-std::string anchored(std::string_view path, const std::string& folder) {
-  if (path.empty() || starts_with_any(path, {"=", "$", "@", "/"}) || to_path(path).is_absolute())
-    return std::string(path);
-  return folder + "/" + std::string(path.starts_with("./") ? path.substr(2) : path);
-}
-
-/// For places where a word may or may not be a path.
-std::string anchored_if_there(std::string_view word, const std::string& folder) {
-  if (word.starts_with('-'))
-    return std::string(word);
-  const std::string path = anchored(word, folder);
-  const FileState::Kind kind = file_state(path).kind;
-  const bool is_path = kind == FileState::Kind::file || (kind == FileState::Kind::folder && contains(word, "/"));
-  return is_path ? path : std::string(word);
-}
-
-std::string anchor_word(const std::string& word, const std::string& folder) {
-  if (word == "-I-")
-    return word;
-  for (const std::string_view prefix : {"-I", "-L", "-B", "-F", "-isystem", "-iquote", "-idirafter", "-isysroot",
-                                        "--sysroot=", "--gcc-toolchain=", "--gcc-install-dir=", "@"})
-    if (word.starts_with(prefix) && !is_one_of(word, {"-Bsymbolic", "-Bstatic", "-Bdynamic"}) &&
-        !starts_with_any(word, {"-LIBPATH", "-LD", "-FI", "-FS", "-Fo", "-Fe", "-Fd", "-FC"}))
-      return std::string(prefix) + anchored(word.substr(prefix.size()), folder);
-  // Spelt for cl, an option looks like an absolute path, so only what exists is taken for a relative one.
-  for (const std::string_view prefix : {"/i", "/fi", "/libpath:", "-libpath:", "/imsvc", "-imsvc", "/external:i"})
-    if (word.size() > prefix.size() && to_lower(word).starts_with(prefix))
-      if (const std::string rest = word.substr(prefix.size());
-          file_state(anchored(rest, folder)).kind != FileState::Kind::absent)
-        return word.substr(0, prefix.size()) + anchored(rest, folder);
-  if (starts_with_any(word, {"-D", "-U"}))
-    return word;
-  Words parts;
-  for (const std::string_view part : word.starts_with("-W") ? split(word, ',') : std::vector<std::string_view>{word}) {
-    const bool names_file = contains_any(part, {"specs=", "script=", "list=", "plugin=", "config=", "-use=", "path="});
-    const std::size_t start = part.starts_with("-L") ? 2 : names_file ? part.find('=') + 1 : 0;
-    // A run path is read when the program starts, not by the tools.
-    const bool is_run_path = !parts.empty() && is_one_of(parts.back(), {"-rpath", "-R"});
-    parts.push_back(is_run_path ? std::string(part)
-                                : std::string(part.substr(0, start)) + anchored_if_there(part.substr(start), folder));
+FlagRole role_of_linker_options(std::string_view options) {
+  // A flag of these two roles gets dropped whole, so it must hold nothing else.
+  const FlagRole whole = find_linker_option(options).role;
+  if (whole == FlagRole::makes_errors || whole == FlagRole::hides_warning)
+    return whole;
+  FlagRole role = options.ends_with(".a") ? FlagRole::library : FlagRole::other;
+  for (const std::string_view part : split(options, ',')) {
+    const std::string_view from_here = options.substr(static_cast<std::size_t>(part.data() - options.data()));
+    const FlagRole own = find_linker_option(from_here).role;
+    if (own == FlagRole::allows_undefined)
+      return own;
+    if (own == FlagRole::library)
+      role = own;
   }
-  return join(parts, ",");
+  return role;
 }
 
-void expand_into(Words& expanded, const Words& flags, const std::string& folder, int depth) {
-  for (const std::string& flag : flags) {
-    const std::string path = flag.starts_with('@') ? anchored(flag.substr(1), folder) : "";
-    if (path.empty() || file_state(path).kind != FileState::Kind::file) {
-      expanded.push_back(flag);
-      continue;
-    }
-    if (depth == max_response_file_depth)
-      throw InputError({path, 0}, "response files name each other in a cycle");
-    expand_into(expanded, split_words(read_text_file(to_path(path)), {path, 0}), folder, depth + 1);
-  }
+bool is_library_file(std::string_view word) {
+  const auto is_suffix = [&](std::string_view suffix) { return word.ends_with(suffix); };
+  const auto suffixes = {".a", ".so", ".lib", ".dylib", ".o"};
+  return !word.starts_with('-') && (contains(word, ".so.") || std::any_of(suffixes.begin(), suffixes.end(), is_suffix));
+}
+
+bool any_option(const Words& flags, const std::function<bool(const OptionMatch&)>& test) {
+  return std::any_of(flags.begin(), flags.end(), [&](const std::string& word) { return test(find_option(word)); });
 }
 
 } // namespace
 
 std::vector<Words> group_flags(const Words& flags) {
   std::vector<Words> groups;
-  for (std::size_t index = 0; index < flags.size();) {
-    std::size_t length = takes_argument(flags[index]) ? 2 : 1;
-    if (index + 3 < flags.size() && flags[index] == "-Xlinker" && flags[index + 2] == "-Xlinker" &&
-        linker_option_takes_argument(flags[index + 1]))
-      length = 4;
-    else if (index + 1 < flags.size() && flags[index].starts_with("-Wl,") && flags[index + 1].starts_with("-Wl,") &&
-             linker_option_takes_argument(flags[index].substr(4)))
-      length = 2;
-    Words& group = groups.emplace_back();
-    for (; length > 0 && index < flags.size(); --length)
-      group.push_back(flags[index++]);
+  for (std::span rest(flags); !rest.empty(); rest = rest.subspan(groups.back().size())) {
+    const auto group = rest.first(group_length(rest));
+    groups.emplace_back(group.begin(), group.end());
   }
   return groups;
-}
-
-FlagRole role_of(const Words& group) {
-  const std::string& flag = group.front();
-  if (std::string options = linker_options(group); !options.empty()) {
-    if (flag.starts_with("-Wl,") && group.size() == 2)
-      options += group[1].substr(3);
-    return role_of_linker_options(options);
-  }
-  if (const FlagRole role = role_of_warning(flag); role != FlagRole::other)
-    return role;
-  if (starts_with_any(flag, {"-std=", "--std=", "/std:", "-std:"}) || flag == "-ansi")
-    return FlagRole::standard;
-  if (flag.starts_with("-O") || is_one_of(flag, {"/O1", "/O2", "/Od", "/Os", "/Ox"}))
-    return FlagRole::optimisation;
-  if (starts_with_any(flag, {"-flto", "-fwhole-program", "-fvirtual-function-elimination"}) ||
-      is_one_of(flag, {"/GL", "-GL", "-ffat-lto-objects", "-fno-fat-lto-objects"}))
-    return FlagRole::link_time_optimisation;
-  if (starts_with_any(flag, {"-fsanitize", "-fno-sanitize", "/fsanitize"}) ||
-      (starts_with_any(flag, {"-static-lib", "-shared-lib"}) && flag.ends_with("san")))
-    return FlagRole::sanitizer;
-  if (is_one_of(to_lower(flag), {"/force", "/force:unresolved"}))
-    return FlagRole::allows_undefined;
-  if (starts_with_any(flag, {"--target=", "--sysroot", "-isysroot", "-B", "-fuse-ld=", "--ld-path=", "--gcc-", "-specs",
-                             "--specs", "-mabi=", "-mfloat-abi=", "--driver-mode=", "/winsysroot"}) ||
-      is_one_of(flag, {"-target", "-arch", "-m32", "-m64", "-mx32", "-ccbin"}))
-    return FlagRole::selects_toolchain;
-  const bool is_library_file = flag.ends_with(".a") || flag.ends_with(".so") || contains(flag, ".so.") ||
-                               flag.ends_with(".lib") || flag.ends_with(".dylib") || flag.ends_with(".o");
-  return flag.starts_with("-l") || flag == "-framework" || (is_library_file && !flag.starts_with('-'))
-             ? FlagRole::library
-             : FlagRole::other;
-}
-
-bool has_role(const Words& flags, FlagRole role) { return without_roles(flags, {role}).size() != flags.size(); }
-
-Words without_roles(const Words& flags, std::initializer_list<FlagRole> roles) {
-  return filter_flags(
-      flags, [&](const Words& group) { return std::find(roles.begin(), roles.end(), role_of(group)) == roles.end(); });
 }
 
 Words filter_flags(const Words& flags, const std::function<bool(const Words& group)>& keep) {
@@ -216,25 +83,87 @@ void append_new_flags(Words& flags, const Words& more) {
          }));
 }
 
-Words anchor_paths(const Words& flags, const std::string& folder) {
-  Words result;
-  for (Words group : group_flags(flags)) {
-    if (group.size() == 1)
-      group[0] = anchor_word(group[0], folder);
-    else if (takes_path_argument(group[0]))
-      group[1] = anchored(group[1], folder);
-    else if (is_one_of(group[0],
-                       {"-include", "-imacros", "-include-pch", "-T", "-specs", "--config", "-Xlinker", "/FI"}))
-      group.back() = anchored_if_there(group.back(), folder);
-    append(result, group);
-  }
-  return result;
+FlagRole role_of(const Words& group) {
+  const OptionMatch option = find_option(group.front());
+  if (option.tool == Tool::linker && option.argument == Argument::options)
+    return role_of_linker_options(options_for_linker(group));
+  // An absolute path can look like an option of cl's.
+  if (option.role == FlagRole::other && is_library_file(group.front()))
+    return FlagRole::library;
+  return option.role;
 }
 
-Words expand_response_files(const Words& flags, const std::string& folder) {
-  Words expanded;
-  expand_into(expanded, flags, folder, 0);
-  return expanded;
+bool has_role(const Words& flags, FlagRole role) { return without_roles(flags, {role}).size() != flags.size(); }
+
+Words without_roles(const Words& flags, std::initializer_list<FlagRole> roles) {
+  return filter_flags(
+      flags, [&](const Words& group) { return std::find(roles.begin(), roles.end(), role_of(group)) == roles.end(); });
+}
+
+Words toolchain_flags(const Words& flags) {
+  return filter_flags(flags, [](const Words& group) { return role_of(group) == FlagRole::selects_toolchain; });
+}
+
+// These two look at each word, and so also see an option behind -Xclang or -Xpreprocessor.
+bool has_trait(const Words& flags, OptionTrait trait) {
+  return any_option(flags, [&](const OptionMatch& option) { return option.has(trait); });
+}
+
+bool has_argument(const Words& flags, Argument argument) {
+  return any_option(flags, [&](const OptionMatch& option) { return option.argument == argument; });
+}
+
+std::string argument_of(const Words& group) {
+  if (group.size() > 1)
+    return group.back();
+  const std::size_t name_length = find_option(group.front()).name_length;
+  const std::string rest = group.front().substr(name_length);
+  // After a one-letter option, as in -I=/include, the sign is part of the path and stands for the sysroot.
+  return name_length > 2 && rest.starts_with('=') ? rest.substr(1) : rest;
+}
+
+Sharing sharing_of(const Words& group, const Compiler& compiler, const Words& neighbours) {
+  const std::string& flag = group.front();
+  const Sharing listed = find_option(flag).sharing;
+  if (group.size() > 1 || !info_of(compiler).has_gnu_driver || listed == Sharing::dependent_warning)
+    return Sharing::alone;
+  if (listed == Sharing::alone || listed == Sharing::code)
+    return listed;
+
+  // Anything but a warning's plain name may be another option that starts with -W.
+  const std::string_view name = std::string_view(flag).substr(0, flag.find('=')).substr(2);
+  if (name.empty() || name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789+-") != std::string::npos)
+    return Sharing::alone;
+  const bool has_value = contains(flag, "=");
+  if (warns_of_command_line(flag) || (has_value && !info_of(compiler).checks_every_warning_value))
+    return Sharing::alone;
+  if (listed == Sharing::silencer)
+    return may_hide_complaints(flag) ? Sharing::alone : listed;
+  const auto is_dependent = [](const OptionMatch& option) { return option.sharing == Sharing::dependent_warning; };
+  if (listed == Sharing::warning_group && any_option(neighbours, is_dependent))
+    return Sharing::alone;
+  return has_value ? Sharing::warning_level : Sharing::warning;
+}
+
+bool leaves_plan_alone(const Words& group, const Target& target) {
+  // `native` is whatever CPU this is today, and a path that starts with = or $SYSROOT is the driver's to complete.
+  const bool follows_sysroot = starts_with_any(group.back(), {"=", "$", "-I=", "-L="});
+  if (contains(group.front(), "native") || follows_sysroot)
+    return false;
+  switch (find_option(group.front()).plan) {
+  case PlanEffect::none: return true;
+  case PlanEffect::none_on_hosted_targets: return !is_one_of(target.os, {"none", "windows"});
+  case PlanEffect::none_with_glibc: return target.libc == "glibc";
+  default: return false;
+  }
+}
+
+bool is_only_for_compiles(const Words& group) {
+  const OptionMatch option = find_option(group.front());
+  const bool is_warning = option.tool == Tool::compiler && option.role != FlagRole::other;
+  // A word that starts like cl's /D may be the absolute path of a library.
+  const bool is_definition = option.argument == Argument::definition && option.dialect == DialectId::gnu;
+  return is_definition || (is_warning && !warns_of_command_line(group.front()));
 }
 
 } // namespace buildprobe

@@ -1,10 +1,10 @@
 // The command lines of GCC and Clang, and the plain subset of them that any `cc` takes.
 #include "toolchain/dialect.hpp"
 
+#include "toolchain/compilers.hpp"
+
 namespace buildprobe {
 namespace {
-
-bool is_gcc_or_clang(const Compiler& compiler) { return is_one_of(compiler.id, {"gcc", "clang", "apple-clang"}); }
 
 /// Makes a program find our shared libraries beside itself.
 Words beside_the_program(const Compiler& compiler, const LinkLine& line) {
@@ -12,11 +12,13 @@ Words beside_the_program(const Compiler& compiler, const LinkLine& line) {
   if (os == "windows")
     return {};
   const bool apple = is_one_of(os, {"macos", "ios"});
+  const std::string naming = apple ? "-Wl,-install_name,@rpath/" : "-Wl,-soname,";
+  const std::string finding = apple ? "-Wl,-rpath,@loader_path" : "-Wl,-rpath,$ORIGIN";
   if (line.shared)
-    return {apple ? "-Wl,-install_name,@rpath/" + line.output : "-Wl,-soname," + line.output};
-  if (line.inputs.empty() || !contains_any(line.inputs.back(), {".so", ".dylib"}))
-    return {};
-  return {apple ? "-Wl,-rpath,@loader_path" : "-Wl,-rpath,$ORIGIN"};
+    return {naming + line.output};
+  if (!line.inputs.empty() && contains_any(line.inputs.back(), {".so", ".dylib"}))
+    return {finding};
+  return {};
 }
 
 class GnuDialect final : public Dialect {
@@ -25,7 +27,7 @@ public:
                           const std::string& object) const override {
     if (depth == Depth::preprocess)
       return concat(flags, {"-E", source});
-    if (depth == Depth::syntax && is_gcc_or_clang(compiler))
+    if (depth == Depth::syntax && info_of(compiler).has_gnu_driver)
       return concat(flags, {"-fsyntax-only", source});
     return concat(flags, {"-c", source, "-o", object});
   }
@@ -46,22 +48,11 @@ public:
   }
 
   Words standard_flags(Language language, int standard) const override {
-    return {(language == Language::c ? "-std=gnu" : "-std=gnu++") + std::to_string(standard)};
+    const std::string option = language == Language::c ? "-std=gnu" : "-std=gnu++";
+    return {option + std::to_string(standard)};
   }
 
   Words quiet_flags() const override { return {"-w"}; }
-
-  Words candid_flags(const Compiler& compiler) const override {
-    if (compiler.id == "tcc")
-      return {"-Wunsupported"};
-    if (!contains(compiler.id, "clang"))
-      return {};
-    return {"-Wunknown-warning-option", "-Wunused-command-line-argument", "-Wignored-optimization-argument"};
-  }
-
-  Words literal_flags(const Compiler& compiler) const override {
-    return is_gcc_or_clang(compiler) ? Words{"-fno-builtin", "-fno-lto"} : Words{};
-  }
 
   Words position_independent_flags(const Compiler& compiler) const override {
     return compiler.target.os == "windows" ? Words{} : Words{"-fPIC"};

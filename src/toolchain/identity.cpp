@@ -1,9 +1,12 @@
 #include "toolchain/identity.hpp"
 
+#include "base/format.hpp"
 #include "base/host.hpp"
+#include "model/language.hpp"
 #include "toolchain/compilers.hpp"
+#include "toolchain/flags.hpp"
 
-#include <cctype>
+#include <algorithm>
 
 namespace buildprobe {
 namespace {
@@ -41,26 +44,12 @@ constexpr MacroMeaning libc_macros[] = {
     {"__MINGW32__", "mingw"}, {"_MSC_VER", "msvcrt"}, {"__APPLE__", "apple"},   {"_NEWLIB_VERSION", "newlib"}};
 constexpr MacroMeaning cxx_library_macros[] = {
     {"_LIBCPP_VERSION", "libc++"}, {"__GLIBCXX__", "libstdc++"}, {"_MSVC_STL_VERSION", "msvc"}};
-constexpr const char* other_identity_macros[] = {"__clang__",
-                                                 "__clang_major__",
-                                                 "__clang_minor__",
-                                                 "__clang_patchlevel__",
-                                                 "__apple_build_version__",
-                                                 "__GNUC__",
-                                                 "__GNUC_MINOR__",
-                                                 "__GNUC_PATCHLEVEL__",
-                                                 "_MSC_FULL_VER",
-                                                 "_MSVC_LANG",
-                                                 "__TINYC__",
-                                                 "__cplusplus",
-                                                 "_WIN64",
-                                                 "__STDC_VERSION__",
-                                                 "__BYTE_ORDER__",
-                                                 "__BIG_ENDIAN__",
-                                                 "__SIZEOF_POINTER__",
-                                                 "__LP64__",
-                                                 "_M_IX86_FP"};
+/// The rest of what is read from a compiler's macros: versions, standards and the layout of data.
+constexpr std::string_view other_identity_macros =
+    "__clang_major__ __clang_minor__ __clang_patchlevel__ __GNUC_MINOR__ __GNUC_PATCHLEVEL__ _MSVC_LANG __cplusplus "
+    "__STDC_VERSION__ _WIN64 __BYTE_ORDER__ __BIG_ENDIAN__ __SIZEOF_POINTER__ __LP64__ _M_IX86_FP";
 
+/// Libraries define their macros only in their headers. musl defines none, and is known by a header that only it has.
 constexpr std::string_view library_headers = R"(#if defined __has_include
 #if __has_include(<features.h>)
 #include <features.h>
@@ -95,50 +84,44 @@ std::string macro_text(const Compiler& compiler, const char* name) {
   return found == compiler.macros.end() ? "" : found->second;
 }
 
+bool fits(const CompilerInfo& row, const Compiler& compiler) {
+  const auto is_defined = [&](const std::string& name) { return compiler.macros.contains(name); };
+  return !row.macros.empty() && row.dialect.value_or(compiler.dialect) == compiler.dialect &&
+         std::all_of(row.macros.begin(), row.macros.end(), is_defined) &&
+         std::none_of(row.foreign_macros.begin(), row.foreign_macros.end(), is_defined);
+}
+
 void read_id_and_version(Compiler& compiler) {
-  const auto text = [&](const char* name) { return macro_text(compiler, name); };
-  const auto defines = [&](const char* name) { return compiler.macros.contains(name); };
-  if (defines("__clang__")) {
-    compiler.id = compiler.dialect == DialectId::cl    ? "clang-cl"
-                  : defines("__apple_build_version__") ? "apple-clang"
-                                                       : "clang";
-    compiler.version = join({text("__clang_major__"), text("__clang_minor__"), text("__clang_patchlevel__")}, ".");
-  } else if (const std::string full = text("_MSC_FULL_VER"); full.size() > 4) {
-    compiler.id = "msvc";
-    compiler.version = join({full.substr(0, 2), full.substr(2, 2), full.substr(4)}, ".");
-  } else if (const auto number = parse_integer(text("__TINYC__"))) {
-    compiler.id = "tcc";
-    compiler.version = "0." + std::to_string(*number / 100) + "." + std::to_string(*number % 100);
-  } else if (defines("__GNUC__") && !defines("__INTEL_COMPILER") && !defines("__NVCOMPILER") && !defines("__PCC__")) {
-    compiler.id = "gcc";
-    compiler.version = join({text("__GNUC__"), text("__GNUC_MINOR__"), text("__GNUC_PATCHLEVEL__")}, ".");
+  for (const CompilerInfo& row : known_compilers()) {
+    const std::string version = fits(row, compiler) ? row.read_version(compiler) : "";
+    if (version.empty())
+      continue;
+    compiler.id = row.id;
+    compiler.version = version;
+    return;
   }
 }
 
 Target read_target(const Compiler& compiler) {
   Target target;
   const bool says_nothing = meaning_of(arch_macros, compiler, "").empty() && compiler.id == "cc";
-  target.arch = says_nothing ? "unknown" : meaning_of(arch_macros, compiler, "unknown");
-  target.os = meaning_of(os_macros, compiler, says_nothing ? "unknown" : "none");
+  // A known compiler that names no system builds for a bare board.
+  const char* without_os = says_nothing ? "unknown" : "none";
+  target.arch = meaning_of(arch_macros, compiler, "unknown");
+  target.os = meaning_of(os_macros, compiler, without_os);
   target.libc = meaning_of(libc_macros, compiler, "unknown");
   const bool big = is_one_of(macro_text(compiler, "__BYTE_ORDER__"), {"__ORDER_BIG_ENDIAN__", "4321"}) ||
                    compiler.macros.contains("__BIG_ENDIAN__");
   target.endian = big ? "big" : "little";
   const bool wide = compiler.macros.contains("__LP64__") || compiler.macros.contains("_WIN64");
+  const int implied_size = wide ? 8 : 4;
   target.pointer_size =
-      static_cast<int>(parse_integer(macro_text(compiler, "__SIZEOF_POINTER__")).value_or(wide ? 8 : 4));
+      static_cast<int>(parse_integer(macro_text(compiler, "__SIZEOF_POINTER__")).value_or(implied_size));
   if (target.arch == "riscv")
-    target.arch += target.pointer_size == 8 ? "64" : "32";
+    target.arch = target.pointer_size == 8 ? "riscv64" : "riscv32";
   if (target.arch == "ppc64" && !big)
     target.arch = "ppc64le";
   return target;
-}
-
-std::string first_version_in(std::string_view text) {
-  for (const std::string_view word : split(text, ' '))
-    if (!word.empty() && std::isdigit(static_cast<unsigned char>(word[0])) != 0)
-      return std::string(word.substr(0, word.find_first_not_of("0123456789.")));
-  return {};
 }
 
 bool is_flag(const std::string& word) {
@@ -147,24 +130,40 @@ bool is_flag(const std::string& word) {
 
 /// How many words name the program: all up to the last one that is an executable, as in `nice -n 5 gcc`, and any
 /// subcommand after it, as in `zig cc`.
-std::size_t program_length(const Words& words) {
+std::size_t program_length(const Words& words, const WorkingContext& context) {
   const bool runs_another =
       is_one_of(path_text(to_path(words[0]).stem()), {"env", "nice", "xcrun", "timeout", "taskset"});
   std::size_t length = 1;
-  while (runs_another && length < words.size() && !find_program(words[length]))
+  while (runs_another && length < words.size() && !find_program(words[length], context))
     ++length;
   while (length < words.size() && !is_flag(words[length]))
     ++length;
   return length;
 }
 
+/// Replaces the driver's name within a path such as /opt/bin/aarch64-linux-gnu-gcc-12.
+std::optional<std::string> sibling_name(std::string path, Language wanted) {
+  const std::size_t name_start = path.find_last_of("/\\") + 1;
+  for (const DriverNames& family : driver_names()) {
+    if (!family.contains(wanted))
+      continue;
+    for (const auto& [language, name] : family) {
+      const std::size_t at = path.rfind(name);
+      if (language != wanted && at != std::string::npos && at >= name_start)
+        return path.replace(at, name.size(), family.at(wanted));
+    }
+  }
+  return std::nullopt;
+}
+
 } // namespace
 
-Compiler locate_compiler(Language language, const Words& command, std::string& missing) {
+Compiler locate_compiler(Language language, const Words& command, std::string& missing, const WorkingContext& context) {
   Compiler compiler;
+  compiler.context = context;
   compiler.language = language;
   const auto located = [&](const std::string& word) {
-    const std::optional<fs::path> path = find_program(word);
+    const std::optional<fs::path> path = find_program(word, context);
     if (!path && missing.empty())
       missing = word;
     return path ? path_text(*path) : word;
@@ -172,36 +171,36 @@ Compiler locate_compiler(Language language, const Words& command, std::string& m
   auto next = command.begin();
   for (; next + 1 != command.end() && is_launcher(*next) && !is_flag(next[1]); ++next)
     compiler.launcher.push_back(located(*next));
-  const auto end = next + static_cast<std::ptrdiff_t>(program_length({next, command.end()}));
+  const auto end = next + static_cast<std::ptrdiff_t>(program_length({next, command.end()}, context));
   compiler.program.push_back(located(*next));
   // Later words that are files, as in `sh wrapper.sh`, must be found from any folder.
   for (++next; next != end; ++next) {
-    const bool is_file =
-        file_state(*next).kind == FileState::Kind::file && (contains(*next, ".") || contains(*next, "/"));
-    compiler.program.push_back(is_file ? path_text(fs::absolute(to_path(*next))) : *next);
+    std::string word = *next;
+    const std::string path = context.resolve(word);
+    if (file_state(path).kind == FileState::Kind::file && contains_any(word, {".", "/"}))
+      word = path_text(fs::absolute(to_path(path)));
+    compiler.program.push_back(word);
   }
   compiler.arguments.assign(end, command.end());
   return compiler;
 }
 
+Words command_of_another_language(const ToolchainRequest& request, Language language) {
+  for (const LanguageInfo& row : languages())
+    if (row.language != language && is_standalone(row.language) && !(request.*row.command).empty())
+      return without_roles(request.*row.command, {FlagRole::standard});
+  return {};
+}
+
 std::vector<Words> sibling_commands(const Words& command, Language wanted) {
-  constexpr MacroMeaning pairs[] = {{"clang-cl", "clang-cl"}, {"clang", "clang++"}, {"gcc", "g++"},
-                                    {"icx", "icpx"},          {"icc", "icpc"},      {"emcc", "em++"},
-                                    {"mpicc", "mpicxx"},      {"cc", "c++"},        {"cl", "cl"}};
   std::vector<Words> siblings;
   for (std::size_t index = 0; index < command.size(); ++index) {
     const std::string& word = command[index];
     if (is_launcher(word) || word.starts_with('-'))
       continue;
-    const std::size_t name_start = word.find_last_of("/\\") + 1;
-    for (const auto& [c_name, cxx_name] : pairs) {
-      const std::string_view from = wanted == Language::cxx ? c_name : cxx_name;
-      const std::size_t at = word.rfind(from);
-      if (at == std::string::npos || at < name_start)
-        continue;
+    if (const std::optional<std::string> sibling = sibling_name(word, wanted)) {
       siblings.push_back(command);
-      siblings.back()[index].replace(at, from.size(), wanted == Language::cxx ? cxx_name : c_name);
-      break;
+      siblings.back()[index] = *sibling;
     }
   }
   return siblings;
@@ -220,15 +219,11 @@ std::string identity_source(const Words* macros) {
   add_names(os_macros);
   add_names(libc_macros);
   add_names(cxx_library_macros);
-  names.insert(names.end(), std::begin(other_identity_macros), std::end(other_identity_macros));
+  append(names, split_words(other_identity_macros));
+  for (const CompilerInfo& row : known_compilers())
+    append_new(names, row.macros);
   for (const std::string& name : names)
-    source.append("#ifdef ")
-        .append(name)
-        .append("\nbuildprobe_macro \"")
-        .append(name)
-        .append("\" ")
-        .append(name)
-        .append("\n#endif\n");
+    source += format_text("#ifdef {0}\nbuildprobe_macro \"{0}\" {0}\n#endif\n", name);
   return source;
 }
 
@@ -251,21 +246,6 @@ void read_identity(Compiler& compiler) {
   read_id_and_version(compiler);
   compiler.target = read_target(compiler);
   compiler.cxx_library = meaning_of(cxx_library_macros, compiler, "");
-}
-
-std::string read_linker_identity(std::string_view output) {
-  constexpr MacroMeaning banners[] = {{"mold ", "mold"},          {"LLD ", "lld"},           {"GNU gold ", "gold"},
-                                      {"GNU ld ", "bfd"},         {"PROJECT:ld64-", "ld64"}, {"PROJECT:ld-", "ld64"},
-                                      {"Linker Version ", "link"}};
-  for (const std::string_view line : split_lines(output))
-    for (const auto& [banner, name] : banners)
-      if (const std::size_t at = line.find(banner); at != std::string::npos) {
-        std::string_view rest = line.substr(at + std::string_view(banner).size());
-        if (rest.starts_with('('))
-          rest.remove_prefix(std::min(rest.find(')'), rest.size()));
-        return std::string(trim(std::string(name) + " " + first_version_in(rest)));
-      }
-  return {};
 }
 
 std::string arch_of_triple(std::string_view triple) {

@@ -7,7 +7,10 @@ namespace buildprobe {
 
 /// Splits a command such as `ccache gcc -m32` into launcher, program and arguments, and finds them on PATH. The program
 /// is left as typed, and `missing` names it, if it is not there.
-Compiler locate_compiler(Language language, const Words& command, std::string& missing);
+Compiler locate_compiler(Language language, const Words& command, std::string& missing,
+                         const WorkingContext& context = {});
+/// The compiler that the user named for another language, without its -std=; empty if there is none.
+Words command_of_another_language(const ToolchainRequest& request, Language language);
 /// The commands that may be the other language's compiler, the likeliest first: g++-12 for gcc-12.
 std::vector<Words> sibling_commands(const Words& command, Language wanted);
 
@@ -18,8 +21,6 @@ std::string identity_source(const Words* macros);
 std::map<std::string, std::string> read_macros(std::string_view printed);
 /// Sets the id, version, target and C++ library from `compiler.macros`.
 void read_identity(Compiler& compiler);
-/// From what the linker prints when asked for its version: "bfd 2.40", or "" if it is none that we know.
-std::string read_linker_identity(std::string_view output);
 /// The architecture of a triple such as "armv7l-linux-gnueabihf", as `Target` spells it.
 std::string arch_of_triple(std::string_view triple);
 

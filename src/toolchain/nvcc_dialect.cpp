@@ -23,6 +23,7 @@ public:
   }
 
   std::string object_suffix() const override { return ".o"; }
+  std::string plan_flag() const override { return "--dryrun"; }
 
   Words optimisation_flags(const std::string& build_type) const override {
     const std::string type = to_lower(build_type);
@@ -38,8 +39,6 @@ public:
   }
 
   Words quiet_flags() const override { return {"-w"}; }
-  Words candid_flags(const Compiler& /*compiler*/) const override { return {}; }
-  Words literal_flags(const Compiler& /*compiler*/) const override { return {}; }
 
   Words position_independent_flags(const Compiler& compiler) const override {
     return compiler.target.os == "windows" ? Words{} : Words{"-Xcompiler=-fPIC"};

@@ -1,5 +1,6 @@
 #include "toolchain/slices.hpp"
 
+#include "model/language.hpp"
 #include "toolchain/flags.hpp"
 #include "toolchain/identity.hpp"
 
@@ -30,35 +31,45 @@ Words words_for_slice(const Words& words, const std::string& name) {
   return kept;
 }
 
+/// nvcc has an -arch of its own, which names a GPU.
+std::vector<Words ToolchainRequest::*> fields_with_slices() {
+  std::vector<Words ToolchainRequest::*> fields;
+  for (const LanguageInfo& row : languages())
+    if (is_standalone(row.language))
+      fields.insert(fields.end(), {row.command, row.flags});
+  return fields;
+}
+
 } // namespace
 
 Words slice_names(const ToolchainRequest& request) {
   Words names;
-  for (const Words* words : {&request.cc, &request.cflags, &request.cxx, &request.cxxflags})
-    for (const Words& group : group_flags(*words))
+  for (const auto field : fields_with_slices())
+    for (const Words& group : group_flags(request.*field))
       if (group.size() == 2 && group[0] == "-arch")
         append_new(names, {group[1]});
   return names;
 }
 
 ToolchainRequest request_for_slice(ToolchainRequest request, const std::string& name) {
-  for (Words* words : {&request.cc, &request.cflags, &request.cxx, &request.cxxflags, &request.ldflags})
-    *words = words_for_slice(*words, name);
+  for (const auto field : fields_with_slices())
+    request.*field = words_for_slice(request.*field, name);
+  request.ldflags = words_for_slice(request.ldflags, name);
   return request;
 }
 
 Toolchain with_all_slices(Toolchain slice, const ToolchainRequest& request) {
   slice.request = request;
   for (auto& [language, compiler] : slice.compilers) {
-    if (language == Language::cuda)
+    if (!is_standalone(language))
       continue;
-    const bool is_c = language == Language::c;
-    const Words& own = is_c ? request.cc : request.cxx;
-    const Words command = own.empty() ? without_roles(is_c ? request.cxx : request.cc, {FlagRole::standard}) : own;
+    Words command = request.*info_of(language).command;
+    if (command.empty())
+      command = command_of_another_language(request, language);
     std::string missing;
     if (!command.empty())
-      compiler.arguments = locate_compiler(language, command, missing).arguments;
-    compiler.flags = is_c ? request.cflags : request.cxxflags;
+      compiler.arguments = locate_compiler(language, command, missing, request.context).arguments;
+    compiler.flags = request.*info_of(language).flags;
     compiler.link_flags = request.ldflags;
   }
   return slice;

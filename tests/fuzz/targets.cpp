@@ -5,6 +5,7 @@
 #include "base/hash.hpp"
 #include "base/host.hpp"
 #include "base/quote.hpp"
+#include "base/record.hpp"
 #include "cache/binary_closure.hpp"
 #include "cache/include_scan.hpp"
 #include "checks/source_form.hpp"
@@ -18,22 +19,23 @@
 #include "format/probe_tables.hpp"
 #include "format/resolved_profile.hpp"
 #include "format/rule_tables.hpp"
-#include "frontends/cmake/batches/source_batch.hpp"
+#include "frontends/cmake/batches/kinds.hpp"
+#include "frontends/cmake/batches/type_size.hpp"
 #include "frontends/cmake/intercept/check_list.hpp"
 #include "frontends/cmake/intercept/configure_log.hpp"
-#include "frontends/cmake/intercept/environment.hpp"
 #include "frontends/cmake/intercept/prediction.hpp"
+#include "frontends/cmake/intercept/recipe.hpp"
 #include "frontends/cmake/logs/call_reader.hpp"
 #include "frontends/cmake/logs/commands.hpp"
 #include "frontends/cmake/logs/log_entry.hpp"
 #include "model/question.hpp"
 #include "probe/remote/records.hpp"
 #include "resolve/resolve.hpp"
-#include "toolchain/driver_plan.hpp"
 #include "toolchain/flags.hpp"
 #include "toolchain/identity.hpp"
 #include "toolchain/isa_flags.hpp"
 #include "toolchain/messages.hpp"
+#include "toolchain/messages/driver_plan.hpp"
 #include "toolchain/sources/machine_file.hpp"
 #include "toolchain/sources/sources.hpp"
 
@@ -94,6 +96,8 @@ void fuzz_words(Input input) {
   Words regrouped;
   for (const auto& group : group_flags(words)) {
     role_of(group);
+    argument_of(group);
+    sharing_of(group, {.id = "gcc"}, words);
     leaves_plan_alone(group, {});
     append(regrouped, group);
   }
@@ -119,6 +123,10 @@ void fuzz_compiler_output(Input input) {
   read_include_folders(input);
   read_linker_folders(input, "/sysroot");
   read_linker_identity(input);
+  read_nvcc_version(input);
+  decisive_words(input);
+  first_error_in(input, "probe.c");
+  blames_only_other_sources(input, {"probe.c", "1probe.c"}, "probe.c");
   arch_of_triple(input);
   Compiler compiler{.macros = read_macros(input)};
   read_identity(compiler);
@@ -126,8 +134,8 @@ void fuzz_compiler_output(Input input) {
 
 void fuzz_source(Input input) {
   scan_includes(input);
-  cmake::source_form(input);
-  cmake::opening_headers(input);
+  source_form(input);
+  opening_headers(input);
   cmake::labelled_strings(input, "label");
   if (const auto form = cmake::type_size_form(input))
     cmake::labelled_size(form->main, "label");
@@ -141,9 +149,9 @@ void fuzz_check_list(Input input) {
   } catch (const InputError&) {
     std::abort();
   }
-  const cmake::Surroundings surroundings{{"/source", "/source/build"}, {"-O2", "-Werror"}, {"-s"}};
+  const cmake::UserInputs user{{"/source", "/source/build"}, {"-O2", "-Werror"}, {"-s"}};
   for (const auto& check : checks)
-    cmake::generalised(cmake::localised(check, surroundings), surroundings);
+    cmake::generalised(cmake::localised(check, user), user);
 }
 
 /// One message from CMake, with `|` for its separator. Two fields of our own hold a recipe and the project's file.
@@ -152,12 +160,16 @@ void fuzz_cmake_call(Input input) {
   parse_environment(input);
   try {
     const auto call = cmake::parse_call(request);
-    const auto check = cmake::make_check(call, request, {"/source", "/build"});
-    cmake::foresee(check, call.result_variable, {{cmake::written_calls(request["project"])}});
+    const auto check = cmake::describe_test_project(call, request, {"/source", "/build"});
+    cmake::predict_checks(check, call.result_variable, {{cmake::written_calls(request["project"])}});
     cmake::log_event(call, check, request, true, request["project"], std::nullopt);
-    if (const auto recipe = cmake::decode_recipe(replace_all(request["recipe"], " ", std::string(1, '\0')))) {
+    const std::string recorded = request["recipe"];
+    const auto words = split(recorded, ' ');
+    if (const auto recipe = cmake::decode_recipe(encode_record({words.begin(), words.end()}))) {
       cmake::transcript_of_success(*recipe, call, check, "", "");
-      cmake::batch_key(cmake::make_build(*recipe, check));
+      const Check made = cmake::make_check(*recipe, check, {"/source", "/build"}, {});
+      for (const BatchKind& kind : cmake::batch_kinds())
+        kind.key(made);
     }
   } catch (const cmake::NotUnderstood&) {
   }
@@ -184,11 +196,11 @@ void fuzz_binary_listing(Input input) {
 
 void fuzz_cmake_logs(Input input) {
   parse_cmake_cache(input);
-  for (const auto parse : {parse_text_log, parse_yaml_log})
-    for (const LoggedCheck& check : parse(input))
-      find_commands(check.output, {{Language::c, {"cc"}}, {Language::cxx, {"ccache", "c++"}}});
+  for (const auto parse : {cmake::parse_text_log, cmake::parse_yaml_log})
+    for (const cmake::LogEntry& entry : parse(input))
+      cmake::find_commands(entry.output, {{Language::c, {"cc"}}, {Language::cxx, {"ccache", "c++"}}});
   const std::string file = as_file(input);
-  CallReader reader("");
+  cmake::CallReader reader("");
   for (const ListfileCall& call : parse_listfile(input))
     reader.arguments({file + ":" + std::to_string(call.line) + " (" + call.name + ")"}, 0, call.arguments.size());
 }
@@ -229,7 +241,9 @@ void fuzz_cache_entry(Input input) {
   const fs::path entries = fs::directory_iterator(scratch_path() / "cache")->path();
   write_file(entries / "ledger", input);
   cache.statistics();
-  cmake::decode_answer(input);
+  decode_answer(input);
+  if (const auto fields = decode_record(input))
+    require(decode_record(encode_record(*fields)) == fields);
   for (const auto& entry : {input, Hasher().add("slot").add(digest_of(input)).digest() + "\n" + input}) {
     write_file(entries / "slot", entry);
     std::string why;

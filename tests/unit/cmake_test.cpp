@@ -32,15 +32,15 @@ TEST_CASE("cmake: flags that a shell would do more with than split are left to C
 }
 
 TEST_CASE("cmake: a listed check takes on the flags and the folder of the next configure") {
-  const Check asked{.language = Language::cxx,
-                    .name = "a b.cxx",
-                    .code = "#include <a>\r\nchar c = '\\n';\n",
-                    .setting = "s",
-                    .flags = {"-O1", "-g", "-I/old/include", "-I/old/out", "-I/older"},
-                    .definitions = {"-DA=\"x y\""},
-                    .output_use = OutputUse::always,
-                    .keeps_program = true,
-                    .generated = {{"made/a b.h", "#define A\n\n"}, {"empty.h", ""}}};
+  const TestProject asked{.language = Language::cxx,
+                          .name = "a b.cxx",
+                          .code = "#include <a>\r\nchar c = '\\n';\n",
+                          .setting = "s",
+                          .flags = {"-O1", "-g", "-I/old/include", "-I/old/out", "-I/older"},
+                          .definitions = {"-DA=\"x y\""},
+                          .output_use = OutputUse::always,
+                          .keeps_program = true,
+                          .generated = {{"made/a b.h", "#define A\n\n"}, {"empty.h", ""}}};
   const auto listed =
       parse_check_list(format_check_list({generalised(asked, {{"/old", "/old/out"}, {"-O1", "-g"}})}), "list");
   REQUIRE(listed.size() == 1);
@@ -61,22 +61,23 @@ TEST_CASE("cmake: a damaged list is reported with its line") {
 
 TEST_CASE("cmake: warning flags share a compile unless a flag adds code") {
   const auto key = [](const Words& flags) {
-    return flag_batch_key({.compile = {.flags = flags, .code = "int main(void) { return 0; }\n"}});
+    return flag_batch_key(
+        {.compiler = {.id = "gcc"}, .compile = {.flags = flags, .code = "int main(void) { return 0; }\n"}});
   };
   CHECK_FALSE(key({"-Wshadow"}).empty());
   CHECK(key({"-Wmissing-include-dirs", "-Wvla"}) == key({"-Wshadow"}));
   CHECK(key({"-include", "a.h", "-Wshadow"}).empty());
 }
 
-TEST_CASE("cmake: later checks are foreseen through a project's own wrapper") {
+TEST_CASE("cmake: later checks are predicted through a project's own wrapper") {
   const ProjectScan scan{{written_calls("#[[ my_check(no NO) ]]\nMY_CHECK(read HAVE_READ) # (\nother(a b)\n"
                                         "my_check (\"write\" HAVE_WRITE)\nmy_check(${name} HAVE_IT)")}};
-  const auto guesses = foresee({.code = "#if __stub_read || thread"}, "is_stub", scan);
+  const auto guesses = predict_checks({.code = "#if __stub_read || thread"}, "is_stub", scan);
   REQUIRE(guesses.size() == 1);
   CHECK(guesses[0].code == "#if __stub_write || thread");
 
   const ProjectScan loop{{written_calls("list(APPEND names abs acos asin atan cos)")}};
-  const auto items = foresee({.code = "return (&asin)[0] + abs(1);"}, "LIBC_HAS_ASIN", loop);
+  const auto items = predict_checks({.code = "return (&asin)[0] + abs(1);"}, "LIBC_HAS_ASIN", loop);
   REQUIRE(items.size() == 2);
   CHECK(items[1].code == "return (&cos)[0] + abs(1);");
 }

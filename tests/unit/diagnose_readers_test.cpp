@@ -23,9 +23,9 @@ TEST_CASE("the data of diagnosis names only probes that exist") {
   const Catalog catalog = load_catalog({});
   for (const InstructionRule& rule : builtin_instruction_table().rules)
     CHECK((rule.feature.empty() || catalog.probes.contains(rule.feature)));
-  for (const Checkup& checkup : builtin_checkups()) {
-    CHECK(catalog.probes.contains(checkup.probe));
-    CHECK(is_one_of(checkup.when, {"builds", "fails", "runs-wrong", "needs-library", "audited"}));
+  for (const ProbeRule& rule : builtin_probe_rules()) {
+    CHECK(catalog.probes.contains(rule.probe));
+    CHECK(is_one_of(rule.when, {"builds", "fails", "runs-wrong", "needs-library", "audited"}));
   }
 }
 
@@ -71,7 +71,7 @@ string(APPEND text " // \"x\"\n")
 CHECK("${text}" X)
 check("${unknown}" X)
 )cmake");
-  CallReader reader(path_text(project.path()));
+  cmake::CallReader reader(path_text(project.path()));
   const auto through_macro = reader.arguments({"CMakeLists.txt:4 (check)", "CMakeLists.txt:6 (need)"}, 0, 3);
   REQUIRE(through_macro);
   CHECK(through_macro->values == Words{"puts", "a.h;b.h", "HAVE_puts"});
@@ -102,15 +102,15 @@ events:
         [2/2] : && "/my tools/cc" -O2 CMakeFiles/cmTC_1.dir/c.o -o cmTC_1  -lm && :
       exitCode: 0
 )yaml";
-  const std::vector<LoggedCheck> checks = parse_yaml_log(log + log.substr(0, log.size() - 40));
+  const std::vector<cmake::LogEntry> checks = cmake::parse_yaml_log(log + log.substr(0, log.size() - 40));
   REQUIRE(checks.size() == 1);
   CHECK((checks[0].kind == CheckKind::library && checks[0].built));
   CHECK(checks[0].variable + " " + checks[0].subject + " " + checks[0].library == "HAVE_M cos m");
-  const auto commands = find_commands(checks[0].output, {{Language::c, {"/my tools/cc"}}});
+  const auto commands = cmake::find_commands(checks[0].output, {{Language::c, {"/my tools/cc"}}});
   REQUIRE(commands);
-  CHECK(commands->compile_flags == Words{"-DX=\"a b\""});
-  CHECK(commands->link_flags == Words{"-O2"});
-  CHECK(commands->libraries == Words{"-lm"});
+  CHECK(commands->check.compile.flags == Words{"-DX=\"a b\""});
+  CHECK(commands->check.link.flags == Words{"-O2"});
+  CHECK(commands->check.link.link_flags == Words{"-lm"});
 }
 
 } // namespace

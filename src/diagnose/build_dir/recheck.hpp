@@ -1,8 +1,7 @@
 #pragma once
 // Asks a build folder's checks again, properly, and explains the answers that were wrong.
 
-#include "frontends/cmake/logs/build_folder.hpp"
-#include "invoke/invoker.hpp"
+#include "checks/journal.hpp"
 #include "model/probe.hpp"
 #include "model/report.hpp"
 
@@ -11,9 +10,9 @@ namespace buildprobe {
 struct Recheck {
   Report report; ///< The toolchain and the findings.
   std::size_t checks_asked = 0;
-  Words unreconstructed;
+  Words unreconstructed; ///< The names of the others.
 };
 
-Recheck examine_build_folder(Invoker& invoker, const Catalog& catalog, const BuildFolder& folder);
+Recheck recheck_build_folder(Invoker& invoker, const Catalog& catalog, const BuildFolder& folder);
 
 } // namespace buildprobe

@@ -1,52 +1,63 @@
 #include "diagnose/build_dir/replay.hpp"
 
-#include "base/quote.hpp"
 #include "diagnose/experiment.hpp"
-#include "frontends/cmake/logs/reconstruct.hpp"
 
 namespace buildprobe {
+namespace {
 
-Replay::Replay(Invoker& invoker, Executor& executor, const Compiler& compiler, const RecordedCheck& check)
-    : invoker_(invoker), executor_(executor), compiler_(compiler), check_(check) {}
-
-Words Replay::compile_flags(const Words& removed) const {
-  return concat(concat(compiler_.arguments, flags_except(check_.commands.compile_flags, removed)),
-                check_.kind == CheckKind::compiler_flag ? check_.tested_flags : Words{});
+/// The list that ends in the check's tested flags.
+Words& flags_under_test(Check& check) {
+  return check.kind == CheckKind::linker_flag ? check.link.flags : check.compile.flags;
 }
 
-LinkJob Replay::link_job(const Words& removed) const {
-  return {.flags = concat(concat(compiler_.arguments, flags_except(check_.commands.link_flags, removed)),
-                          check_.kind == CheckKind::linker_flag ? check_.tested_flags : Words{}),
-          .link_flags = flags_except(check_.commands.libraries, removed),
-          .keeps_output = check_.kind == CheckKind::source_runs};
+} // namespace
+
+Check setting_of(Check check) {
+  Words& flags = flags_under_test(check);
+  flags.resize(flags.size() - check.tested_flags.size());
+  check.tested_flags.clear();
+  return check;
+}
+
+Replay::Replay(Invoker& invoker, Executor& executor, const BuildSystem& system, const Compiler& compiler,
+               const Check& check)
+    : invoker_(invoker), executor_(executor), system_(system), compiler_(compiler), check_(check) {}
+
+Check Replay::without(const Words& removed) const {
+  Check check = setting_of(check_);
+  check.compiler = command_of(compiler_);
+  for (Words* flags : {&check.compile.flags, &check.link.flags})
+    *flags = concat(compiler_.arguments, flags_except(*flags, removed));
+  check.link.link_flags = flags_except(check.link.link_flags, removed);
+  check.tested_flags = check_.tested_flags;
+  append(flags_under_test(check), check.tested_flags);
+  return check;
 }
 
 Replayed Replay::run(const Words& removed, bool insist_on_link) const {
-  ToolResult built = invoker_.compile(compiler_, {.flags = compile_flags(removed), .code = check_.source});
-  if (built.ok() && (!check_.commands.archives || insist_on_link)) {
-    const std::string compiler_output = built.step.output;
-    LinkJob job = link_job(removed);
-    job.inputs = {built.artifact};
-    built = invoker_.link(compiler_, job);
-    built.step.output.insert(0, compiler_output);
-  }
-  Replayed replayed{.answer = built.broke() ? std::nullopt : std::optional(built.ok()), .step = built.step};
+  Check check = without(removed);
+  if (insist_on_link && !check.links())
+    check.last_stage = Stage::link;
+  const ToolResult built = build_check(invoker_, check).merged();
+  if (built.broke())
+    return {std::nullopt, built.step};
   if (!built.ok())
-    return replayed;
-  if (check_.kind == CheckKind::compiler_flag || check_.kind == CheckKind::linker_flag) {
-    replayed.answer = !cmake_sees_refusal(built.step.output);
-  } else if (check_.kind == CheckKind::source_runs) {
-    replayed.answer.reset();
-    if (executor_.obstacle().empty())
-      replayed.answer = executor_.run({.program = built.artifact, .timeout = invoker_.settings().timeout}).succeeded();
-  }
-  return replayed;
+    return {false, built.step};
+  if (check.kind == CheckKind::compiler_flag || check.kind == CheckKind::linker_flag)
+    return {!system_.takes_for_refusal(built.step.output), built.step};
+  if (check.last_stage != Stage::run)
+    return {true, built.step};
+  if (!executor_.obstacle().empty())
+    return {std::nullopt, built.step};
+  return {executor_.run(run_job_of(check, built.artifact, invoker_.settings())).succeeded(), built.step};
 }
 
 std::string Replay::shell_script() const {
-  const LinkJob link = link_job({});
-  return script_for(compiler_, check_.source, compile_flags({}),
-                    check_.commands.archives ? std::nullopt : std::optional(concat(link.flags, link.link_flags)));
+  const Check check = without({});
+  std::optional<Words> link_flags;
+  if (check.links())
+    link_flags = concat(check.link.flags, check.link.link_flags);
+  return script_for(compiler_, check.compile.code, check.compile.flags, link_flags);
 }
 
 } // namespace buildprobe

@@ -9,6 +9,7 @@
 #include "base/quote.hpp"
 #include "diagnose/toolchain/passes.hpp"
 #include "diagnose/wording.hpp"
+#include "toolchain/compilers.hpp"
 #include "toolchain/flags.hpp"
 #include "toolchain/messages/symptoms.hpp"
 
@@ -61,8 +62,8 @@ NamedSysroot named_sysroot(const Compiler& compiler) {
 /// Whether it has no C++ library of its own, and looks for a GCC installation to take libstdc++ from.
 bool borrows_libstdcxx(const Compiler& compiler) {
   const Words flags = compiler.user_flags();
-  return compiler.language == Language::cxx && compiler.id == "clang" && !has_word(flags, "-stdlib=libc++") &&
-         !has_word(flags, "-nostdinc++");
+  return compiler.language == Language::cxx && info_of(compiler).borrows_libstdcxx &&
+         !has_word(flags, "-stdlib=libc++") && !has_word(flags, "-nostdinc++");
 }
 
 /// Sets of flags that each make Clang take the C++ library from `folder`, such as /usr/lib/gcc/x86_64-linux-gnu/12.

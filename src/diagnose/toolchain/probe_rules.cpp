@@ -1,8 +1,8 @@
 // Faults that an ordinary probe reveals, such as an OpenMP program that runs wrong.
 //
-// These need no code of their own. Each rule of data/checkups.toml names a probe, the answer that is a fault, and the
-// finding to report. All the probes are asked together. Where a rule holds, its probe is asked again under other flags,
-// to find those that are to blame and a fix that works.
+// These need no code of their own. Each rule of data/probe_rules.toml names a probe, the answer that is a fault, and
+// the finding to report. All the probes are asked together. Where a rule holds, its probe is asked again under other
+// flags, to find those that are to blame and a fix that works.
 #include "base/error.hpp"
 #include "base/format.hpp"
 #include "diagnose/audit/checks.hpp"
@@ -49,7 +49,7 @@ void prefer_own_symptom(const Probe& probe, const Result& result, Finding& findi
 }
 
 /// The finding, without culprits, if the probe's answer is the one that the rule looks for.
-std::optional<Finding> apply_rule(const ToolchainUnderTest& tested, const Checkup& rule, Engine& engine) {
+std::optional<Finding> apply_rule(const ToolchainUnderTest& tested, const ProbeRule& rule, Engine& engine) {
   const Result result = engine.answer({rule.probe}).at(rule.probe);
   const std::string libraries = "-l" + join(result.libraries, " -l");
   Finding finding{.code = rule.code,
@@ -90,7 +90,8 @@ std::optional<Finding> apply_rule(const ToolchainUnderTest& tested, const Checku
 }
 
 /// Adds the culprits to the finding of a rule, and a tested fix if one is found.
-void trace_to_flags(const ToolchainUnderTest& tested, const Checkup& rule, const Compiler& compiler, Finding& finding) {
+void trace_to_flags(const ToolchainUnderTest& tested, const ProbeRule& rule, const Compiler& compiler,
+                    Finding& finding) {
   const FaultTest rule_holds = [&](const Compiler& variant) {
     const Toolchain toolchain = tested.with(variant);
     Engine engine(tested.invoker, toolchain, tested.catalog, tested.executor);
@@ -122,18 +123,18 @@ void trace_to_flags(const ToolchainUnderTest& tested, const Checkup& rule, const
 Findings check_probe_rules(const ToolchainUnderTest& tested) {
   if (tested.toolchain.request.compile_only || tested.toolchain.target.os == "none")
     return {};
-  std::vector<Checkup> rules = builtin_checkups();
-  std::erase_if(rules, [&](const Checkup& rule) {
+  std::vector<ProbeRule> rules = builtin_probe_rules();
+  std::erase_if(rules, [&](const ProbeRule& rule) {
     return !tested.toolchain.compilers.contains(tested.catalog.probes.at(rule.probe).language);
   });
   Engine engine(tested.invoker, tested.toolchain, tested.catalog, tested.executor);
   Words questions;
-  for (const Checkup& rule : rules)
+  for (const ProbeRule& rule : rules)
     append_new(questions, {rule.probe});
   engine.answer(questions);
   Findings findings;
   Words explained; // A probe gives one finding at most.
-  for (const Checkup& rule : rules) {
+  for (const ProbeRule& rule : rules) {
     if (has_word(explained, rule.probe))
       continue;
     std::optional<Finding> finding = apply_rule(tested, rule, engine);

@@ -82,7 +82,7 @@ bool blame_target(Finding& finding, const ToolchainUnderTest& tested, const Comp
 void try_sibling(Finding& finding, const ToolchainUnderTest& tested, const Compiler& first, Compiler other) {
   for (const Words& command : sibling_commands(concat(first.program, first.arguments), other.language)) {
     std::string missing;
-    const Compiler sibling = locate_compiler(other.language, command, missing);
+    const Compiler sibling = locate_compiler(other.language, command, missing, other.context);
     other.program = sibling.program;
     other.arguments = sibling.arguments;
     if (missing.empty() && same_machine(tested.identify(other).target, first.target)) {

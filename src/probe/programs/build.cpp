@@ -1,8 +1,15 @@
+// A probe may have several sources in several languages, shared libraries, and a list of candidates: the flags and
+// libraries that different compilers want for the same thing. Each candidate is merged with what the probe's needs
+// bring, which may be spelt in several ways too, and the first spelling of the first candidate that builds wins.
 #include "probe/programs/build.hpp"
 
+#include "base/format.hpp"
 #include "exec/parallel.hpp"
+#include "model/language.hpp"
+#include "toolchain/compilers.hpp"
 #include "toolchain/flags.hpp"
 #include "toolchain/isa_flags.hpp"
+#include "toolchain/messages.hpp"
 
 #include <algorithm>
 
@@ -20,23 +27,26 @@ Purpose purpose_of(const Probe& probe) {
 }
 
 bool has_standard(const Compiler& compiler, int standard) {
-  const char* macro = compiler.language == Language::c ? "__STDC_VERSION__"
-                      : compiler.id == "msvc"          ? "_MSVC_LANG"
-                                                       : "__cplusplus";
-  const auto found = compiler.macros.find(macro);
-  const long long year =
-      found == compiler.macros.end() ? 1989 : parse_integer(found->second.substr(0, 4)).value_or(1989);
-  return year >= (standard > 80 ? 1900 : 2000) + standard - (standard == 98 ? 1 : 0);
+  constexpr long long first_c_standard = 1989; // It has no macro.
+  std::string macro = info_of(compiler.language).standard_macro;
+  if (compiler.language == Language::cxx && !info_of(compiler).cxx_standard_macro.empty())
+    macro = info_of(compiler).cxx_standard_macro;
+  long long year = first_c_standard;
+  if (const auto found = compiler.macros.find(macro); found != compiler.macros.end())
+    year = parse_integer(found->second.substr(0, 4)).value_or(first_c_standard);
+  // C++98 is dated 199711.
+  return year >= (standard == 98 ? 1997 : year_of_standard(standard));
 }
 
 class ProgramBuilder {
 public:
   ProgramBuilder(const ProbeContext& context, const Probe& probe) : context_(context), probe_(probe) {
-    const bool checks_macro = !probe.macro.empty() && context.compiler(probe.language).id != "msvc";
+    const bool checks_macro = !probe.macro.empty() && info_of(context.compiler(probe.language)).defines_feature_macros;
     const std::string guard = checks_macro ? require_any_macro({probe.macro}) : "";
+    // A translation unit may not be empty.
+    const std::string code = probe.code.empty() ? "typedef int buildprobe_unit;" : probe.code;
     if (!probe.code.empty() || !guard.empty())
-      units_.push_back(
-          {{"", probe.language}, (probe.code.empty() ? "typedef int buildprobe_unit;" : probe.code) + guard + "\n"});
+      units_.push_back({{"", probe.language}, code + guard + "\n"});
     for (const SourceFile& source : probe.sources)
       units_.push_back({source});
     if (probe.kind == ProbeKind::instruction_set && links())
@@ -56,9 +66,11 @@ public:
         return {*fault};
       evidence.push_back(compiled[index].step);
     }
-    if (!links())
-      return {probe_.stage >= Stage::link && probe_.kind != ProbeKind::instruction_set ? unknown_without_link(evidence)
-                                                                                       : yes_because(evidence)};
+    if (!links()) {
+      // An instruction set is there once the assembler has taken it.
+      const bool wanted_link = probe_.stage >= Stage::link && probe_.kind != ProbeKind::instruction_set;
+      return {wanted_link ? unknown_without_link(evidence) : yes_because(evidence)};
+    }
 
     RunJob program;
     for (const std::string& name : outputs()) {
@@ -66,9 +78,14 @@ public:
       if (const auto fault = fault_in(linked, link_language(name), strict))
         return {*fault};
       evidence.push_back(linked.step);
-      (name.empty() ? program.program : program.libraries.emplace_back()) = linked.artifact;
+      if (name.empty())
+        program.program = linked.artifact;
+      else
+        program.libraries.push_back(linked.artifact);
     }
-    return {yes_because(evidence), probe_.stage == Stage::run ? std::optional(program) : std::nullopt};
+    if (probe_.stage != Stage::run)
+      return {yes_because(evidence)};
+    return {yes_because(evidence), program};
   }
 
 private:
@@ -105,8 +122,7 @@ private:
     // A feature probe has lost the user's -std=, so their macros do not tell what it would get.
     const bool lost_standard =
         purpose_of(probe_) == Purpose::feature && has_role(compiler.user_flags(), FlagRole::standard);
-    if (probe_.standard > 0 && file.language != Language::cuda &&
-        (file.language == Language::c) == (probe_.language == Language::c) &&
+    if (probe_.standard > 0 && file.language == info_of(probe_.language).host.value_or(probe_.language) &&
         (lost_standard || !has_standard(compiler, probe_.standard)))
       append(flags, dialect.standard_flags(file.language, probe_.standard));
     if (!file.plain)
@@ -114,9 +130,9 @@ private:
     if (!file.shared.empty())
       append(flags, dialect.position_independent_flags(compiler));
     append(flags, file.flags);
-    // Clang's intrinsics headers include the C library's unless told that there is none, as there may not be here.
-    if (probe_.kind == ProbeKind::instruction_set && !context_.can_link() && contains(compiler.id, "clang"))
-      append(flags, {"-Xclang", "-ffreestanding"});
+    // A target that cannot link may have no C library.
+    if (probe_.kind == ProbeKind::instruction_set && !context_.can_link())
+      append(flags, info_of(compiler).no_libc_header_flags);
     for (const std::string& definition : probe_.definitions)
       flags.push_back("-D" + definition);
     for (const std::string& folder : probe_.include_dirs)
@@ -124,7 +140,8 @@ private:
     if (probe_.kind == ProbeKind::payload && (!file.path.empty() || contains(unit.code, "buildprobe/")))
       flags.push_back("-I" + context_.invoker.builtin_path("probes/include"));
     const Depth depth = probe_.stage == Stage::preprocess ? Depth::preprocess : Depth::object;
-    return context_.invoker.compile(compiler, {depth, flags, unit.code, file.path.empty() ? "" : place_of(file.path)});
+    const std::string path = file.path.empty() ? "" : place_of(file.path);
+    return context_.invoker.compile(compiler, {depth, flags, unit.code, path});
   }
 
   ToolResult link(const std::string& output, const std::vector<ToolResult>& compiled,
@@ -148,11 +165,11 @@ private:
   std::optional<Result> fault_in(const ToolResult& built, Language language, bool strict) const {
     if (!built.ok())
       return failure_of(built);
-    if (!strict || language == Language::cuda)
+    if (!strict || !is_standalone(language))
       return std::nullopt;
     for (const std::string& complaint :
          new_complaints(context_, context_.compiler(language), base(language), built.step))
-      if (built.step.stage != Stage::link || !contains(complaint, "unused during compilation"))
+      if (built.step.stage != Stage::link || !says_flag_is_unused(complaint))
         return ignored_flag(complaint, built.step);
     return std::nullopt;
   }
@@ -181,10 +198,10 @@ Result ask_driver(const ProbeContext& context, const Probe& probe) {
   for (const std::string_view line : split_lines(asked.printed))
     if (!result.value && line.starts_with(probe.value_prefix))
       result.value = trim(line.substr(probe.value_prefix.size()));
-  return result.value
-             ? result
-             : no_because(Cause::ignored_flag,
-                          "the driver printed no line that starts with '" + probe.value_prefix + "'", {asked.step});
+  if (result.value)
+    return result;
+  return no_because(Cause::ignored_flag,
+                    format_text("the driver printed no line that starts with '{}'", probe.value_prefix), {asked.step});
 }
 
 } // namespace
@@ -195,7 +212,10 @@ BuiltProbe build_probe(const ProbeContext& context, const Probe& probe, const Re
   const Compiler& compiler = context.compiler(probe.language);
   const ProgramBuilder builder(context, probe);
   std::optional<BuiltProbe> furthest;
-  for (const Candidate& candidate : probe.candidates.empty() ? std::vector<Candidate>(1) : probe.candidates) {
+  std::vector<Candidate> candidates = probe.candidates;
+  if (candidates.empty())
+    candidates.emplace_back();
+  for (const Candidate& candidate : candidates) {
     if (!applies_to(candidate, compiler))
       continue;
     Candidate choice{inherited.flags, inherited.link_flags, concat(probe.libraries, candidate.libraries)};
@@ -205,7 +225,9 @@ BuiltProbe build_probe(const ProbeContext& context, const Probe& probe, const Re
     const std::vector<Words> spellings = merge_isa_flags(compiler, choice.flags);
     for (const Words& spelling : spellings) {
       choice.flags = spelling;
-      BuiltProbe built = builder.build(choice, !probe.candidates.empty() || &spelling != &spellings.back());
+      // Where the flags are one choice of several, a complaint about them is reason to try the next.
+      const bool strict = !probe.candidates.empty() || &spelling != &spellings.back();
+      BuiltProbe built = builder.build(choice, strict);
       if (built.result.builds == Builds::yes) {
         built.result.flags = choice.flags;
         built.result.link_flags = choice.link_flags;
@@ -226,7 +248,7 @@ std::string dispatching_main(const Words& functions) {
   std::string calls;
   for (std::size_t index = 0; index < functions.size(); ++index) {
     declarations += "int " + functions[index] + "(void);\n";
-    calls += "  if (chosen == " + std::to_string(index) + ") return " + functions[index] + "();\n";
+    calls += format_text("  if (chosen == {}) return {}();\n", index, functions[index]);
   }
   return declarations + R"(int main(int count, char **arguments) {
   int chosen = 0;

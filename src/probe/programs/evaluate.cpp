@@ -1,8 +1,14 @@
+// Building and running a probe gives a first verdict, which may be unfair to it: the user's flags can break a sound
+// kernel, or allow instructions that this CPU lacks. So a failure is tried again under fewer of those flags, and the
+// result names the ones that make the difference.
 #include "probe/programs/evaluate.hpp"
 
+#include "base/format.hpp"
+#include "model/language.hpp"
 #include "model/macro_tests.hpp"
 #include "probe/culprits.hpp"
 #include "toolchain/flags.hpp"
+#include "toolchain/messages.hpp"
 
 #include <algorithm>
 
@@ -17,37 +23,38 @@ bool uses_language(const Probe& probe, Language language) {
 /// Why the probe cannot even be built, if that is known beforehand.
 std::optional<Result> obstacle_to(const ProbeContext& context, const Probe& probe, const std::vector<Result>& needs) {
   const Target& target = context.toolchain.target;
-  if (!applies_to(probe, target))
-    return no_because(
-        Cause::other_architecture,
-        "it is for " + join(has_word(probe.arch, target.arch) || probe.arch.empty() ? probe.os : probe.arch, " or ") +
-            ", and the target is " + target.arch + " " + target.os);
+  if (!applies_to(probe, target)) {
+    const bool arch_fits = has_word(probe.arch, target.arch) || probe.arch.empty();
+    const Words& wanted = arch_fits ? probe.os : probe.arch;
+    return no_because(Cause::other_architecture, format_text("it is for {}, and the target is {} {}",
+                                                             join(wanted, " or "), target.arch, target.os));
+  }
   for (const Builds worst : {Builds::no, Builds::error, Builds::unknown})
     for (std::size_t index = 0; index < needs.size(); ++index) {
       const Result& need = needs[index];
       if (need.builds != worst)
         continue;
-      Result result =
-          no_because(Cause::needs_failed, "it needs " + probe.needs[index] + ": " + need.reason, need.evidence);
+      Result result = no_because(Cause::needs_failed, format_text("it needs {}: {}", probe.needs[index], need.reason),
+                                 need.evidence);
       result.builds = worst;
       return result;
     }
-  if (uses_language(probe, Language::cuda) && !context.toolchain.compilers.contains(Language::cuda)) {
-    const Words& given = context.toolchain.request.cuda;
-    return no_because(Cause::missing_tool,
-                      "cannot find " + (given.empty() ? "nvcc on PATH, and CUDACXX is not set" : "'" + given[0] + "'"));
+  for (const LanguageInfo& row : languages()) {
+    if (!row.host || !uses_language(probe, row.language) || context.toolchain.compilers.contains(row.language))
+      continue;
+    if (const Words& given = context.toolchain.request.*row.command; !given.empty())
+      return no_because(Cause::missing_tool, format_text("cannot find '{}'", given.front()));
+    return no_because(Cause::missing_tool, format_text("cannot find {} on PATH, and {} is not set",
+                                                       join(row.usual_compilers, " or "), row.compiler_variable));
   }
   return std::nullopt;
 }
 
-bool names_cpu(const Words& group) {
-  return starts_with_any(group[0], {"-m", "/arch:"}) && role_of(group) == FlagRole::other &&
-         !starts_with_any(group[0], {"-mno-", "-mtune", "-mllvm", "-mmacos"});
-}
+bool is_cpu_flag(const Words& group) { return find_option(group.front()).has(names_cpu); }
 
-class Trial {
+class ProbeRun {
 public:
-  Trial(const ProbeContext& context, RunStage& run_stage, const Probe& probe, const std::vector<Result>& needs)
+  ProbeRun(const ProbeContext& context, RunStage& run_stage, const Probe& probe, const std::vector<Result>& needs)
       : context_(context), run_stage_(run_stage), probe_(probe), needs_(needs) {
     for (const Result& need : needs) {
       append_new_flags(inherited_.flags, need.flags);
@@ -57,7 +64,8 @@ public:
     // A probe may have sources in several languages, so the search is over the flags of all.
     for (const auto& [language, compiler] : context.toolchain.compilers)
       if (uses_language(probe, language)) {
-        append_new_flags(all_flags_.flags, language == Language::cuda ? compiler.flags : compiler.user_flags());
+        // A hosted compiler's `arguments` hold our own choice of its host.
+        append_new_flags(all_flags_.flags, is_standalone(language) ? compiler.user_flags() : compiler.flags);
         all_flags_.link_flags = compiler.link_flags;
       }
   }
@@ -74,7 +82,9 @@ public:
         continue;
       result.runs = need.runs;
       result.cause = need.cause;
-      result.reason = need.runs == Runs::no ? "it needs " + probe_.needs[index] + ": " + need.reason : need.reason;
+      result.reason = need.reason;
+      if (need.runs == Runs::no)
+        result.reason = format_text("it needs {}: {}", probe_.needs[index], need.reason);
       return;
     }
     if (built.program)
@@ -89,7 +99,7 @@ public:
     if (result.evidence.empty() || !hit_illegal_instruction(result.evidence.back(), context_.toolchain.target))
       return;
     const bool is_feature = probe_.kind == ProbeKind::instruction_set;
-    const Words cpu_flags = filter_flags(all_flags_.flags, names_cpu);
+    const Words cpu_flags = filter_flags(all_flags_.flags, is_cpu_flag);
     if (cpu_flags.empty() || (is_feature && !passes_macro_tests(context_.compiler(probe_.language), probe_.macro)))
       return;
     const Result plain = retry(without_flags(all_flags_, cpu_flags), true);
@@ -101,7 +111,7 @@ public:
     } else if (!is_feature && (plain.runs == Runs::yes || plain.runs == Runs::no || plain.builds == Builds::no)) {
       result.runs = Runs::no;
       result.cause = Cause::cpu_lacks_feature;
-      result.reason = "this CPU lacks an instruction that " + join(cpu_flags, " ") + " allows";
+      result.reason = format_text("this CPU lacks an instruction that {} allows", join(cpu_flags, " "));
     }
   }
 
@@ -118,9 +128,11 @@ public:
     if (result.culprits.empty())
       return;
     evaluation.cure = find_cure(all_flags_, result.culprits, fails);
-    result.reason = "with " + join(result.culprits, " ") + ", " + (ran ? "" : "it does not build: ") + result.reason;
-    if (!ran)
+    if (!ran) {
       result.cause = Cause::user_flags;
+      result.reason.insert(0, "it does not build: ");
+    }
+    result.reason.insert(0, format_text("with {}, ", join(result.culprits, " ")));
   }
 
 private:
@@ -168,16 +180,16 @@ Evaluation evaluate_probe(const ProbeContext& context, RunStage& run_stage, cons
   if (const auto obstacle = obstacle_to(context, probe, needs)) {
     result = *obstacle;
   } else {
-    const Trial trial(context, run_stage, probe, needs);
-    evaluation.built = prebuilt != nullptr ? *prebuilt : trial.build();
-    trial.run(context, evaluation.built);
+    const ProbeRun probe_run(context, run_stage, probe, needs);
+    evaluation.built = prebuilt != nullptr ? *prebuilt : probe_run.build();
+    probe_run.run(context, evaluation.built);
     // Only a program built with the feature's own flags may be called wrong.
     if (prebuilt != nullptr && result.runs == Runs::wrong)
       return evaluate_probe(context, run_stage, probe, needs, nullptr);
-    trial.excuse_illegal_instruction(result);
+    probe_run.excuse_illegal_instruction(result);
     if (const Symptom* symptom = symptom_of(probe, result); symptom != nullptr && symptom->cause != Cause::none)
       result.cause = symptom->cause;
-    trial.blame_user_flags(evaluation);
+    probe_run.blame_user_flags(evaluation);
   }
   if (probe.stage == Stage::run && result.runs == Runs::not_applicable)
     result.runs = Runs::unknown;

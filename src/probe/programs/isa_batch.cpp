@@ -3,19 +3,27 @@
 // header. A batch only ever says "yes": every other answer is found alone.
 #include "probe/programs/isa_batch.hpp"
 
+#include "base/format.hpp"
 #include "exec/parallel.hpp"
+#include "toolchain/compilers.hpp"
+#include "toolchain/messages.hpp"
 
 #include <algorithm>
 
 namespace buildprobe {
 namespace {
 
-using Members = std::vector<const Probe*>;
+using Probes = std::vector<const Probe*>;
+
+/// Each attempt parses the header again, as each probe alone would. Halving a pair that fails could gain nothing.
+constexpr std::size_t largest_not_halved = 2;
 
 Words flags_of(const Probe& probe, const Compiler& compiler) {
   for (const Candidate& candidate : probe.candidates)
-    if (applies_to(candidate, compiler))
-      return candidate.link_flags.empty() && candidate.libraries.empty() ? candidate.flags : Words{};
+    if (applies_to(candidate, compiler)) {
+      const bool is_only_flags = candidate.link_flags.empty() && candidate.libraries.empty();
+      return is_only_flags ? candidate.flags : Words{};
+    }
   return {};
 }
 
@@ -23,22 +31,91 @@ std::string function_of(const Probe& probe) {
   return "probe_" + replace_all(replace_all(probe.id, ".", "_"), "-", "_") + "_";
 }
 
-std::string batch_source(const Members& members, const Compiler& compiler) {
+std::string batch_source(const Probes& probes, const Members& members, const Compiler& compiler) {
   std::string source;
   Words functions;
-  for (const Probe* probe : members) {
-    const std::string& name = functions.emplace_back(function_of(*probe));
+  for (const std::size_t member : members) {
+    const Probe& probe = *probes[member];
+    const std::string& name = functions.emplace_back(function_of(probe));
     Words features;
-    for (const std::string& flag : flags_of(*probe, compiler))
-      features.push_back(flag.substr(2));
-    source += replace_all("#line 1 \"@\"\n__attribute__((noinline, target(\"" + join(features, ",") +
-                              "\"))) int @(void);\n#define probe @\n",
-                          "@", name);
-    source += probe->code + "\n#undef probe\n";
+    for (const std::string& flag : flags_of(probe, compiler))
+      features.push_back(flag.substr(std::string_view("-m").size()));
+    source += format_text("#line 1 \"{0}\"\n__attribute__((noinline, target(\"{1}\"))) int {0}(void);\n"
+                          "#define probe {0}\n{2}\n#undef probe\n",
+                          name, join(features, ","), probe.code);
   }
   const std::string main = dispatching_main(functions);
   return source + "#line 1 \"main\"\n" + main.substr(main.find("int main"));
 }
+
+class InstructionSetBatch final : public Batch {
+public:
+  InstructionSetBatch(const ProbeContext& context, const Probes& probes)
+      : context_(context), probes_(probes), compiler_(context.compiler(probes.front()->language)),
+        base_(base_flags(Purpose::feature, compiler_, context.toolchain)), flag_trials_(probes.size()) {}
+
+  std::map<std::string, BuiltProbe> build() {
+    const Members all = all_members(probes_.size());
+    // The long compile starts first, beside the short ones. The loop then finds its result waiting.
+    parallel_for(all.size() + 1, context_.invoker.settings().jobs, [&](std::size_t task) {
+      if (task == 0)
+        context_.invoker.compile(compiler_, combine(all)->compile);
+      else
+        try_flags(task - 1);
+    });
+    settle_together(context_.invoker, *this, all, {.smallest = 1});
+    return std::move(built_);
+  }
+
+  std::optional<Check> combine(const Members& members) override {
+    Check check = link_check(compiler_, base_.compile, batch_source(probes_, members, compiler_), base_.link);
+    check.last_stage = context_.can_link() ? Stage::run : Stage::compile;
+    return check;
+  }
+
+  Blame judge(const Members& members, const BuildResult& result) override {
+    Blame blame;
+    for (std::size_t place = 0; place < members.size(); ++place) {
+      const std::size_t member = members[place];
+      const bool is_named = mentions_file(result.last().step.output, function_of(*probes_[member]));
+      if (result.ok() && flag_trials_[member]) {
+        accept(member, place, result);
+        blame.settled.push_back(member);
+      } else if (!flag_trials_[member] || is_named || members.size() <= largest_not_halved) {
+        blame.suspects.push_back(member);
+      }
+    }
+    return blame;
+  }
+
+private:
+  void try_flags(std::size_t member) {
+    const Probe& probe = *probes_[member];
+    const ToolResult tried =
+        context_.invoker.compile(compiler_, {Depth::preprocess, concat(base_.compile, flags_of(probe, compiler_)),
+                                             require_any_macro({probe.macro})});
+    if (tried.ok() && new_complaints(context_, compiler_, base_, tried.step).empty())
+      flag_trials_[member] = tried.step;
+  }
+
+  /// The shared program runs the function at the place that its argument gives.
+  void accept(std::size_t member, std::size_t place, const BuildResult& result) {
+    const Probe& probe = *probes_[member];
+    BuiltProbe& built = built_[probe.id];
+    built.result = yes_because({*flag_trials_[member], result.compiled.step});
+    built.result.evidence.back().source = probe.code;
+    built.result.flags = flags_of(probe, compiler_);
+    if (result.linked)
+      built.program = RunJob{result.linked->artifact, {}, {std::to_string(place)}};
+  }
+
+  const ProbeContext& context_;
+  const Probes& probes_;
+  const Compiler& compiler_;
+  BaseFlags base_;
+  std::vector<std::optional<Step>> flag_trials_; ///< Set for each probe whose real flags define its macro.
+  std::map<std::string, BuiltProbe> built_;
+};
 
 } // namespace
 
@@ -49,64 +126,12 @@ bool can_batch_instruction_set(const ProbeContext& context, const Probe& probe) 
   const Compiler& compiler = context.compiler(probe.language);
   const Words flags = flags_of(probe, compiler);
   const auto is_feature_flag = [](const std::string& flag) { return flag.starts_with("-m") && !contains(flag, "="); };
-  return is_one_of(compiler.id, {"gcc", "clang", "apple-clang"}) &&
-         is_one_of(compiler.target.arch, {"x86", "x86_64"}) && probe.language == Language::c && !flags.empty() &&
-         std::all_of(flags.begin(), flags.end(), is_feature_flag);
+  return info_of(compiler).has_gnu_driver && is_one_of(compiler.target.arch, {"x86", "x86_64"}) &&
+         probe.language == Language::c && !flags.empty() && std::all_of(flags.begin(), flags.end(), is_feature_flag);
 }
 
-std::map<std::string, BuiltProbe> build_instruction_sets(const ProbeContext& context, const Members& probes) {
-  Invoker& invoker = context.invoker;
-  const Compiler& compiler = context.compiler(Language::c);
-  const BaseFlags base = base_flags(Purpose::feature, compiler, context.toolchain);
-  const auto compile = [&](const Members& members) {
-    return invoker.compile(compiler, {Depth::object, base.compile, batch_source(members, compiler)});
-  };
-
-  std::vector<ToolResult> flag_checks(probes.size());
-  parallel_for(probes.size() + 1, invoker.settings().jobs, [&](std::size_t task) {
-    if (task == 0) {
-      compile(probes);
-      return;
-    }
-    const Probe& probe = *probes[task - 1];
-    flag_checks[task - 1] =
-        invoker.compile(compiler, {Depth::preprocess, concat(base.compile, flags_of(probe, compiler)),
-                                   require_any_macro({probe.macro})});
-  });
-  std::map<std::string, BuiltProbe> built;
-  for (std::size_t index = 0; index < probes.size(); ++index)
-    if (flag_checks[index].ok() && new_complaints(context, compiler, base, flag_checks[index].step).empty())
-      built[probes[index]->id].result = yes_because({flag_checks[index].step});
-
-  const std::function<void(Members)> settle = [&](Members members) {
-    const ToolResult compiled = compile(members);
-    const ToolResult last = compiled.ok() && context.can_link()
-                                ? invoker.link(compiler, {base.compile, base.link, {}, {compiled.artifact}, "", true})
-                                : compiled;
-    for (std::size_t index = 0; index < members.size(); ++index) {
-      const Probe& probe = *members[index];
-      if (!last.ok() &&
-          (members.size() <= 2 || last.broke() || contains("\n" + last.step.output, "\n" + function_of(probe) + ":")))
-        built.erase(probe.id);
-      if (!last.ok() || !built.contains(probe.id))
-        continue;
-      BuiltProbe& one = built[probe.id];
-      one.result.flags = flags_of(probe, compiler);
-      one.result.evidence.push_back(compiled.step);
-      one.result.evidence.back().source = probe.code;
-      if (context.can_link())
-        one.program = RunJob{last.artifact, {}, {std::to_string(index)}};
-    }
-    if (last.ok())
-      return;
-    const bool blamed = std::erase_if(members, [&](const Probe* probe) { return !built.contains(probe->id); }) > 0;
-    const auto middle = blamed ? members.end() : members.begin() + static_cast<std::ptrdiff_t>(members.size() / 2);
-    for (const Members& part : {Members(members.begin(), middle), Members(middle, members.end())})
-      if (!part.empty())
-        settle(part);
-  };
-  settle(probes);
-  return built;
+std::map<std::string, BuiltProbe> build_instruction_sets(const ProbeContext& context, const Probes& probes) {
+  return InstructionSetBatch(context, probes).build();
 }
 
 } // namespace buildprobe

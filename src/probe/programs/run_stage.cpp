@@ -1,15 +1,26 @@
+// A program that fails has not always run wrong. It may never have started, the CPU may lack an instruction, or the
+// emulator may be at fault, and none of these may turn a backend off. So a trivial program is run first as a control,
+// and each way of ending is given its own cause.
 #include "probe/programs/run_stage.hpp"
 
+#include "base/format.hpp"
 #include "base/hash.hpp"
 #include "base/host.hpp"
+#include "model/language.hpp"
 #include "probe/sanity.hpp"
+#include "toolchain/messages.hpp"
 
 #include <algorithm>
 
 namespace buildprobe {
 namespace {
 
+/// The status with which a probe says that this machine lacks what it needs, as in Automake's tests.
 constexpr int cannot_run_here = 77;
+/// A shell or an emulator reports the signals 1 to 31 as these statuses.
+constexpr int first_signal_status = 129, last_signal_status = 159;
+/// For a reason, which is one line, and for each stream in the evidence.
+constexpr std::size_t longest_complaint = 300, longest_stream = 16 << 10;
 
 void conclude(Result& result, Runs runs, Cause cause, std::string reason) {
   result.runs = runs;
@@ -20,28 +31,22 @@ void conclude(Result& result, Runs runs, Cause cause, std::string reason) {
 /// Adds what the program said on standard error, without an emulator's remarks.
 std::string with_complaint(const std::string& reason, const Outcome& outcome) {
   for (const std::string_view line : split_lines(outcome.errors))
-    if (!trim(line).empty() &&
-        !(line.starts_with("qemu") && contains_any(line, {"warning:", "uncaught target signal"})))
-      return reason + ": " + std::string(trim(line).substr(0, 300));
+    if (!trim(line).empty() && !is_emulator_remark(line))
+      return format_text("{}: {}", reason, trim(line).substr(0, longest_complaint));
   return reason;
 }
 
-bool ended_by_signal(const Step& step, int signal) {
-  return step.end == "signal " + std::to_string(signal) || step.end == "exit " + std::to_string(128 + signal);
-}
-
 Step step_of(const Executor& executor, const RunJob& job, const Outcome& outcome) {
-  constexpr std::size_t longest = 16 << 10;
   return {Stage::run, executor.command_for(job), "",
-          outcome.output.substr(0, longest) + outcome.errors.substr(0, longest), describe_end(outcome)};
+          outcome.output.substr(0, longest_stream) + outcome.errors.substr(0, longest_stream), describe_end(outcome)};
 }
 
 /// For a run that did not exit 0.
 void judge_failure(const Probe& probe, const Target& target, const Outcome& outcome, Result& result) {
   constexpr int kill_signal = 9;
   const Step& step = result.evidence.back();
-  const bool crashed =
-      outcome.end == Outcome::End::signalled || outcome.code < 0 || (outcome.code > 128 && outcome.code < 160);
+  const bool crashed = outcome.end == Outcome::End::signalled || outcome.code < 0 ||
+                       (outcome.code >= first_signal_status && outcome.code <= last_signal_status);
   if (outcome.end == Outcome::End::timed_out)
     conclude(result, Runs::error, Cause::timeout, "the program did not finish in time");
   else if (outcome.end == Outcome::End::not_started)
@@ -67,27 +72,8 @@ void judge_failure(const Probe& probe, const Target& target, const Outcome& outc
 
 } // namespace
 
-bool loader_failed(const Outcome& outcome, const Target& target) {
-  // A missing DLL is 0xC0000135, of which Wine passes on the low byte; 0xC0000139 is a missing entry point.
-  const bool lacks_dll =
-      target.os == "windows" && is_one_of(describe_end(outcome), {"exit 53", "exit 3221225781", "exit 3221225785"});
-  return !outcome.succeeded() &&
-         (lacks_dll ||
-          contains_any(outcome.errors, {"error while loading shared libraries", "symbol lookup error",
-                                        "' not found (required by", "Library not loaded", "Symbol not found",
-                                        "Error loading shared library", "Error relocating", "Could not open '/lib"}));
-}
-
-bool hit_illegal_instruction(const Step& step, const Target& target) {
-  constexpr int illegal_instruction = 4, arithmetic_fault = 8;
-  // Windows ends it with 0xC000001D, of which Wine passes on the low byte.
-  return step.stage == Stage::run && (ended_by_signal(step, illegal_instruction) ||
-                                      (target.arch == "s390x" && ended_by_signal(step, arithmetic_fault)) ||
-                                      (target.os == "windows" && is_one_of(step.end, {"exit 29", "exit 3221225501"})));
-}
-
 std::optional<Result> RunStage::control_fault(const ProbeContext& context, Language language, Purpose purpose) {
-  const Compiler& compiler = context.compiler(language == Language::cuda ? Language::cxx : language);
+  const Compiler& compiler = context.compiler(info_of(language).host.value_or(language));
   const BaseFlags flags = base_flags(purpose, compiler, context.toolchain);
   const std::string key = Hasher().add_all(compiler.program).add_all(flags.compile).add_all(flags.link).digest();
   return *controls_.get(key, [&]() -> std::optional<Result> {
@@ -104,14 +90,16 @@ std::optional<Result> RunStage::control_fault(const ProbeContext& context, Langu
     Result result = yes_because({step_of(executor_, job, outcome)});
     const Words& runner = context.toolchain.request.runner;
     const std::string where = runner.empty() ? "" : " through " + runner[0];
-    if (!runner.empty() && outcome.end == Outcome::End::not_started && !find_program(runner[0]))
+    if (!runner.empty() && outcome.end == Outcome::End::not_started && !find_program(runner[0], compiler.context))
       conclude(result, Runs::error, Cause::cannot_execute, "cannot find the runner '" + runner[0] + "'");
     else if (outcome.end == Outcome::End::timed_out)
       conclude(result, Runs::error, Cause::timeout, "not even a trivial program finishes in time" + where);
     else
-      conclude(result, Runs::unknown,
-               loader_failed(outcome, compiler.target) ? Cause::loader_fails : Cause::cannot_execute,
-               with_complaint("not even a trivial program runs" + where + " (" + describe_end(outcome) + ")", outcome));
+      conclude(
+          result, Runs::unknown, Cause::cannot_execute,
+          with_complaint(format_text("not even a trivial program runs{} ({})", where, describe_end(outcome)), outcome));
+    if (result.runs == Runs::unknown && loader_failed(outcome, compiler.target))
+      result.cause = Cause::loader_fails;
     return result;
   });
 }
@@ -130,8 +118,10 @@ void RunStage::run(const ProbeContext& context, const Probe& probe, RunJob job, 
   if (control_fails(Purpose::feature))
     return;
   job.unset_variables = probe.unset_variables;
-  job.timeout = probe.timeout_seconds ? std::chrono::milliseconds(static_cast<long long>(*probe.timeout_seconds * 1000))
-                                      : context.invoker.settings().timeout;
+  job.timeout = context.invoker.settings().timeout;
+  if (probe.timeout_seconds)
+    job.timeout =
+        std::chrono::duration_cast<std::chrono::milliseconds>(std::chrono::duration<double>(*probe.timeout_seconds));
   for (int round = 0; round < std::max(probe.repeat, 1); ++round) {
     const Outcome outcome = executor_.run(job);
     const std::string value = replace_all(trim(outcome.output), "\r\n", "\n");

@@ -21,9 +21,4 @@ private:
   Memo<std::optional<Result>> controls_;
 };
 
-/// Whether the program never started, for lack of a library.
-bool loader_failed(const Outcome& outcome, const Target& target);
-/// Whether the step ended on an instruction that the CPU does not have.
-bool hit_illegal_instruction(const Step& step, const Target& target);
-
 } // namespace buildprobe

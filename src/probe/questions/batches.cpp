@@ -14,61 +14,79 @@ namespace {
 /// Larger batches gain little, and would leave cores idle.
 constexpr std::size_t largest_batch = 256;
 
+/// How a question is answered. Those with equal keys are given to `answer` together.
+struct Route {
+  std::string key;
+  Results (*answer)(const ProbeContext&, const Questions&) = nullptr;
+  /// In hundredths of a second, roughly: for a compile and a link, and for each question in them.
+  int fixed_cost = 3, cost_each = 1;
+};
+
 Results answer_packages(const ProbeContext& context, const Questions& questions) {
   return {{questions[0].text, answer_package(context, questions[0])}};
 }
 
 /// One member of an archive, once pulled in, can provide what another member needs.
 bool links_own_libraries(const ProbeContext& context) {
-  const auto compiler = context.toolchain.compilers.find(Language::c);
-  return compiler != context.toolchain.compilers.end() &&
-         has_role(expand_response_files(concat(compiler->second.user_flags(), compiler->second.link_flags),
-                                        context.toolchain.folder),
+  const auto found = context.toolchain.compilers.find(Language::c);
+  if (found == context.toolchain.compilers.end())
+    return false;
+  const Compiler& compiler = found->second;
+  return has_role(expand_response_files(concat(compiler.user_flags(), compiler.link_flags), context.toolchain.folder),
                   FlagRole::library);
 }
+
+class Router {
+public:
+  Router(const ProbeContext& context, const Questions& questions)
+      : context_(context), shares_links_(!links_own_libraries(context)) {
+    for (const Question& question : questions)
+      if (context.invoker.settings().batch && shares_its_header(question))
+        parsed_anyway_.insert(question.detail);
+  }
+
+  Route route(const Question& question) const {
+    if (shares_its_header(question) ||
+        (question.kind == CheckKind::header && parsed_anyway_.contains(question.subject)))
+      return {"declarations", answer_declarations};
+    switch (question.kind) {
+    case CheckKind::compiler_flag:
+    case CheckKind::linker_flag: return {flag_batch_key(context_, question), answer_flags};
+    // Cheapest, so that they come last: they divide most finely, and so fill the gaps at the end.
+    case CheckKind::header: return {"headers", answer_headers, 1, 0};
+    case CheckKind::function: return {shares_links_ ? "functions" : question.text, answer_declarations};
+    case CheckKind::package: return {question.text, answer_packages};
+    default: return {question.text, answer_declarations};
+    }
+  }
+
+private:
+  bool shares_its_header(const Question& question) const {
+    return question.kind == CheckKind::type_size || (question.kind == CheckKind::symbol && shares_links_);
+  }
+
+  const ProbeContext& context_;
+  bool shares_links_;
+  std::set<std::string> parsed_anyway_; ///< Headers that other questions include, which answers header: for free.
+};
 
 } // namespace
 
 std::vector<QuestionBatch> plan_batches(const ProbeContext& context, const Questions& questions) {
-  const bool batches_at_all = context.invoker.settings().batch;
-  const bool shares_links = !links_own_libraries(context);
-  std::set<std::string> parsed_anyway;
-  for (const Question& question : questions)
-    if (batches_at_all &&
-        (question.kind == QuestionKind::size || (question.kind == QuestionKind::symbol && shares_links)))
-      parsed_anyway.insert(question.detail);
-
+  const Router router(context, questions);
+  const std::size_t largest = context.invoker.settings().batch ? largest_batch : 1;
   std::vector<QuestionBatch> batches;
   std::map<std::string, std::size_t> open_batches;
   for (const Question& question : questions) {
-    std::string key = question.text;
-    QuestionBatch kind{{}, answer_declarations, 3};
-    switch (question.kind) {
-    case QuestionKind::flag:
-    case QuestionKind::cxxflag:
-    case QuestionKind::ldflag:
-      key = flag_batch_key(context, question);
-      kind.answer = answer_flags;
-      break;
-    case QuestionKind::header:
-      key = parsed_anyway.contains(question.subject) ? "declarations" : "headers";
-      kind = key == "headers" ? QuestionBatch{{}, answer_headers, 1} : kind;
-      break;
-    case QuestionKind::function: key = shares_links ? "functions" : key; break;
-    case QuestionKind::symbol: key = shares_links ? "declarations" : key; break;
-    case QuestionKind::size: key = "declarations"; break;
-    case QuestionKind::package: kind.answer = answer_packages; break;
-    default: break;
+    const Route route = router.route(question);
+    const auto open = open_batches.find(route.key);
+    if (open == open_batches.end() || batches[open->second].questions.size() == largest) {
+      open_batches[route.key] = batches.size();
+      batches.push_back({{}, route.answer, route.fixed_cost});
     }
-    const auto open = open_batches.find(key);
-    if (!batches_at_all || open == open_batches.end() || batches[open->second].questions.size() == largest_batch) {
-      open_batches[key] = batches.size();
-      batches.push_back(kind);
-    }
-    QuestionBatch& batch = batches[open_batches[key]];
+    QuestionBatch& batch = batches[open_batches[route.key]];
     batch.questions.push_back(question);
-    // Headers come last: they divide most finely, and so fill the gaps at the end.
-    batch.cost += batch.answer == answer_headers ? 0 : 1;
+    batch.cost += route.cost_each;
   }
   return batches;
 }

@@ -1,5 +1,7 @@
 #include "probe/questions/declaration_source.hpp"
 
+#include "base/format.hpp"
+
 namespace buildprobe {
 namespace {
 
@@ -26,7 +28,7 @@ static void buildprobe_use_INDEX(void) { buildprobe_sink = (void *)&NAME; }
 #endif
 )";
 
-std::string mark_prefix(std::size_t index) { return "buildprobe:" + std::to_string(index) + ":"; }
+std::string mark_prefix(std::size_t index) { return format_text("buildprobe:{}:", index); }
 
 /// Spells the size in decimal digits, so that nothing has to run.
 std::string size_template(std::size_t index) {
@@ -38,9 +40,15 @@ std::string size_template(std::size_t index) {
   return text + "';'};\n";
 }
 
+std::string template_for(const Question& question, std::size_t index) {
+  if (question.kind == CheckKind::type_size)
+    return size_template(index);
+  return std::string(question.kind == CheckKind::symbol ? symbol_template : function_template);
+}
+
 std::string preamble(const Question& question) {
-  const bool names_function = question.kind == QuestionKind::function || question.kind == QuestionKind::library;
-  const std::string& header = question.kind == QuestionKind::header ? question.subject : question.detail;
+  const bool names_function = question.kind == CheckKind::function || question.kind == CheckKind::library;
+  const std::string& header = header_of(question);
   // glibc lists its stubs in a file that each of its headers includes.
   if (names_function)
     return "#if defined __has_include\n#if __has_include(<limits.h>)\n#include <limits.h>\n#endif\n#else\n#include "
@@ -48,29 +56,33 @@ std::string preamble(const Question& question) {
   return header.empty() ? "" : "#include <" + header + ">\n";
 }
 
-std::string file_name_of(std::size_t index) { return "buildprobe_question_" + std::to_string(index) + "_"; }
-
 } // namespace
+
+std::string file_name_of(std::size_t index) { return format_text("{}{}_", question_file_prefix, index); }
+
+const std::string& header_of(const Question& question) {
+  return question.kind == CheckKind::header ? question.subject : question.detail;
+}
+
+const std::string& symbol_of(const Question& question) {
+  return question.kind == CheckKind::library ? question.detail : question.subject;
+}
 
 std::string declaration_source(const std::vector<Question>& questions) {
   std::string source = preamble(questions.front()) + "void *volatile buildprobe_sink;\n";
   std::string uses;
   for (std::size_t index = 0; index < questions.size(); ++index) {
     const Question& question = questions[index];
-    const std::string& name = question.kind == QuestionKind::library ? question.detail : question.subject;
-    if (question.kind == QuestionKind::header || name.empty())
+    const std::string& name = symbol_of(question);
+    if (question.kind == CheckKind::header || name.empty())
       continue;
-    const bool is_size = question.kind == QuestionKind::size;
-    const std::string text =
-        is_size ? size_template(index)
-                : std::string(question.kind == QuestionKind::symbol ? symbol_template : function_template);
-    source += "#line 1 \"" + file_name_of(index) + "\"\n" +
-              replace_all(replace_all(text, "INDEX", std::to_string(index)), "NAME", name);
-    if (!is_size)
-      uses += "  buildprobe_use_" + std::to_string(index) + "();\n";
+    source += format_text("#line 1 \"{}\"\n", file_name_of(index));
+    source += replace_all(replace_all(template_for(question, index), "INDEX", std::to_string(index)), "NAME", name);
+    if (question.kind != CheckKind::type_size)
+      uses += format_text("  buildprobe_use_{}();\n", index);
   }
   // A header may declare a main of its own, so there is one only where a link may follow.
-  if (uses.empty() && questions.front().kind != QuestionKind::library)
+  if (uses.empty() && questions.front().kind != CheckKind::library)
     return source;
   return source + "#line 1 \"buildprobe_main\"\n#undef main\nint main(int count, char **words) {\n" + uses +
          "  return count + !words;\n}\n";
@@ -85,22 +97,15 @@ Mark read_mark(std::string_view object, std::size_t index) {
   const std::size_t at = object.find(prefix);
   if (at == std::string::npos)
     return {};
-  std::string_view text = object.substr(at + prefix.size(), 16);
+  constexpr std::size_t longest_mark = 16; // A size has ten digits.
+  std::string_view text = object.substr(at + prefix.size(), longest_mark);
   text = text.substr(0, text.find(';'));
   if (const auto size = parse_integer(text))
     return {Mark::Kind::size, std::to_string(*size)};
-  return {text == "m"   ? Mark::Kind::macro
-          : text == "s" ? Mark::Kind::stub
-          : text == "r" ? Mark::Kind::reference
-                        : Mark::Kind::absent,
-          ""};
-}
-
-std::string_view first_error_in(std::string_view output, std::size_t index) {
-  const std::string name = file_name_of(index);
-  for (std::size_t at = output.find(name); at != std::string::npos; at = output.find(name, at + 1))
-    if (const std::string_view line = output.substr(at, output.find('\n', at) - at); contains(line, "error"))
-      return line;
+  for (const auto& [letter, kind] :
+       {std::pair("m", Mark::Kind::macro), std::pair("s", Mark::Kind::stub), std::pair("r", Mark::Kind::reference)})
+    if (text == letter)
+      return {kind};
   return {};
 }
 

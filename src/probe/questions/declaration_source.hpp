@@ -2,7 +2,10 @@
 
 #include "model/question.hpp"
 
-// The C source that asks about declarations, and the answers that it leaves in its object file. Pure.
+// The C source that asks about declarations, and the answers that it leaves in its object file.
+//
+// Nothing is run, so that it works for any target. Each question leaves a mark, a string such as "buildprobe:3:m;" in
+// the object's data, that tells which branch of its `#if` the preprocessor took, or spells out a size. Pure.
 namespace buildprobe {
 
 /// Includes the questions' one header, and holds each question under a file name of its own, by which errors are told
@@ -19,7 +22,12 @@ struct Mark {
 };
 Mark read_mark(std::string_view object, std::size_t index);
 
-/// The first error that the compiler reports within a question; empty if none.
-std::string_view first_error_in(std::string_view output, std::size_t index);
+/// The file name of the question at this place in a source, which is where its errors are located.
+std::string file_name_of(std::size_t index);
+inline constexpr std::string_view question_file_prefix = "buildprobe_question_";
+
+/// The header that a question includes, and the name that it is about. Either may be empty.
+const std::string& header_of(const Question& question);
+const std::string& symbol_of(const Question& question);
 
 } // namespace buildprobe

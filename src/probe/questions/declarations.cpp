@@ -1,39 +1,41 @@
-// A batch shares one header and nothing else. A "yes" comes from a compile and link of the batch that succeeded. A "no"
-// is taken from a failed batch only where the message can have no other cause ("x undeclared", "undefined reference to
-// x"); in every other case the batch is split, down to the question alone.
+// Questions about what a header declares and what links. A batch shares one header and nothing else.
+//
+// A "yes" comes from a compile and link of the batch that succeeded. A "no" is taken from a failed batch only where the
+// message can have no other cause ("x undeclared", "undefined reference to x"). In every other case the batch is split,
+// down to the question alone.
+//
+// A link costs as much as several compiles, so the work goes in three passes: each header's questions are compiled;
+// all objects are tried in one link, which is the end of it when every symbol is there; and only then is each object
+// that is left linked by itself.
 #include "probe/questions/declarations.hpp"
 
 #include "base/elf.hpp"
+#include "base/format.hpp"
+#include "checks/batch.hpp"
 #include "exec/parallel.hpp"
 #include "probe/questions/declaration_source.hpp"
 #include "probe/questions/header_questions.hpp"
 #include "toolchain/messages.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace buildprobe {
 namespace {
 
-constexpr const char* stub_warning = " is not implemented and will always fail";
-
-/// An object, and the questions that wait for its link.
+/// An object that refers to symbols, and so waits for a link.
 struct Unlinked {
-  Questions questions;
+  Members members;   ///< All whose source it was compiled from.
+  Members referring; ///< Those of them that only a link can answer.
   ToolResult compiled;
 };
 
-const std::string& header_of(const Question& question) {
-  return question.kind == QuestionKind::header ? question.subject : question.detail;
-}
-
-const std::string& symbol_of(const Question& question) {
-  return question.kind == QuestionKind::library ? question.detail : question.subject;
-}
-
 /// The part of a batch's step that concerns one question. Whole copies would grow with the square of the batch.
 Step part_about(const Question& question, const Step& step) {
-  constexpr std::size_t longest_kept_whole = 2048;
-  Step part{step.stage, step.command, step.source.empty() ? "" : declaration_source({question}), "", step.end};
+  constexpr std::size_t longest_kept_whole = 2048; // About a screenful.
+  Step part{.stage = step.stage, .command = step.command, .end = step.end};
+  if (!step.source.empty())
+    part.source = declaration_source({question});
   const bool is_short = step.output.size() <= longest_kept_whole;
   for (const std::string_view line : split_lines(step.output))
     if (is_short || (part.output.size() < longest_kept_whole && contains(line, symbol_of(question) + "'")))
@@ -42,155 +44,181 @@ Step part_about(const Question& question, const Step& step) {
 }
 
 Result undeclared(const Question& question, const Step& step) {
-  const std::string where =
-      question.detail.empty() ? " without a header; name one after an @" : " by " + question.detail;
-  return no_because(Cause::missing_symbol,
-                    question.subject + " is not " + (question.kind == QuestionKind::size ? "defined" : "declared") +
-                        where,
+  const char* verb = question.kind == CheckKind::type_size ? "defined" : "declared";
+  const std::string where = question.detail.empty() ? "without a header; name one after an @" : "by " + question.detail;
+  return no_because(Cause::missing_symbol, format_text("{} is not {} {}", question.subject, verb, where),
                     {part_about(question, step)});
 }
 
-class DeclarationBatch {
+/// What the object says of the question at this place in its source. Nothing if only a link can tell.
+std::optional<Result> answer_in_object(const Question& question, std::size_t place, const ToolResult& compiled) {
+  const bool has_mark = question.kind != CheckKind::header && !symbol_of(question).empty();
+  const Mark mark = has_mark ? read_mark(*compiled.artifact.bytes, place) : Mark{};
+  std::vector<Step> evidence{part_about(question, compiled.step)};
+  if (mark.kind == Mark::Kind::stub)
+    return no_because(Cause::missing_symbol, symbol_of(question) + " is a stub of the C library that always fails",
+                      std::move(evidence));
+  if (mark.kind == Mark::Kind::reference || question.kind == CheckKind::library)
+    return std::nullopt;
+  if (has_mark && mark.kind == Mark::Kind::absent)
+    return unknown_because("the answer cannot be read from this compiler's object files", std::move(evidence));
+  Result result = yes_because(std::move(evidence));
+  if (mark.kind == Mark::Kind::size) {
+    result.value = mark.size;
+    result.value_is_number = true;
+  }
+  return result;
+}
+
+/// The questions about one header.
+class DeclarationBatch final : public Batch {
 public:
-  explicit DeclarationBatch(const ProbeContext& context)
-      : context_(context), compiler_(context.compiler(Language::c)),
+  DeclarationBatch(const ProbeContext& context, Questions questions)
+      : context_(context), questions_(std::move(questions)), compiler_(context.compiler(questions_.front().language)),
         flags_(base_flags(Purpose::declaration, compiler_, context.toolchain)) {}
 
   /// Answers what a compile can. The rest is left in `unlinked`.
-  void compile(const Questions& questions) {
-    if (questions.empty())
-      return;
-    const auto is_header = [](const Question& question) { return question.kind == QuestionKind::header; };
-    const Depth depth = std::all_of(questions.begin(), questions.end(), is_header) ? Depth::syntax : Depth::object;
-    const ToolResult compiled =
-        context_.invoker.compile(compiler_, {depth, flags_.compile, declaration_source(questions)});
-    if (compiled.ok())
-      read_marks(questions, compiled);
-    else
-      blame_compile(questions, compiled);
+  void compile_all() { settle(all_members(questions_.size())); }
+
+  /// The first attempt at each object asks for the same compile again, which the invoker remembers.
+  void link_all() {
+    links_ = true;
+    for (const Unlinked& object : std::exchange(unlinked, {}))
+      settle(object.members);
   }
 
-  void link_all() {
-    while (!unlinked.empty()) {
-      const Unlinked next = std::move(unlinked.back());
-      unlinked.pop_back();
-      link(next.questions, next.compiled);
+  /// For an object that was part of a link that succeeded.
+  void accept_link(const Unlinked& object, const Step& link) {
+    for (const std::size_t member : object.referring)
+      results[questions_[member].text] = yes_because({part_about(questions_[member], object.compiled.step), link});
+  }
+
+  std::optional<Check> combine(const Members& members) override {
+    const Questions questions = questions_at(questions_, members);
+    Check check = link_check(compiler_, flags_.compile, declaration_source(questions), flags_.link);
+    check.link.libraries = libraries();
+    if (!links_)
+      check.last_stage = Stage::compile;
+    const auto is_header = [](const Question& question) { return question.kind == CheckKind::header; };
+    if (std::all_of(questions.begin(), questions.end(), is_header)) {
+      check.compile.depth = Depth::syntax;
+      check.last_stage = Stage::compile;
     }
+    return check;
+  }
+
+  Blame judge(const Members& members, const BuildResult& result) override {
+    if (!result.compiled.ok())
+      return blame_compile(members, result.compiled);
+    Blame blame;
+    Members referring;
+    for (std::size_t place = 0; place < members.size(); ++place) {
+      const Question& question = questions_[members[place]];
+      std::optional<Result> answer = answer_in_object(question, place, result.compiled);
+      if (!answer && result.linked) {
+        answer = answer_in_link(question, result);
+      } else if (!answer) {
+        answer = unknown_without_link({part_about(question, result.compiled.step)});
+        referring.push_back(members[place]);
+      }
+      if (answer) {
+        results[question.text] = std::move(*answer);
+        blame.settled.push_back(members[place]);
+      }
+    }
+    if (!referring.empty() && context_.can_link())
+      unlinked.push_back({members, referring, result.compiled});
+    return blame;
   }
 
   Results results;
   std::vector<Unlinked> unlinked;
 
 private:
-  void halve(const Questions& questions) {
-    const auto middle = questions.begin() + static_cast<std::ptrdiff_t>(questions.size() / 2);
-    compile({questions.begin(), middle});
-    compile({middle, questions.end()});
+  Words libraries() const {
+    const Question& first = questions_.front();
+    return first.kind == CheckKind::library ? Words{first.subject} : Words{};
   }
 
-  void fail_alone(const Question& question, const ToolResult& compiled) {
-    Result& result = results[question.text] = failure_of(compiled);
-    if (compiled.broke() || first_error_in(compiled.step.output, 0).empty())
+  void settle(const Members& members) {
+    for (const std::size_t member : settle_together(context_.invoker, *this, members))
+      settle_alone(member);
+  }
+
+  void settle_alone(std::size_t member) {
+    const BuildResult built = build_check(context_.invoker, *combine({member}));
+    if (!built.broke() && !judge({member}, built).settled.empty())
       return;
+    const Question& question = questions_[member];
+    Result& result = results[question.text] = failure_of(built.last());
+    if (built.broke() || built.linked || first_error_in(built.compiled.step.output, file_name_of(0)).empty())
+      return;
+    // The error is in our own lines, so the header compiles, and what it has under this name is of another kind.
     result.cause = Cause::missing_symbol;
-    if (question.kind != QuestionKind::symbol)
+    if (question.kind != CheckKind::symbol)
       return;
     const ToolResult constant =
         context_.invoker.compile(compiler_, {Depth::syntax, flags_.compile, constant_source(question)});
-    if (constant.status != ToolResult::Status::failed)
-      result = constant.ok() ? yes_because({constant.step}) : failure_of(constant);
+    if (constant.ok())
+      result = yes_because({constant.step});
+    else if (constant.broke())
+      result = failure_of(constant);
   }
 
-  void blame_compile(const Questions& questions, const ToolResult& compiled) {
-    if (!compiled.broke() && classify_failure(compiled.step.output, Stage::compile) == Cause::missing_header) {
-      for (const Question& question : questions)
-        results[question.text] = header_failure(header_of(question), compiled);
-      return;
+  Blame blame_compile(const Members& members, const ToolResult& compiled) {
+    const std::string& output = compiled.step.output;
+    if (classify_failure(output, Stage::compile) == Cause::missing_header) {
+      for (const std::size_t member : members)
+        results[questions_[member].text] = header_failure(header_of(questions_[member]), compiled);
+      return {.settled = members};
     }
     // Errors in the header itself cast doubt on all that follow.
-    const bool tells_apart = !compiled.broke() && contains(decisive_line(compiled.step.output), "buildprobe_question_");
-    Questions rest;
-    Questions suspects;
-    for (std::size_t index = 0; index < questions.size(); ++index) {
-      const std::string_view error = tells_apart ? first_error_in(compiled.step.output, index) : "";
-      const std::string_view message = error.substr(std::min(error.find("error"), error.size()));
-      if (contains_any(message, {"undeclared", "incomplete type"}) && !contains(message, "buildprobe_"))
-        results[questions[index].text] = undeclared(questions[index], compiled.step);
-      else
-        (error.empty() ? rest : suspects).push_back(questions[index]);
-    }
-    if (questions.size() == 1) {
-      if (!rest.empty() || !suspects.empty())
-        fail_alone(questions[0], compiled);
-    } else if (rest.size() < questions.size()) {
-      for (const Question& suspect : suspects)
-        compile({suspect});
-      compile(rest);
-    } else {
-      halve(questions);
-    }
-  }
-
-  void read_marks(const Questions& questions, const ToolResult& compiled) {
-    Questions referring;
-    for (std::size_t index = 0; index < questions.size(); ++index) {
-      const Question& question = questions[index];
-      Result result = yes_because({part_about(question, compiled.step)});
-      const bool has_mark = question.kind != QuestionKind::header && !symbol_of(question).empty();
-      const Mark mark = has_mark ? read_mark(*compiled.artifact.bytes, index) : Mark{};
-      if (mark.kind == Mark::Kind::stub) {
-        result =
-            no_because(Cause::missing_symbol, symbol_of(question) + " is a stub of the C library that always fails",
-                       {part_about(question, compiled.step)});
-      } else if (mark.kind == Mark::Kind::size) {
-        result.value = mark.size;
-        result.value_is_number = true;
-      } else if (mark.kind == Mark::Kind::reference || question.kind == QuestionKind::library) {
-        result = unknown_without_link({part_about(question, compiled.step)});
-        referring.push_back(question);
-      } else if (has_mark && mark.kind == Mark::Kind::absent) {
-        result = no_because(Cause::none, "the answer cannot be read from this compiler's object files",
-                            {part_about(question, compiled.step)});
-        result.builds = Builds::unknown;
-      }
-      results[question.text] = result;
-    }
-    if (!referring.empty() && context_.can_link())
-      unlinked.push_back({referring, compiled});
-  }
-
-  void link(const Questions& questions, const ToolResult& compiled) {
-    const Words libraries = questions[0].kind == QuestionKind::library ? Words{questions[0].subject} : Words{};
-    const ToolResult linked =
-        context_.invoker.link(compiler_, {flags_.compile, flags_.link, libraries, {compiled.artifact}});
-    const Target& target = compiler_.target;
-    const bool underscore = is_one_of(target.os, {"macos", "ios"}) || (target.os == "windows" && target.arch == "x86");
-    const Words undefined = linked.broke() ? Words{} : undefined_symbols(linked.step.output, underscore);
-    Questions rest;
-    for (const Question& question : questions) {
-      Result& result = results[question.text];
-      const std::string& symbol = symbol_of(question);
-      if (linked.ok() && !contains(linked.step.output, " " + symbol + stub_warning)) {
-        result = yes_because({part_about(question, compiled.step), part_about(question, linked.step)});
-        result.libraries = libraries;
-      } else if (linked.ok() || has_word(undefined, symbol)) {
-        result = no_because(Cause::missing_symbol, "nothing that is linked provides " + symbol,
-                            {part_about(question, compiled.step), part_about(question, linked.step)});
-      } else if (questions.size() == 1) {
-        result = failure_of(linked);
-      } else {
-        rest.push_back(question);
+    if (!contains(decisive_line(output), question_file_prefix))
+      return {};
+    Blame blame;
+    for (std::size_t place = 0; place < members.size(); ++place) {
+      const std::string_view error = first_error_in(output, file_name_of(place));
+      // One of our own names is undeclared only because an earlier line failed.
+      if (says_undeclared(error) && !contains(error, "buildprobe_")) {
+        results[questions_[members[place]].text] = undeclared(questions_[members[place]], compiled.step);
+        blame.settled.push_back(members[place]);
+      } else if (!error.empty()) {
+        blame.suspects.push_back(members[place]);
       }
     }
-    if (rest.size() == questions.size())
-      halve(rest);
-    else
-      compile(rest);
+    return blame;
+  }
+
+  /// Nothing if the link failed for another reason than this question's symbol.
+  std::optional<Result> answer_in_link(const Question& question, const BuildResult& built) {
+    const std::string& output = built.last().step.output;
+    const std::string& symbol = symbol_of(question);
+    if (!built.ok() && !has_word(undefined_in(output), symbol))
+      return std::nullopt;
+    std::vector<Step> evidence{part_about(question, built.compiled.step), part_about(question, built.last().step)};
+    if (!built.ok() || (!symbol.empty() && warns_of_stub(output, symbol)))
+      return no_because(Cause::missing_symbol, "nothing that is linked provides " + symbol, std::move(evidence));
+    Result result = yes_because(std::move(evidence));
+    result.libraries = libraries();
+    return result;
+  }
+
+  /// Reads a link's output once, not once for each of hundreds of questions.
+  const Words& undefined_in(const std::string& output) {
+    if (output != last_link_output_) {
+      last_link_output_ = output;
+      last_undefined_ = undefined_symbols(output, has_leading_underscore(compiler_.target));
+    }
+    return last_undefined_;
   }
 
   const ProbeContext& context_;
+  Questions questions_;
   const Compiler& compiler_;
   BaseFlags flags_;
+  bool links_ = false;
+  std::string last_link_output_;
+  Words last_undefined_;
 };
 
 /// An object that defines something could provide it to another.
@@ -203,8 +231,7 @@ bool defines_only_our_own(const Unlinked& object) {
 }
 
 /// Tries the objects of all headers in one link, which says yes to all their questions or nothing at all.
-void link_as_one(const ProbeContext& context, std::vector<DeclarationBatch>& batches) {
-  const Compiler& compiler = context.compiler(Language::c);
+void link_as_one(const ProbeContext& context, const Compiler& compiler, std::vector<DeclarationBatch>& batches) {
   const BaseFlags flags = base_flags(Purpose::declaration, compiler, context.toolchain);
   // Each object has a main, and the references of every one must be resolved.
   LinkJob job{flags.compile, concat(flags.link, {"-Wl,--allow-multiple-definition,--no-gc-sections"})};
@@ -212,15 +239,15 @@ void link_as_one(const ProbeContext& context, std::vector<DeclarationBatch>& bat
     for (const Unlinked& object : batch.unlinked)
       if (defines_only_our_own(object))
         job.inputs.push_back(object.compiled.artifact);
-  if (job.inputs.size() < 2 || !starts_with_any(compiler.linker, {"bfd", "gold", "lld", "mold"}))
+  if (job.inputs.size() < 2 || !is_gnu_compatible_linker(compiler.linker))
     return;
   const ToolResult linked = context.invoker.link(compiler, job);
-  if (!linked.ok() || contains(linked.step.output, stub_warning))
+  if (!linked.ok() || warns_of_stub(linked.step.output, ""))
     return;
   for (DeclarationBatch& batch : batches) {
     for (const Unlinked& object : batch.unlinked)
-      for (const Question& question : defines_only_our_own(object) ? object.questions : Questions{})
-        batch.results[question.text] = yes_because({part_about(question, object.compiled.step), linked.step});
+      if (defines_only_our_own(object))
+        batch.accept_link(object, linked.step);
     std::erase_if(batch.unlinked, defines_only_our_own);
   }
 }
@@ -231,12 +258,15 @@ Results answer_declarations(const ProbeContext& context, const Questions& questi
   std::map<std::string, Questions> by_header;
   for (const Question& question : questions)
     by_header[header_of(question)].push_back(question);
-  std::vector<DeclarationBatch> batches(by_header.size(), DeclarationBatch(context));
-  parallel_for(batches.size(), context.invoker.settings().jobs, [&](std::size_t index) {
-    batches[index].compile(std::next(by_header.begin(), static_cast<std::ptrdiff_t>(index))->second);
-  });
-  link_as_one(context, batches);
-  parallel_for(batches.size(), context.invoker.settings().jobs, [&](std::size_t index) { batches[index].link_all(); });
+  std::vector<DeclarationBatch> batches;
+  batches.reserve(by_header.size());
+  for (auto& [header, own] : by_header)
+    batches.emplace_back(context, std::move(own));
+
+  const int jobs = context.invoker.settings().jobs;
+  parallel_for(batches.size(), jobs, [&](std::size_t index) { batches[index].compile_all(); });
+  link_as_one(context, context.compiler(questions.front().language), batches);
+  parallel_for(batches.size(), jobs, [&](std::size_t index) { batches[index].link_all(); });
   Results results;
   for (DeclarationBatch& batch : batches)
     results.merge(batch.results);

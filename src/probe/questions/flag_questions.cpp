@@ -1,7 +1,17 @@
-// Flags can hide, cancel and enable each other, so only those known to do none of that share a command.
+// Does the compiler know this flag, and act on it?
+//
+// An exit status of 0 does not say so: most compilers go on after a flag that they ignore. So real code is compiled and
+// linked with the flag, a complaint that the control program does not draw is a "no", and a flag that names an
+// instruction set must be seen to define its macro.
+//
+// Flags can hide, cancel and enable each other, so only those that the table of options clears share a command.
 #include "probe/questions/flag_questions.hpp"
 
+#include "base/format.hpp"
+#include "checks/batch.hpp"
+#include "model/names.hpp"
 #include "probe/sanity.hpp"
+#include "toolchain/compilers.hpp"
 #include "toolchain/flags.hpp"
 #include "toolchain/messages.hpp"
 
@@ -11,7 +21,7 @@ namespace buildprobe {
 namespace {
 
 /// Clean under every warning, and with an array, which a stack protector guards through its runtime.
-constexpr std::string_view real_code = R"(int buildprobe_sum(const int *values, unsigned count);
+constexpr const char* real_code = R"(int buildprobe_sum(const int *values, unsigned count);
 int buildprobe_sum(const int *values, unsigned count) {
   int copy[16] = {0};
   int sum = 0;
@@ -26,12 +36,8 @@ int main(void) {
 }
 )";
 
-/// GCC owns up to an unknown -Wno-X only when it has something else to say.
-constexpr std::string_view draw_a_warning = "#pragma GCC warning \"drawn on purpose\"\n";
-
-Language language_of(const Question& question) {
-  return question.kind == QuestionKind::cxxflag ? Language::cxx : Language::c;
-}
+/// For a compiler that owns up to an unknown -Wno-X only when it has something else to say.
+constexpr const char* draw_a_warning = "#pragma GCC warning \"drawn on purpose\"\n";
 
 /// Whether `flag` is, or holds as an extension, the flag that a candidate gives for its own feature.
 bool names_feature(const std::string& flag, const std::string& feature_flag) {
@@ -42,213 +48,220 @@ bool names_feature(const std::string& flag, const std::string& feature_flag) {
 
 /// Source lines that fail unless what the flag names is enabled.
 std::string require_named_features(const ProbeContext& context, const Compiler& compiler, const std::string& flag) {
-  if (compiler.id == "msvc" || !starts_with_any(flag, {"-m", "/arch:"}))
+  if (!info_of(compiler).defines_feature_macros || !find_option(flag).has(names_cpu))
     return {};
+  // The macros of the probes that use this flag, for this target and for others.
   std::map<std::string, Words> here;
   std::map<std::string, Words> elsewhere;
-  for (const auto& [id, probe] : context.catalog.probes)
+  for (const auto& [id, probe] : context.catalog.probes) {
+    if (probe.kind != ProbeKind::instruction_set || probe.macro.empty())
+      continue;
     for (const Candidate& candidate : probe.candidates)
-      if (probe.kind == ProbeKind::instruction_set && !probe.macro.empty() && !candidate.flags.empty() &&
-          names_feature(flag, candidate.flags.back()))
-        append_new((applies_to(probe, compiler.target) ? here : elsewhere)[candidate.flags.back()], {probe.macro});
+      if (!candidate.flags.empty() && names_feature(flag, candidate.flags.back())) {
+        auto& macros = applies_to(probe, compiler.target) ? here : elsewhere;
+        append_new(macros[candidate.flags.back()], {probe.macro});
+      }
+  }
+  // Some compilers take another architecture's flag, such as -mavx2 on Arm, and do nothing with it.
+  const bool is_foreign = here.empty() && !contains(flag, "=");
   std::string lines;
-  for (const auto& entry : here.empty() && !contains(flag, "=") ? elsewhere : here)
-    lines += require_any_macro(entry.second);
+  for (const auto& [feature_flag, macros] : is_foreign ? elsewhere : here)
+    lines += require_any_macro(macros);
   return lines;
 }
 
-bool is_independent_warning(const std::string& flag) {
-  const FlagRole role = role_of({flag});
-  return flag.starts_with("-W") && (role == FlagRole::enables_warning || role == FlagRole::hides_warning) &&
-         !contains_any(flag, {"format-", "no-format", "unknown", "unused-command", "ignored", "invalid", "deprecated",
-                              "error", "everything", "option"});
+/// The user's flags that a flag is tried with. A stray one among them must not make a tested -Werror fail.
+BaseFlags flags_without_strays(const ProbeContext& context, const Compiler& compiler) {
+  BaseFlags base = base_flags(Purpose::flag, compiler, context.toolchain);
+  if (compiler.user_flags().empty())
+    return base;
+  const ToolResult control = build_control(context.invoker, with_base_flags(compiler, base), true);
+  const std::string warnings = join(general_warnings(control.step.output), "\n");
+  base.compile = filter_flags(base.compile, [&](const Words& group) { return !quotes_flag(warnings, group[0]); });
+  return base;
 }
 
-bool is_independent_code_flag(const std::string& flag) {
-  return is_one_of(flag,
-                   {"-fPIC", "-pipe", "-fno-strict-aliasing", "-ffunction-sections", "-fdata-sections", "-fno-common",
-                    "-fno-omit-frame-pointer", "-fno-math-errno", "-fno-trapping-math", "-fwrapv", "-funroll-loops",
-                    "-fvisibility=hidden", "-fstack-protector-strong", "-fstack-clash-protection", "-fno-plt",
-                    "-fno-delete-null-pointer-checks", "-fasynchronous-unwind-tables"});
+Result answer_link_flag(const ProbeContext& context, const Question& question) {
+  if (!context.can_link())
+    return unknown_without_link();
+  const Compiler& compiler = context.compiler(question.language);
+  const Words flags = split_words(question.subject);
+  BaseFlags base = flags_without_strays(context, compiler);
+  // If the user passes it already, its complaint must not be put down to the control.
+  base.link = filter_flags(base.link, [&](const Words& group) { return group != flags; });
+  const BuildResult built =
+      build_check(context.invoker, link_check(compiler, base.compile, real_code, concat(base.link, flags)));
+  const Step& step = built.last().step;
+  if (!built.ok())
+    return failure_of(built.last());
+  if (const Words complaints = new_complaints(context, compiler, base, step); !complaints.empty())
+    return ignored_flag(complaints.front(), step);
+  Result result = yes_because({step});
+  result.link_flags = flags;
+  return result;
 }
 
-std::optional<std::string> complaint_about(const std::string& quoted_flag, const Words& complaints) {
-  const auto found = std::find_if(complaints.begin(), complaints.end(),
-                                  [&](const std::string& line) { return contains(line, quoted_flag); });
-  return found == complaints.end() ? std::nullopt : std::optional(*found);
-}
-
-class FlagBatch {
+class FlagBatch final : public Batch {
 public:
-  FlagBatch(const ProbeContext& context, Language language)
-      : context_(context), compiler_(context.compiler(language)),
-        base_(base_flags(Purpose::flag, compiler_, context.toolchain)) {
-    // A stray flag of the user's must not make -Werror fail.
-    if (compiler_.user_flags().empty())
-      return;
-    const std::string strays = join(
-        general_warnings(build_control(context.invoker, with_base_flags(compiler_, base_), true).step.output), "\n");
-    base_.compile = filter_flags(base_.compile, [&](const Words& group) {
-      return !contains(strays, "'" + group[0] + "'") && !contains(strays, ": " + group[0] + ":");
-    });
-  }
+  FlagBatch(const ProbeContext& context, const Questions& questions)
+      : context_(context), questions_(questions), compiler_(context.compiler(questions.front().language)),
+        base_(flags_without_strays(context, compiler_)) {}
 
-  void answer_link_flag(const Question& question) {
-    Result& result = results[question.text] = unknown_without_link();
-    if (!context_.can_link())
-      return;
-    const Words flags = split_words(question.subject);
-    // If the user passes it already, its complaint must not be put down to the control.
-    base_.link = filter_flags(base_.link, [&](const Words& group) { return group != flags; });
-    const ToolResult compiled =
-        context_.invoker.compile(compiler_, {Depth::object, base_.compile, std::string(real_code)});
-    const ToolResult linked =
-        compiled.ok()
-            ? context_.invoker.link(compiler_, {base_.compile, concat(base_.link, flags), {}, {compiled.artifact}})
-            : compiled;
-    const Words complaints = linked.ok() ? new_complaints(context_, compiler_, base_, linked.step) : Words{};
-    result = !linked.ok()         ? failure_of(linked)
-             : complaints.empty() ? yes_because({linked.step})
-                                  : ignored_flag(complaints[0], linked.step);
-    if (result.builds == Builds::yes)
-      result.link_flags = flags;
-  }
-
-  /// Another member may enable the same instruction set, so each such flag first shows alone that it does.
-  Questions without_idle_features(const Questions& questions) {
-    Questions passed;
-    for (const Question& question : questions) {
-      const std::string guard = require_named_features(context_, compiler_, question.subject);
-      const auto shows_alone = [&] {
-        const ToolResult built =
-            context_.invoker.compile(compiler_, {Depth::preprocess, concat(base_.compile, {question.subject}), guard});
-        return built.ok() && new_complaints(context_, compiler_, base_, built.step).empty();
-      };
-      if (guard.empty() || shows_alone())
-        passed.push_back(question);
+  Results answer() {
+    Members together;
+    for (const std::size_t member : all_members(questions_.size())) {
+      if (questions_.size() > 1 && enables_its_features(questions_[member].subject))
+        together.push_back(member);
       else
-        answer({question});
+        settle_alone(member);
     }
-    return passed;
+    for (const std::size_t member : settle_together(context_.invoker, *this, together))
+      settle_alone(member);
+    return std::move(results_);
   }
 
-  void answer(const Questions& questions) {
-    if (questions.empty())
-      return;
+  std::optional<Check> combine(const Members& members) override {
     Words flags;
-    std::string code(real_code);
-    for (const Question& question : questions)
-      for (const std::string& flag : split_words(question.subject)) {
-        flags.push_back(flag);
-        code += require_named_features(context_, compiler_, flag);
-      }
-    if (compiler_.id == "gcc" && flags.size() == questions.size() && flags[0].starts_with("-Wno-"))
+    for (const std::size_t member : members)
+      append(flags, split_words(questions_[member].subject));
+    std::string code = real_code;
+    for (const std::string& flag : flags)
+      code += require_named_features(context_, compiler_, flag);
+    if (info_of(compiler_).hides_unknown_silencers && flags.size() == members.size() && flags[0].starts_with("-Wno-"))
       code += draw_a_warning;
-    const Words all = concat(base_.compile, flags);
-    const ToolResult compiled = context_.invoker.compile(compiler_, {Depth::object, all, code});
-    Words complaints = compiled.ok() ? new_complaints(context_, compiler_, base_, compiled.step) : Words{};
-    if (!compiled.ok() || !complaints.empty())
-      return blame(questions, compiled, complaints);
-    std::vector<Step> evidence{compiled.step};
-    if (context_.can_link()) {
-      const ToolResult linked = context_.invoker.link(compiler_, {all, base_.link, {}, {compiled.artifact}});
-      complaints = new_complaints(context_, compiler_, base_, linked.step);
-      std::erase_if(complaints, [](const std::string& line) { return contains(line, "unused during compilation"); });
-      if (!linked.ok() || !complaints.empty())
-        return blame(questions, linked, complaints);
-      evidence.push_back(linked.step);
-    }
-    for (const Question& question : questions)
-      (results[question.text] = yes_because(evidence)).flags = split_words(question.subject);
+    Check check = link_check(compiler_, concat(base_.compile, flags), code, base_.link);
+    if (!context_.can_link())
+      check.last_stage = Stage::compile;
+    return check;
   }
 
-  Results results;
+  bool wants_link(const ToolResult& compiled) override { return complaints_in(compiled).empty(); }
+
+  Blame judge(const Members& members, const BuildResult& result) override {
+    const Words complaints = complaints_in(result.last());
+    if (result.ok() && complaints.empty()) {
+      accept(members, result);
+      return {.settled = members};
+    }
+    const Step& step = result.last().step;
+    Blame blame;
+    for (const std::size_t member : members) {
+      const Question& question = questions_[member];
+      const auto own = std::find_if(complaints.begin(), complaints.end(),
+                                    [&](const std::string& line) { return quotes_flag(line, question.subject); });
+      if (calls_flag_unknown(step.output, question.subject)) {
+        results_[question.text] = no_because(
+            Cause::unknown_flag,
+            format_text("{} {} does not know {}", compiler_.id, compiler_.version, question.subject), {step});
+        blame.settled.push_back(member);
+      } else if (own != complaints.end() && says_flag_is_for_another_language(*own)) {
+        results_[question.text] = ignored_flag(*own, step);
+        blame.settled.push_back(member);
+      } else if (own != complaints.end()) {
+        blame.suspects.push_back(member);
+      }
+    }
+    return blame;
+  }
 
 private:
-  void blame(const Questions& questions, const ToolResult& built, const Words& complaints) {
-    Questions rest;
-    for (const Question& question : questions) {
-      const std::string quoted = "'" + question.subject + "'";
-      if (!built.broke() &&
-          contains_any(built.step.output, {"unrecognized command-line option " + quoted,
-                                           "unknown warning option " + quoted, "unknown argument: " + quoted}))
-        results[question.text] =
-            no_because(Cause::unknown_flag,
-                       compiler_.id + " " + compiler_.version + " does not know " + question.subject, {built.step});
-      else if (const auto own = complaint_about(quoted, complaints); own && contains(*own, " is valid for "))
-        results[question.text] = ignored_flag(*own, built.step);
-      else if (own && questions.size() > 1)
-        answer({question});
-      else
-        rest.push_back(question);
+  /// Another member may enable the same instruction set, so each such flag first shows alone that it does.
+  bool enables_its_features(const std::string& flag) const {
+    const std::string guard = require_named_features(context_, compiler_, flag);
+    if (guard.empty())
+      return true;
+    const ToolResult built =
+        context_.invoker.compile(compiler_, {Depth::preprocess, concat(base_.compile, {flag}), guard});
+    return built.ok() && complaints_in(built).empty();
+  }
+
+  Words complaints_in(const ToolResult& built) const {
+    const bool is_link = built.step.stage == Stage::link;
+    if (!built.ok() && !is_link)
+      return {};
+    Words complaints = new_complaints(context_, compiler_, base_, built.step);
+    if (is_link)
+      std::erase_if(complaints, says_flag_is_unused);
+    return complaints;
+  }
+
+  void accept(const Members& members, const BuildResult& built) {
+    Result result = yes_because({built.compiled.step});
+    if (built.linked)
+      result.evidence.push_back(built.linked->step);
+    for (const std::size_t member : members) {
+      result.flags = split_words(questions_[member].subject);
+      results_[questions_[member].text] = result;
     }
-    if (rest.size() < questions.size())
-      return answer(rest);
-    if (questions.size() == 1) {
-      results[questions[0].text] = built.ok() ? ignored_flag(complaints[0], built.step) : failure_of(built);
+  }
+
+  void settle_alone(std::size_t member) {
+    const BuildResult built = build_check(context_.invoker, *combine({member}),
+                                          [&](const ToolResult& compiled) { return wants_link(compiled); });
+    if (!built.broke() && !judge({member}, built).settled.empty())
       return;
-    }
-    const auto middle = questions.begin() + static_cast<std::ptrdiff_t>(questions.size() / 2);
-    answer({questions.begin(), middle});
-    answer({middle, questions.end()});
+    const ToolResult& last = built.last();
+    results_[questions_[member].text] =
+        last.ok() ? ignored_flag(complaints_in(last).front(), last.step) : failure_of(last);
   }
 
   const ProbeContext& context_;
+  const Questions& questions_;
   const Compiler& compiler_;
   BaseFlags base_;
+  Results results_;
 };
 
+Results ask_flags(const ProbeContext& context, const Questions& questions) {
+  if (questions.front().kind == CheckKind::linker_flag)
+    return {{questions.front().text, answer_link_flag(context, questions.front())}};
+  return FlagBatch(context, questions).answer();
+}
+
+/// A flag that no compiler knows, for the same tool as `flag` and of the same family.
+std::string made_up_flag_like(const std::string& flag) {
+  std::string start = flag.substr(0, 2);
+  for (const char* family : {"-Wl,", "-Wa,", "-Wno-"})
+    if (flag.starts_with(family))
+      start = family;
+  return start + "-buildprobe-made-up";
+}
+
 /// The control for a compiler whose ways we do not know.
-bool accepts_nonsense(const ProbeContext& context, const Question& question) {
-  const std::string& flag = question.subject;
-  if (starts_with_any(flag, {"-D", "-U", "-I", "-L", "-l", "-O", "-g"}))
+bool accepts_made_up_flag(const ProbeContext& context, Question question) {
+  if (find_option(question.subject).has(takes_any_value))
     return false;
-  Question nonsense = question;
-  nonsense.subject = flag.substr(0, starts_with_any(flag, {"-Wl,", "-Wa,"}) ? 4
-                                    : flag.starts_with("-Wno-")             ? 5
-                                                                            : 2) +
-                     "-buildprobe-made-up";
-  FlagBatch batch(context, language_of(question));
-  if (question.kind == QuestionKind::ldflag)
-    batch.answer_link_flag(nonsense);
-  else
-    batch.answer({nonsense});
-  return batch.results.at(question.text).builds == Builds::yes;
+  question.subject = made_up_flag_like(question.subject);
+  return ask_flags(context, {question}).at(question.text).builds == Builds::yes;
 }
 
 } // namespace
 
 std::string flag_batch_key(const ProbeContext& context, const Question& question) {
   const std::string& flag = question.subject;
-  const Compiler& compiler = context.compiler(language_of(question));
-  if (question.kind == QuestionKind::ldflag || split_words(flag) != Words{flag} ||
-      !is_one_of(compiler.id, {"gcc", "clang", "apple-clang"}))
+  const Compiler& compiler = context.compiler(question.language);
+  if (question.kind == CheckKind::linker_flag || split_words(flag) != Words{flag} || !info_of(compiler).has_gnu_driver)
     return question.text;
-  const std::string language = question.kind == QuestionKind::flag ? "c " : "c++ ";
-  // Clang checks only the last value that an option is given.
-  if (is_independent_warning(flag) && (!contains(flag, "=") || compiler.id == "gcc"))
-    return language + (flag.starts_with("-Wno-") ? "silencers" : "flags");
+  const Sharing sharing = sharing_of({flag}, compiler, compiler.user_flags());
+  // They need a source of their own, and would hide what the others draw.
+  if (sharing == Sharing::silencer)
+    return name_of(question.language) + " silencers";
+  // On x86 such flags only add up, while elsewhere a later -march= replaces an earlier one.
   const bool is_x86_feature =
       compiler.target.arch == "x86_64" && !require_named_features(context, compiler, flag).empty();
-  return is_independent_code_flag(flag) || is_x86_feature ? language + "flags" : question.text;
+  return sharing != Sharing::alone || is_x86_feature ? name_of(question.language) + " flags" : question.text;
 }
 
 Results answer_flags(const ProbeContext& context, const Questions& questions) {
-  FlagBatch batch(context, language_of(questions.front()));
-  if (questions.front().kind == QuestionKind::ldflag)
-    batch.answer_link_flag(questions.front());
-  else
-    batch.answer(questions.size() > 1 ? batch.without_idle_features(questions) : questions);
-  Result& first = batch.results.begin()->second;
+  Results results = ask_flags(context, questions);
+  // A compiler that needs this control gets no batches.
   const Question& question = questions.front();
-  if (first.builds == Builds::yes && context.compiler(language_of(question)).id == "cc" &&
-      accepts_nonsense(context, question)) {
-    first = no_because(Cause::none,
-                       "this compiler takes made-up flags of that kind without a word, so it may ignore this one",
-                       first.evidence);
-    first.builds = Builds::unknown;
-  }
-  return std::move(batch.results);
+  Result& result = results.at(question.text);
+  if (result.builds == Builds::yes && !info_of(context.compiler(question.language)).reports_unknown_flags &&
+      accepts_made_up_flag(context, question))
+    result = unknown_because("this compiler takes made-up flags of that kind without a word, so it may ignore this one",
+                             result.evidence);
+  return results;
 }
 
 } // namespace buildprobe

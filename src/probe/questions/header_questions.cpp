@@ -5,12 +5,14 @@
 #include "checks/header_search.hpp"
 #include "exec/parallel.hpp"
 #include "probe/questions/declaration_source.hpp"
+#include "toolchain/compilers.hpp"
+#include "toolchain/messages.hpp"
 
 namespace buildprobe {
 namespace {
 
+/// The search is one more run of the preprocessor, which pays once it is likely to spare a compile.
 constexpr std::size_t fewest_worth_a_search = 4;
-constexpr std::size_t sources_per_driver = 6;
 
 Result absent_header(const std::string& header, const Step& step) {
   return no_because(Cause::missing_header, "cannot find " + header, {step});
@@ -24,7 +26,8 @@ Questions without_absent(const ProbeContext& context, const Words& flags, const 
   Words headers;
   for (const Question& question : questions)
     headers.push_back(question.subject);
-  const auto absent = find_absent_headers(context.invoker, context.compiler(Language::c), flags, headers);
+  const auto absent =
+      find_absent_headers(context.invoker, context.compiler(questions.front().language), flags, headers);
   Questions present;
   for (const Question& question : questions)
     if (absent.contains(question.subject))
@@ -34,48 +37,79 @@ Questions without_absent(const ProbeContext& context, const Words& flags, const 
   return present;
 }
 
-/// GCC goes on to the next source after one that fails, and names a source before the first error in it.
-bool blames_only_others(const std::string& output, std::size_t source) {
-  const std::string name = (source == 0 ? "" : std::to_string(source)) + "probe.c:";
-  const std::string lines = "\n" + output;
-  return contains(output, "probe.c:") &&
-         !contains_any(lines, {"\n" + name, " " + name, "\ncc1", "gcc: ", "<command-line>"});
-}
+/// Several sources for one run of the driver, each with one header.
+class HeaderBatch final : public Batch {
+public:
+  HeaderBatch(const Compiler& compiler, const Words& flags, const Questions& questions, std::vector<Result>& answers)
+      : compiler_(compiler), flags_(flags), questions_(questions), answers_(answers) {}
+
+  std::optional<Check> combine(const Members& members) override {
+    CompileJob job{Depth::syntax, flags_, source_of(members.front())};
+    for (std::size_t place = 1; place < members.size(); ++place)
+      job.more_code.push_back(source_of(members[place]));
+    return compile_check(compiler_, job);
+  }
+
+  /// Only ever says "yes". A header that fails is compiled again alone, so that its evidence holds no other's errors.
+  Blame judge(const Members& members, const BuildResult& result) override {
+    const Words sources = source_names(compiler_.language, {.more_code = Words(members.size() - 1)});
+    Step step = result.compiled.step;
+    Blame blame;
+    for (std::size_t place = 0; place < members.size(); ++place) {
+      if (!result.ok() && !blames_only_other_sources(step.output, sources, sources[place])) {
+        blame.suspects.push_back(members[place]);
+        continue;
+      }
+      step.source = source_of(members[place]);
+      answers_[members[place]] = yes_because({step});
+      blame.settled.push_back(members[place]);
+    }
+    return blame;
+  }
+
+  void settle_alone(Invoker& invoker, std::size_t member) {
+    const ToolResult compiled = build_check(invoker, *combine({member})).compiled;
+    answers_[member] =
+        compiled.ok() ? yes_because({compiled.step}) : header_failure(questions_[member].subject, compiled);
+  }
+
+private:
+  std::string source_of(std::size_t member) const { return declaration_source({questions_[member]}); }
+
+  const Compiler& compiler_;
+  const Words& flags_;
+  const Questions& questions_;
+  std::vector<Result>& answers_; ///< Threads write to different members' places.
+};
 
 } // namespace
 
 Result header_failure(const std::string& header, const ToolResult& compiled) {
-  const Result result = failure_of(compiled);
-  const bool is_itself = result.reason.starts_with(header + ":") || contains(result.reason, "'" + header + "'");
-  return result.cause == Cause::missing_header && is_itself ? absent_header(header, compiled.step) : result;
+  Result result = failure_of(compiled);
+  if (result.cause == Cause::missing_header && names_missing_header(result.reason, header))
+    return absent_header(header, compiled.step);
+  return result;
 }
 
 Results answer_headers(const ProbeContext& context, const Questions& questions) {
-  const Compiler& compiler = context.compiler(Language::c);
+  const Compiler& compiler = context.compiler(questions.front().language);
   const Words flags = base_flags(Purpose::declaration, compiler, context.toolchain).compile;
   Results results;
   const Questions present = without_absent(context, flags, questions, results);
+
+  // A launcher can neither cache nor distribute a command with several sources.
+  const std::size_t share = compiler.launcher.empty() ? info_of(compiler).sources_per_command : 1;
+  std::vector<Members> parts((present.size() + share - 1) / share);
+  for (std::size_t member = 0; member < present.size(); ++member)
+    parts[member / share].push_back(member);
   std::vector<Result> answers(present.size());
-  // Clang compiles one source in its own process, and more than one in a process each.
-  const std::size_t share = compiler.id == "gcc" && compiler.launcher.empty() ? sources_per_driver : 1;
-  parallel_for((present.size() + share - 1) / share, context.invoker.settings().jobs, [&](std::size_t part) {
-    const std::size_t first = part * share;
-    const std::size_t end = std::min(first + share, present.size());
-    CompileJob job{Depth::syntax, flags, declaration_source({present[first]})};
-    for (std::size_t index = first + 1; index < end; ++index)
-      job.more_code.push_back(declaration_source({present[index]}));
-    const ToolResult together = context.invoker.compile(compiler, job);
-    for (std::size_t index = first; index < end; ++index) {
-      job = {Depth::syntax, flags, declaration_source({present[index]})};
-      const bool passed = together.ok() || (end - first > 1 && !together.broke() &&
-                                            blames_only_others(together.step.output, index - first));
-      ToolResult built = passed ? together : context.invoker.compile(compiler, job);
-      built.step.source = job.code;
-      answers[index] = passed || built.ok() ? yes_because({built.step}) : header_failure(present[index].subject, built);
-    }
+  HeaderBatch batch(compiler, flags, present, answers);
+  parallel_for(parts.size(), context.invoker.settings().jobs, [&](std::size_t part) {
+    for (const std::size_t member : settle_together(context.invoker, batch, parts[part], {.halves = false}))
+      batch.settle_alone(context.invoker, member);
   });
-  for (std::size_t index = 0; index < present.size(); ++index)
-    results[present[index].text] = std::move(answers[index]);
+  for (std::size_t member = 0; member < present.size(); ++member)
+    results[present[member].text] = std::move(answers[member]);
   return results;
 }
 

@@ -1,87 +1,109 @@
 #include "frontends/cmake/batches/chain_batch.hpp"
 
+#include "base/format.hpp"
 #include "base/hash.hpp"
+#include "checks/batch.hpp"
 #include "checks/source_form.hpp"
+#include "frontends/cmake/batches/kinds.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 namespace buildprobe::cmake {
 namespace {
 
+// What check_include_files writes before and after the headers.
+constexpr const char* opening_comment = "/* */\n";
 constexpr const char* empty_main = "\n\nint main(void){return 0;}\n";
 
-std::string include_line(const std::string& header) { return "#include <" + header + ">\n"; }
+/// A chain costs the long compile, and a control that is compiled twice and linked, so it must answer more than three.
+/// When the longest few all fail, an early header is at fault, and the shorter ones would fail too.
+constexpr BatchLimits chain_limits{.smallest = 4, .halves = false, .most_attempts = 3};
 
-Build with_code(Build build, std::string code) {
-  build.compile.code = std::move(code);
-  return build;
+Check with_code(Check check, std::string code) {
+  check.compile.code = std::move(code);
+  return check;
 }
 
 /// After each header comes what stands for the end of a shorter check: a function, which a half-open one rejects.
 std::string chain_source(const Words& headers) {
   std::string code;
   for (std::size_t index = 0; index < headers.size(); ++index)
-    code += include_line(headers[index]) + "#ifdef main\n#error main is renamed\n#endif\n" +
-            "static __inline__ __attribute__((__unused__)) int buildprobe_end_" + std::to_string(index) +
-            "(void) { return 0; }\n";
+    code += format_text("#include <{}>\n#ifdef main\n#error main is renamed\n#endif\n"
+                        "static __inline__ __attribute__((__unused__)) int buildprobe_end_{}(void) {{ return 0; }}\n",
+                        headers[index], index);
   return code + empty_main;
 }
 
-std::optional<std::string> silent_object(Invoker& invoker, const Build& build, const std::string& code) {
-  const auto object = invoker.compile(build.compiler, {.flags = concat(build.compile.flags, {"-g0"}), .code = code});
-  return object.ok() && object.step.output.empty() ? std::optional(*object.artifact.bytes) : std::nullopt;
-}
+class ChainBatch final : public Batch {
+public:
+  ChainBatch(Invoker& invoker, const std::vector<const Check*>& checks)
+      : answers(checks.size()), invoker_(invoker), first_(*checks.front()) {
+    for (const Check* check : checks)
+      headers_.push_back(opening_headers(check->compile.code));
+  }
+
+  std::optional<Check> combine(const Members& members) override {
+    if (on_longest_chain(members).size() < chain_limits.smallest)
+      return std::nullopt;
+    return bare_compile(chain_source(headers_[longest(members)]));
+  }
+
+  Blame judge(const Members& members, const BuildResult& result) override {
+    if (!result.ok() || !result.compiled.step.output.empty())
+      return {.suspects = {longest(members)}};
+    // The chain is not linked. If its object is that of the empty program, it links as that one does.
+    const std::optional<Answer> control = answer_alone(invoker_, with_code(first_, empty_main));
+    const ToolResult empty = build_check(invoker_, bare_compile(empty_main)).compiled;
+    if (!control || !control->builds || !empty.ok() || *empty.artifact.bytes != *result.compiled.artifact.bytes)
+      return {};
+    Blame blame{.settled = on_longest_chain(members)};
+    for (const std::size_t member : blame.settled)
+      answers[member] = passed_in_batch();
+    return blame;
+  }
+
+  Answers answers;
+
+private:
+  /// Without debugging information, which would describe the headers' types.
+  Check bare_compile(std::string code) const {
+    return compile_check(first_.compiler, {.flags = concat(first_.compile.flags, {"-g0"}), .code = std::move(code)});
+  }
+
+  std::size_t longest(const Members& members) const {
+    return *std::max_element(members.begin(), members.end(), [&](std::size_t left, std::size_t right) {
+      return headers_[left].size() < headers_[right].size();
+    });
+  }
+
+  /// Those whose headers are the first of the longest one's.
+  Members on_longest_chain(Members members) const {
+    const Words& whole = headers_[longest(members)];
+    std::erase_if(members, [&](std::size_t member) {
+      return !std::equal(headers_[member].begin(), headers_[member].end(), whole.begin());
+    });
+    return members;
+  }
+
+  Invoker& invoker_;
+  const Check& first_;
+  std::vector<Words> headers_;
+};
 
 } // namespace
 
-std::string chain_batch_key(const Build& build) {
-  const auto headers = opening_headers(build.compile.code);
-  std::string code = "/* */\n";
-  for (const auto& header : headers)
-    code += include_line(header);
-  // Outside system headers, a later header can silence a warning of an earlier one, by using what that left unused.
-  const auto& flags = build.compile.flags;
-  const auto has = [&](std::initializer_list<std::string_view> prefixes) {
-    return std::any_of(flags.begin(), flags.end(), [&](const auto& flag) { return starts_with_any(flag, prefixes); });
-  };
-  if (headers.size() < 2 || build.compile.code != code + empty_main || build.output_use != OutputUse::never ||
-      (build.link && build.link->keeps_output) ||
-      (has({"-Werror", "-pedantic-errors"}) && has({"-I", "-include", "@", "-Wsystem-headers"})))
+std::string chain_batch_key(const Check& check) {
+  const Words headers = opening_headers(check.compile.code);
+  if (headers.size() < 2 || check.compile.code != opening_comment + include_lines(headers) + empty_main ||
+      check.output_use != OutputUse::never || check.link.keeps_output || neighbours_may_hide_warnings(check))
     return "";
-  return Hasher().add("chain").add(with_code(build, headers.front()).key()).digest();
+  return Hasher().add("chain").add(with_code(check, headers.front()).key()).digest();
 }
 
-std::vector<std::optional<Answer>> answer_chain(Invoker& invoker, const std::vector<const Build*>& builds) {
-  std::vector<std::optional<Answer>> answers(builds.size());
-  std::vector<Words> lists;
-  lists.reserve(builds.size());
-  for (const auto* build : builds)
-    lists.push_back(opening_headers(build->compile.code));
-  const auto is_part = [&](const Words& part, const Words& whole) {
-    return part.size() <= whole.size() && std::equal(part.begin(), part.end(), whole.begin());
-  };
-  std::vector<std::size_t> longest_first(builds.size());
-  std::iota(longest_first.begin(), longest_first.end(), 0);
-  std::stable_sort(longest_first.begin(), longest_first.end(),
-                   [&](std::size_t left, std::size_t right) { return lists[left].size() > lists[right].size(); });
-
-  const auto& first = *builds.front();
-  for (std::size_t attempt = 0; attempt < std::min<std::size_t>(3, builds.size()); ++attempt) {
-    const auto& whole = lists[longest_first[attempt]];
-    if (std::count_if(lists.begin(), lists.end(), [&](const Words& list) { return is_part(list, whole); }) < 4)
-      break;
-    const auto object = silent_object(invoker, first, chain_source(whole));
-    if (!object)
-      continue;
-    const auto control = answer_alone(invoker, with_code(first, empty_main));
-    if (control && control->builds && object == silent_object(invoker, first, empty_main))
-      for (std::size_t index = 0; index < builds.size(); ++index)
-        if (is_part(lists[index], whole))
-          answers[index] = Answer{.builds = true, .compiles = true, .source = Answer::Source::batch};
-    break;
-  }
-  return answers;
+Answers answer_chain(Invoker& invoker, const std::vector<const Check*>& checks) {
+  ChainBatch batch(invoker, checks);
+  settle_together(invoker, batch, all_members(checks.size()), chain_limits);
+  return std::move(batch.answers);
 }
 
 } // namespace buildprobe::cmake

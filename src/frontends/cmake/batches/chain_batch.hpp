@@ -7,9 +7,9 @@
 namespace buildprobe::cmake {
 
 /// Equal for checks that may lie on one chain; empty for one that is more than two or more headers and an empty main.
-std::string chain_batch_key(const Build& build);
+std::string chain_batch_key(const Check& check);
 
 /// The answers that it proves, all of them yes, in the order of the checks. All have the same `chain_batch_key`.
-std::vector<std::optional<Answer>> answer_chain(Invoker& invoker, const std::vector<const Build*>& builds);
+Answers answer_chain(Invoker& invoker, const std::vector<const Check*>& checks);
 
 } // namespace buildprobe::cmake

@@ -1,83 +1,95 @@
 #include "frontends/cmake/batches/flag_batch.hpp"
 
 #include "base/hash.hpp"
+#include "checks/batch.hpp"
 #include "toolchain/flags.hpp"
+#include "toolchain/messages.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 namespace buildprobe::cmake {
 namespace {
 
-/// GCC complains of -Wformat-security and its kin unless another flag, such as -Wall, enables -Wformat.
-bool only_enables_warning(const Words& group) {
-  const auto& flag = group.front();
-  return group.size() == 1 && flag.size() > 2 && flag.starts_with("-W") &&
-         flag.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789+-", 2) == std::string::npos &&
-         !starts_with_any(flag, {"-Wno-", "-Wformat", "-Werror", "-Wfatal"}) &&
-         !is_one_of(flag, {"-Wall", "-Wextra", "-Wmost", "-Weverything"}) &&
-         !contains_any(flag, {"command-line", "option", "ld-path"});
+/// The first attempt names the flags that are unknown, and the second those that warn. A third is for good measure.
+constexpr BatchLimits flag_limits{.halves = false, .most_attempts = 3};
+
+/// The flags that can add a message and do nothing else. A value is left out, since a later one replaces it.
+Words added_warnings(const Check& check) {
+  return filter_flags(check.compile.flags, [&](const Words& group) {
+    return sharing_of(group, check.compiler, check.compile.flags) == Sharing::warning;
+  });
 }
 
 /// The empty program cannot see the macro that names the check's result.
 bool names_a_result(const Words& group) {
-  const auto name = group.front().substr(std::min<std::size_t>(2, group.front().size()));
+  const std::string name = argument_of(group);
   return group.size() == 1 && group.front().starts_with("-D") && is_identifier(name) && name[0] >= 'A' &&
          name[0] <= 'Z';
 }
 
-Build common_part(Build build) {
-  const auto is_common = [](const Words& group) { return !only_enables_warning(group) && !names_a_result(group); };
-  if (build.link)
-    build.link->flags = filter_flags(build.link->flags, [&](const Words& group) {
-      return is_common(group) || !has_word(build.compile.flags, group.front());
-    });
-  build.compile.flags = filter_flags(build.compile.flags, is_common);
-  return build;
+/// The check without all that sets it apart from the others of its batch.
+Check common_part(Check check) {
+  const Words warnings = added_warnings(check);
+  const auto is_common = [&](const Words& group) {
+    return !has_word(warnings, group.front()) && !names_a_result(group);
+  };
+  check.link.flags = filter_flags(check.link.flags, [&](const Words& group) {
+    return is_common(group) || !has_word(check.compile.flags, group.front());
+  });
+  check.compile.flags = filter_flags(check.compile.flags, is_common);
+  return check;
 }
+
+class WarningBatch final : public Batch {
+public:
+  explicit WarningBatch(const std::vector<const Check*>& checks) : answers(checks.size()), checks_(checks) {}
+
+  std::optional<Check> combine(const Members& members) override {
+    Check together = common_part(*checks_.front());
+    for (const std::size_t member : members)
+      append_new(together.compile.flags, added_warnings(*checks_[member]));
+    return together;
+  }
+
+  bool wants_link(const ToolResult& compiled) override { return compiled.step.output.empty(); }
+
+  Blame judge(const Members& members, const BuildResult& result) override {
+    const std::string messages = result.merged().step.output;
+    if (result.ok() && messages.empty()) {
+      for (const std::size_t member : members)
+        answers[member] = passed_in_batch();
+      return {.settled = members};
+    }
+    const auto is_named = [&](const std::string& flag) {
+      return quotes_flag(messages, flag) || credits_warning_to(messages, flag);
+    };
+    Blame blame;
+    for (const std::size_t member : members)
+      if (const Words warnings = added_warnings(*checks_[member]);
+          std::any_of(warnings.begin(), warnings.end(), is_named))
+        blame.suspects.push_back(member);
+    return blame;
+  }
+
+  Answers answers;
+
+private:
+  const std::vector<const Check*>& checks_;
+};
 
 } // namespace
 
-std::string flag_batch_key(const Build& build) {
-  const auto& flags = build.compile.flags;
-  const auto adds_code = [](const std::string& flag) {
-    return starts_with_any(flag, {"-include", "--include", "-imacros", "--imacros", "@", "-Wp,"});
-  };
-  if (!is_one_of(trim(build.compile.code), {"int main(void) { return 0; }", "int main() { return 0; }"}) ||
-      build.output_use == OutputUse::always || (build.link && build.link->keeps_output) ||
-      std::any_of(flags.begin(), flags.end(), adds_code))
+std::string flag_batch_key(const Check& check) {
+  if (!is_one_of(trim(check.compile.code), {"int main(void) { return 0; }", "int main() { return 0; }"}) ||
+      check.output_use == OutputUse::always || check.link.keeps_output || has_trait(check.compile.flags, adds_code))
     return "";
-  return Hasher().add("flags").add(common_part(build).key()).digest();
+  return Hasher().add("flags").add(common_part(check).key()).digest();
 }
 
-std::vector<std::optional<Answer>> answer_flags_together(Invoker& invoker, const std::vector<const Build*>& builds) {
-  std::vector<std::optional<Answer>> answers(builds.size());
-  std::vector<std::size_t> members(builds.size());
-  std::iota(members.begin(), members.end(), 0);
-  const auto warnings_of = [&](std::size_t index) {
-    return filter_flags(builds[index]->compile.flags, only_enables_warning);
-  };
-  for (int round = 0; round < 3 && members.size() > 1; ++round) {
-    auto together = common_part(*builds.front());
-    for (const auto index : members)
-      append_new(together.compile.flags, warnings_of(index));
-    const auto answer = answer_alone(invoker, together);
-    const auto messages = answer ? answer->compile_messages + answer->link_messages : "";
-    if (answer && answer->builds && messages.empty()) {
-      for (const auto index : members)
-        answers[index] = Answer{.builds = true, .compiles = true, .source = Answer::Source::batch};
-      break;
-    }
-    const auto is_named = [&](std::size_t index) {
-      const auto warnings = warnings_of(index);
-      return std::any_of(warnings.begin(), warnings.end(), [&](const std::string& flag) {
-        return contains_any(messages, {flag + "'", flag + "]"});
-      });
-    };
-    if (std::erase_if(members, is_named) == 0)
-      break;
-  }
-  return answers;
+Answers answer_flags_together(Invoker& invoker, const std::vector<const Check*>& checks) {
+  WarningBatch batch(checks);
+  settle_together(invoker, batch, all_members(checks.size()), flag_limits);
+  return std::move(batch.answers);
 }
 
 } // namespace buildprobe::cmake

@@ -7,9 +7,9 @@
 namespace buildprobe::cmake {
 
 /// Equal for checks that may share such a compile; empty for one that may not.
-std::string flag_batch_key(const Build& build);
+std::string flag_batch_key(const Check& check);
 
 /// The answers that it proves, all of them yes, in the order of the checks. All have the same `flag_batch_key`.
-std::vector<std::optional<Answer>> answer_flags_together(Invoker& invoker, const std::vector<const Build*>& builds);
+Answers answer_flags_together(Invoker& invoker, const std::vector<const Check*>& checks);
 
 } // namespace buildprobe::cmake

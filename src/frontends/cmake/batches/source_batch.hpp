@@ -7,16 +7,10 @@
 // is suspected of anything else is left to be built alone.
 namespace buildprobe::cmake {
 
-/// Equal for checks that may share a batch; empty for one that may not.
-std::string batch_key(const Build& build);
+/// Equal for checks that may share a program; empty for one that may not.
+std::string source_batch_key(const Check& check);
 
-/// The answers that a batch of these checks proves, in their order. All have the same `batch_key`.
-std::vector<std::optional<Answer>> answer_together(Invoker& invoker, const std::vector<const Build*>& builds);
-
-/// Equal for checks that look for headers in the same places; empty for one that opens with none.
-std::string header_search_key(const Build& build);
-
-/// Those of the headers that the compiler of `build` cannot find.
-Words absent_headers(Invoker& invoker, const Build& build, const Words& headers);
+/// The answers that it proves, in the order of the checks. All have the same `source_batch_key`.
+Answers answer_sources_together(Invoker& invoker, const std::vector<const Check*>& checks);
 
 } // namespace buildprobe::cmake

@@ -1,63 +1,70 @@
 #pragma once
 
 #include "checks/journal.hpp"
-#include "frontends/cmake/intercept/environment.hpp"
 #include "frontends/cmake/intercept/history.hpp"
 #include "frontends/cmake/intercept/project_scan.hpp"
-#include "frontends/cmake/intercept/replies.hpp"
+#include "frontends/cmake/intercept/recipe_store.hpp"
 
+// Turns each intercepted try_compile or try_run into the CMake code that answers it:
+//
+//   Request  ->  Call  ->  TestProject  + Recipe  ->  Check  ->  Answer  ->  code
+//
+// The promise is CMake's own answer, with every variable and file that the project could look at afterwards. Any step
+// may throw NotUnderstood, and the call then goes to CMake unchanged.
 namespace buildprobe::cmake {
 
-/// Has CMake run the code in the middle of the current call, and returns the values of these variables.
-using Errand = std::function<Request(const std::string& code, const Words& variables)>;
-
-struct Venue {
-  fs::path session; ///< Holds the files that CMake and buildprobe exchange.
+/// What stays the same during one configure.
+struct ConfigureSetup {
+  fs::path exchange; ///< Holds the files that CMake and buildprobe exchange.
   Folders folders;
   ProjectScan scan;
   Words watched; ///< The environment variables that come with each call, but for the locale's.
 };
 
-/// Turns each intercepted call into the code that answers it.
 class Answerer {
 public:
-  Answerer(CommandRunner& runner, Settings settings, Venue venue, Memory& memory, Tally& tally, Errand errand);
+  /// The references must outlive it.
+  Answerer(Invoker& invoker, ConfigureSetup setup, History& history, Journal& journal, std::string& log_events,
+           RunInCMake run_in_cmake);
 
   std::string reply_to(const Request& request);
 
 private:
-  /// All that rests on CMake's environment.
-  struct Shop {
-    Shop(const Environment::Variables& variables, CommandRunner& runner, const Settings& settings)
-        : environment(variables), invoker(runner, settings), solver(invoker) {}
-    AdoptedEnvironment environment;
-    Invoker invoker;
-    Solver solver;
+  /// One call, and what it has been turned into.
+  struct Asked {
+    const Request& request;
+    Call call;
+    TestProject project;
+    const Recipe& recipe;
+    Check check;
   };
 
   std::string answer_call(const Request& request);
+  Asked understand(const Request& request);
   void follow_environment(const Request& request);
-  void notice_changed_files(const Build& build, const Request& request);
-  const Recipe& recipe_for(const Call& call, const Check& check, const Request& request);
-  Recipe learn_recipe(const Call& call, const Check& check, const Request& request);
-  void guess_ahead(const Call& call, const Check& check, const Recipe& recipe, const Build& build);
-  Answer answer_with_output(const Call& call, const Check& check, const Recipe& recipe, const Request& request,
-                            const Build& build);
-  RunResult run_program(const Call& call, const Build& build, const Answer& answer);
+  void notice_changed_files(const Check& check);
+  void guess_ahead(const Asked& asked);
+  Answer find_answer(Asked& asked);
+  Answer answer_with_output(const Asked& asked);
+  RunResult run_program(const Asked& asked, const Answer& answer);
+  void record(Asked& asked, Answer answer, const std::optional<RunResult>& run);
 
-  CommandRunner& runner_;
-  Settings settings_;
-  Venue venue_;
-  Memory& memory_;
-  Tally& tally_;
-  Errand errand_;
+  Invoker& invoker_;
+  ConfigureSetup setup_;
+  History& history_;
+  Journal& journal_;
+  std::string& log_events_; ///< For CMakeConfigureLog.yaml.
+  RunInCMake run_in_cmake_;
+  RecipeStore recipes_;
 
   std::chrono::steady_clock::time_point last_reply_;
   bool files_may_have_changed_ = false;
+
+  // These follow CMake's environment, which presets and projects change.
   Words watched_values_;
   Words recipe_environment_;
-  std::unique_ptr<Shop> shop_;
-  std::map<std::string, Recipe> recipes_;
+  WorkingContext context_;
+  std::optional<Prefetcher> prefetcher_;
 };
 
 } // namespace buildprobe::cmake

@@ -6,6 +6,7 @@ namespace buildprobe::cmake {
 namespace {
 
 constexpr std::size_t any_number = 1'000'000;
+/// The count comes from the message, and must not make us loop for ever.
 constexpr long long most_arguments = 10'000;
 
 struct KeywordRule {
@@ -117,10 +118,12 @@ void check_run_options(const Call& call, const Request& request) {
     throw NotUnderstood("its output variables exclude each other");
   if (call.has("WORKING_DIRECTORY") && !call.value("WORKING_DIRECTORY").starts_with('/'))
     throw NotUnderstood("WORKING_DIRECTORY is not an absolute path");
-  // CMake joins the arguments and splits them again, and execute_process has keywords of its own.
+  // CMake joins the arguments and splits them again, and execute_process has keywords of its own, in capitals.
+  constexpr std::size_t shortest_keyword = 6;
   for (const auto& word : call.all("ARGS"))
     if (word.empty() || word.find_first_of(" \t\n\"'\\;") != std::string::npos ||
-        (word.size() > 5 && std::none_of(word.begin(), word.end(), [](char c) { return c >= 'a' && c <= 'z'; })))
+        (word.size() >= shortest_keyword &&
+         std::none_of(word.begin(), word.end(), [](char c) { return c >= 'a' && c <= 'z'; })))
       throw NotUnderstood("its program has the argument '" + word + "'");
 }
 
@@ -168,7 +171,8 @@ Call parse_call(const Request& request) {
   read_cache_entries(call);
   read_source(call, request);
   call.cached = !call.has("NO_CACHE");
-  if (call.has("COPY_FILE") ? !call.value("COPY_FILE").starts_with('/') : call.has("COPY_FILE_ERROR"))
+  const bool wants_copy = call.has("COPY_FILE") || call.has("COPY_FILE_ERROR");
+  if (wants_copy && !call.value("COPY_FILE").starts_with('/'))
     throw NotUnderstood("COPY_FILE is not an absolute path");
   if (call.runs())
     check_run_options(call, request);

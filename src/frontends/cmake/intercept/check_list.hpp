@@ -6,17 +6,17 @@
 namespace buildprobe::cmake {
 
 /// What the user, rather than the project, brought to a check.
-struct Surroundings {
+struct UserInputs {
   Folders folders;
   Words flags, link_flags; ///< As they were before the project added its own.
 };
 
-/// Puts placeholders for the surroundings; `localised` fills them in.
-Check generalised(Check check, const Surroundings& surroundings);
-Check localised(Check check, const Surroundings& surroundings);
+/// Puts placeholders for the user's inputs; `localised` fills them in.
+TestProject generalised(TestProject project, const UserInputs& user);
+TestProject localised(TestProject project, const UserInputs& user);
 
-std::string format_check_list(const std::vector<Check>& checks);
+std::string format_check_list(const std::vector<TestProject>& checks);
 /// Throws InputError, which names `file` and the line.
-std::vector<Check> parse_check_list(std::string_view text, const std::string& file);
+std::vector<TestProject> parse_check_list(std::string_view text, const std::string& file);
 
 } // namespace buildprobe::cmake

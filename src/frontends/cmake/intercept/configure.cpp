@@ -1,8 +1,14 @@
+// Runs CMake once, with a script of ours that redefines try_compile and try_run, and serves that script until CMake
+// ends. A compiler wrapper would be simpler, but it would see each check only after CMake has generated its test
+// project and started a build tool, which is most of a check's time.
+//
+// Whatever goes wrong on our side, CMake must finish by itself with its own answers.
 #include "frontends/cmake/intercept/configure.hpp"
 
 #include "base/builtin_files.hpp"
 #include "base/quote.hpp"
 #include "frontends/cmake/intercept/answerer.hpp"
+#include "frontends/cmake/intercept/checks_log.hpp"
 #include "frontends/cmake/intercept/configure_log.hpp"
 #include "frontends/cmake/intercept/recipe_key.hpp"
 
@@ -13,7 +19,7 @@ namespace buildprobe::cmake {
 namespace {
 
 /// CMake exited in the middle of a call, as it does on an error.
-struct HungUp : std::exception {};
+struct CMakeEnded : std::exception {};
 
 bool asks_to_configure(const Words& arguments) {
   if (arguments.empty() || is_one_of(arguments[0], {"--build", "--install", "--open", "--workflow", "-E"}))
@@ -33,77 +39,80 @@ std::string reason_to_decline(const Words& arguments) {
   return "";
 }
 
-void lay_out_session(const fs::path& session) {
+void write_scripts(const fs::path& exchange) {
   const std::map<std::string, std::string> settings = {
-      {"intercept.cmake", "set(_buildprobe_session " + quote_cmake(path_text(session)) +
+      {"intercept.cmake", "set(_buildprobe_session " + quote_cmake(path_text(exchange)) +
                               ")\nset(_buildprobe_variables " + quote_cmake_list(reported_variables()) +
                               ")\nset(_buildprobe_policies " + quote_cmake_list(reported_policies()) + ")\n"},
-      {"record.cmake", "set(_buildprobe_recorder " + quote_cmake(recorder_command(session)) + ")\n"}};
+      {"record.cmake", "set(_buildprobe_recorder " + quote_cmake(recorder_command(exchange)) + ")\n"}};
   for (const auto& file : builtin_files())
     if (file.path.starts_with("data/cmake/")) {
       const auto name = path_text(to_path(file.path).filename());
-      write_file(session / name, (settings.contains(name) ? settings.at(name) : "") + std::string(file.content));
+      const std::string head = settings.contains(name) ? settings.at(name) : "";
+      write_file(exchange / name, head + std::string(file.content));
     }
 }
 
 int run_cmake(const ConfigureOptions& options, const Words& arguments) {
   const auto outcome = make_process_runner(1)->run({.words = concat({options.program}, arguments),
-                                                    .timeout = std::chrono::hours(24 * 7),
+                                                    .timeout = configure_deadline,
                                                     .passes_through = !options.on_output});
   if (outcome.end == Outcome::End::not_started)
     throw SystemError("cannot run " + options.program + ": " + outcome.errors);
   if (options.on_output)
     options.on_output(outcome.output + outcome.errors);
-  return outcome.end == Outcome::End::exited ? outcome.code : 128 + outcome.code;
+  constexpr int signal_offset = 128; // As a shell reports it.
+  return outcome.end == Outcome::End::exited ? outcome.code : signal_offset + outcome.code;
 }
 
-Venue make_venue(const fs::path& session, const Request& greeting) {
-  const auto source = to_path(greeting["CMAKE_SOURCE_DIR"]);
+ConfigureSetup make_setup(const fs::path& exchange, const Request& opening) {
+  const auto source = to_path(opening["CMAKE_SOURCE_DIR"]);
   Words extra_files;
-  const auto named = greeting["CMAKE_TOOLCHAIN_FILE"] + ";" + greeting["CMAKE_PROJECT_TOP_LEVEL_INCLUDES"];
+  const auto named = opening["CMAKE_TOOLCHAIN_FILE"] + ";" + opening["CMAKE_PROJECT_TOP_LEVEL_INCLUDES"];
   for (const auto file : split(named, ';'))
     extra_files.push_back(path_text(source / to_path(file)));
-  Venue venue{session,
-              {path_text(source), greeting["CMAKE_BINARY_DIR"]},
-              scan_project(source, extra_files),
-              watched_environment()};
-  append_new(venue.watched, venue.scan.environment);
-  std::erase_if(venue.watched, [](const std::string& name) {
+  ConfigureSetup setup{exchange,
+                       {path_text(source), opening["CMAKE_BINARY_DIR"]},
+                       scan_project(source, extra_files),
+                       watched_environment()};
+  append_new(setup.watched, setup.scan.environment);
+  std::erase_if(setup.watched, [](const std::string& name) {
     return has_word(locale_environment(), name) || name.starts_with("PKG_CONFIG");
   });
-  return venue;
+  return setup;
 }
 
 /// Our side of one configure.
-class Conversation {
+class Interception {
 public:
-  Conversation(const ConfigureOptions& options, const fs::path& session, Configured& result)
-      : options_(options), session_(session), result_(result), cache_(options.settings.cache_folder) {}
+  Interception(const ConfigureOptions& options, const fs::path& exchange, Configured& result)
+      : options_(options), exchange_(exchange), result_(result), runner_(make_process_runner(options.settings.jobs)) {}
 
-  void hold(Channel& channel, const std::function<bool()>& has_ended) {
-    const auto greeting = channel.receive(has_ended);
-    if (!greeting)
+  void serve(Channel& channel, const std::function<bool()>& has_ended) {
+    const auto opening = channel.receive(has_ended);
+    if (!opening)
       return;
-    auto venue = make_venue(session_, *greeting);
-    if (greeting->is_on("redefined") || !venue.scan.redefined_in.empty()) {
-      result_.declined = (venue.scan.redefined_in.empty() ? "the project" : venue.scan.redefined_in) + redefines;
+    auto setup = make_setup(exchange_, *opening);
+    if (opening->is_on("redefined") || !setup.scan.redefined_in.empty()) {
+      const std::string who = setup.scan.redefined_in.empty() ? "the project" : setup.scan.redefined_in;
+      result_.declined = who + redefines;
       return;
     }
-    channel.reply("accepted;" + join(concat(venue.watched, locale_environment()), ";"));
+    channel.reply("accepted;" + join(concat(setup.watched, locale_environment()), ";"));
 
-    result_.source_folder = (*greeting)["CMAKE_SOURCE_DIR"];
-    result_.build_folder = venue.folders.build;
-    result_.earlier_cache = read_file(to_path(venue.folders.build) / "CMakeCache.txt").value_or("");
-    memory_.emplace(cache_, venue.folders, session_ / "stage", options_.listed_checks);
-    const auto errand = [&](const std::string& code, const Words& variables) {
+    result_.source_folder = (*opening)["CMAKE_SOURCE_DIR"];
+    result_.build_folder = setup.folders.build;
+    result_.earlier_cache = read_file(to_path(setup.folders.build) / "CMakeCache.txt").value_or("");
+    invoker_.emplace(*runner_, options_.settings);
+    history_.emplace(invoker_->store(), setup.folders, exchange_ / "stage", options_.listed_checks);
+    const auto run_in_cmake = [&](const std::string& code, const Words& variables) {
       channel.reply(reporting_code(code, variables));
       auto report = channel.receive(has_ended);
       if (!report || (*report)["kind"] == "call")
-        throw HungUp();
+        throw CMakeEnded();
       return std::move(*report);
     };
-    const auto runner = make_process_runner(options_.settings.jobs);
-    Answerer answerer(*runner, options_.settings, std::move(venue), *memory_, result_.tally, errand);
+    Answerer answerer(*invoker_, std::move(setup), *history_, result_.journal, log_events_, run_in_cmake);
     while (const auto request = channel.receive(has_ended)) {
       if (request->is_on("redefined")) {
         result_.declined = "the project" + std::string(redefines);
@@ -113,38 +122,41 @@ public:
     }
   }
 
-  void conclude() {
-    if (!memory_)
+  void write_results() {
+    if (!history_)
       return;
-    result_.checks = memory_->save(result_.status == 0 && result_.declined.empty());
+    result_.checks = history_->save(result_.status == 0 && result_.declined.empty());
     const auto folder = to_path(result_.build_folder) / "CMakeFiles" / "buildprobe";
-    if (!result_.tally.log.empty())
-      write_file(folder / "checks.log", replace_all(result_.tally.log, build_folder_placeholder, result_.build_folder));
-    if (const auto log = folder.parent_path() / "CMakeConfigureLog.yaml"; !result_.tally.events.empty())
-      replace_file(log, read_file(log).value_or("") + replace_all(log_document(result_.tally.events),
-                                                                  build_folder_placeholder, result_.build_folder));
+    if (!result_.journal.entries.empty())
+      write_file(folder / "checks.log",
+                 replace_all(checks_log(result_.journal), build_folder_placeholder, result_.build_folder));
+    if (const auto log = folder.parent_path() / "CMakeConfigureLog.yaml"; !log_events_.empty())
+      replace_file(log, read_file(log).value_or("") +
+                            replace_all(log_document(log_events_), build_folder_placeholder, result_.build_folder));
   }
 
 private:
   static constexpr const char* redefines = " redefines try_compile or try_run";
 
   const ConfigureOptions& options_;
-  fs::path session_;
+  fs::path exchange_;
   Configured& result_;
-  Cache cache_;
-  std::optional<Memory> memory_;
+  std::unique_ptr<CommandRunner> runner_;
+  std::optional<Invoker> invoker_;
+  std::string log_events_;
+  std::optional<History> history_;
 };
 
-void configure_with_interception(const ConfigureOptions& options, const fs::path& session, Configured& result) {
-  Conversation conversation(options, session, result);
+void configure_with_interception(const ConfigureOptions& options, const fs::path& exchange, Configured& result) {
+  Interception interception(options, exchange, result);
   // Destroyed after the channel, since CMake cannot end while it waits for us.
   std::future<int> status;
   try {
-    Channel channel(session);
+    Channel channel(exchange);
     status = std::async(std::launch::async, run_cmake, std::cref(options),
-                        concat(options.arguments, {"-C", path_text(session / "inject.cmake")}));
-    conversation.hold(channel, [&] { return status.wait_for(std::chrono::seconds(0)) == std::future_status::ready; });
-  } catch (const HungUp&) {
+                        concat(options.arguments, {"-C", path_text(exchange / "inject.cmake")}));
+    interception.serve(channel, [&] { return status.wait_for(std::chrono::seconds(0)) == std::future_status::ready; });
+  } catch (const CMakeEnded&) {
     // CMake has said why.
   } catch (const std::runtime_error& error) {
     result.declined = error.what();
@@ -154,9 +166,9 @@ void configure_with_interception(const ConfigureOptions& options, const fs::path
   result.status = status.get();
   if (result.declined.empty() && result.build_folder.empty() && result.status == 0)
     result.declined =
-        read_file(session / "declined").value_or("CMAKE_PROJECT_INCLUDE_BEFORE is set by a preset or a script");
+        read_file(exchange / "declined").value_or("CMAKE_PROJECT_INCLUDE_BEFORE is set by a preset or a script");
   try {
-    conversation.conclude();
+    interception.write_results();
   } catch (const SystemError&) {
     // A log that cannot be written does not change what CMake did.
   }
@@ -166,18 +178,18 @@ void configure_with_interception(const ConfigureOptions& options, const fs::path
 
 Configured configure(const ConfigureOptions& options) {
   Configured result{.configures = asks_to_configure(options.arguments)};
-  std::optional<ScratchFolder> session;
+  std::optional<ScratchFolder> exchange;
   if (result.configures)
     result.declined = reason_to_decline(options.arguments);
   if (result.configures && result.declined.empty()) {
     try {
-      lay_out_session(session.emplace().path());
+      write_scripts(exchange.emplace().path());
     } catch (const SystemError& error) {
       result.declined = error.what();
     }
   }
-  if (session && result.declined.empty())
-    configure_with_interception(options, session->path(), result);
+  if (exchange && result.declined.empty())
+    configure_with_interception(options, exchange->path(), result);
   else
     result.status = run_cmake(options, options.arguments);
   return result;

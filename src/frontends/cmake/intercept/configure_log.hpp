@@ -8,7 +8,7 @@
 namespace buildprobe::cmake {
 
 /// Empty if CMake would log nothing. `output` holds the commands and their messages.
-std::string log_event(const Call& call, const Check& check, const Request& request, bool builds,
+std::string log_event(const Call& call, const TestProject& project, const Request& request, bool builds,
                       const std::string& output, const std::optional<std::string>& run_status);
 
 std::string log_document(const std::string& events);

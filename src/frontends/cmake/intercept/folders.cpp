@@ -19,8 +19,9 @@ std::string with_mark(std::string text, const std::string& folder, std::string_v
 
 std::string Folders::portable(std::string_view text) const {
   // The inner one comes first.
-  return builds_apart() ? with_mark(with_mark(std::string(text), build, build_mark), source, source_mark)
-                        : with_mark(with_mark(std::string(text), source, source_mark), build, build_mark);
+  if (builds_apart())
+    return with_mark(with_mark(std::string(text), build, build_mark), source, source_mark);
+  return with_mark(with_mark(std::string(text), source, source_mark), build, build_mark);
 }
 
 std::string Folders::local(std::string_view text) const {

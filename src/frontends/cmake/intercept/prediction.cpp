@@ -5,7 +5,15 @@
 namespace buildprobe::cmake {
 namespace {
 
+/// More than the longest runs of like checks in the projects that were measured.
 constexpr std::size_t most_guesses = 160;
+
+// How much each sign counts that a written call is the one being answered. Only their order of size matters.
+constexpr std::size_t names_the_result = 1000;
+constexpr std::size_t is_loop_item = 500;
+constexpr std::size_t is_the_subject = 200; ///< It stands as `&NAME)`, `=NAME` or `sizeof(NAME)`.
+constexpr std::size_t ends_an_identifier = 100;
+constexpr std::size_t most_for_length = 100; ///< One for each character, since a long text is no coincidence.
 
 using Replacements = std::vector<std::pair<std::string, std::string>>;
 
@@ -43,16 +51,19 @@ std::string replaced(std::string_view text, const Replacements& replacements) {
   return result;
 }
 
+/// Where the name starts in `-DNAME`; 0 for any other word.
+std::size_t definition_start(const std::string& word) { return word.starts_with("-D") ? 2 : 0; }
+
 /// The text of the check that its call's arguments end up in, with the -D of each definition set apart.
-std::string telltale_text(const Check& check) {
-  std::string text = check.code;
-  for (const auto* words : {&check.required_flags, &check.definitions, &check.options, &check.libraries})
+std::string argument_text(const TestProject& project) {
+  std::string text = project.code;
+  for (const auto* words : {&project.required_flags, &project.definitions, &project.options, &project.libraries})
     for (const auto& word : *words)
-      text += "\n" + (word.starts_with("-D") ? word.substr(2) : word);
+      text += "\n" + word.substr(definition_start(word));
   return text;
 }
 
-Check by_analogy(Check check, const Words& from, const Words& to) {
+TestProject by_analogy(TestProject project, const Words& from, const Words& to) {
   Replacements replacements;
   for (std::size_t index = 0; index < from.size(); ++index) {
     if (from[index].empty() || from[index] == to[index])
@@ -65,26 +76,28 @@ Check by_analogy(Check check, const Words& from, const Words& to) {
     if (contains(from[index], "\n"))
       replacements.back() = {from[index], to[index]};
   }
-  if (check.form != CheckForm::function)
-    check.code = replaced(check.code, replacements);
-  for (auto* words : {&check.required_flags, &check.definitions, &check.options, &check.libraries})
+  if (project.kind != CheckKind::function)
+    project.code = replaced(project.code, replacements);
+  for (auto* words : {&project.required_flags, &project.definitions, &project.options, &project.libraries})
     for (auto& word : *words)
-      word = word.starts_with("-D") ? "-D" + replaced(word.substr(2), replacements) : replaced(word, replacements);
-  return check;
+      word = word.substr(0, definition_start(word)) + replaced(word.substr(definition_start(word)), replacements);
+  return project;
 }
 
 /// How much of the call shows in the check. Its result variable tells most, but a wrapper may use one of its own.
 std::size_t likeness(const Words& arguments, const std::string& text, const std::string& result_variable) {
   std::size_t score = 0;
-  for (const auto& argument : arguments)
-    if (argument == result_variable || "HAVE_" + argument == result_variable)
-      score += 1000;
-    else if (argument.size() > 2 && shows(text, argument))
-      score += std::min<std::size_t>(argument.size(), 100) + (contains(text, "_" + argument) ? 100 : 0) +
-               (contains(text, "&" + argument + ")") || contains(text, "=" + argument) ||
-                        contains(text, "sizeof(" + argument + ")")
-                    ? 200
-                    : 0);
+  for (const auto& argument : arguments) {
+    if (argument == result_variable || "HAVE_" + argument == result_variable) {
+      score += names_the_result;
+    } else if (argument.size() > 2 && shows(text, argument)) {
+      score += std::min(argument.size(), most_for_length);
+      if (contains(text, "_" + argument))
+        score += ends_an_identifier;
+      if (contains_any(text, {"&" + argument + ")", "=" + argument, "sizeof(" + argument + ")"}))
+        score += is_the_subject;
+    }
+  }
   return score;
 }
 
@@ -95,7 +108,7 @@ std::size_t item_likeness(const std::string& item, const std::string& text, cons
     std::erase_if(letters, [](char c) { return !is_alphanumeric(c); });
     return letters;
   };
-  return shows(text, item) && contains(plain(result_variable), plain(item)) ? 500 + item.size() : 0;
+  return shows(text, item) && contains(plain(result_variable), plain(item)) ? is_loop_item + item.size() : 0;
 }
 
 /// The arguments of one call, and those of the calls like it that come after.
@@ -125,35 +138,40 @@ Series likeliest_series(const std::string& text, const std::string& result_varia
   for (const auto& file : scan.files)
     for (std::size_t call = 0; call < file.size(); ++call) {
       const auto& arguments = file[call].arguments;
-      const bool loop = file[call].lists_names();
-      for (std::size_t item = loop ? 1 : 0; item < (loop ? arguments.size() : 1); ++item) {
-        const auto score =
-            loop ? item_likeness(arguments[item], text, result_variable) : likeness(arguments, text, result_variable);
+      const auto consider = [&](std::size_t score, std::size_t item) {
         if (score > best.score)
           best = {score, &file, call, item};
+      };
+      if (!file[call].lists_names()) {
+        consider(likeness(arguments, text, result_variable), 0);
+        continue;
       }
+      // The first argument names the loop's variable or the list.
+      for (std::size_t item = 1; item < arguments.size(); ++item)
+        consider(item_likeness(arguments[item], text, result_variable), item);
     }
   return best;
 }
 
 } // namespace
 
-std::vector<Check> foresee(const Check& check, const std::string& result_variable, const ProjectScan& scan) {
-  if (!check.path.empty() || check.output_use == OutputUse::always)
+std::vector<TestProject> predict_checks(const TestProject& project, const std::string& result_variable,
+                                        const ProjectScan& scan) {
+  if (!project.path.empty() || project.output_use == OutputUse::always)
     return {};
-  auto telltale = check;
-  if (check.form == CheckForm::function)
-    telltale.code.clear();
-  const auto series = likeliest_series(telltale_text(telltale), result_variable, scan);
+  auto searched = project;
+  if (project.kind == CheckKind::function)
+    searched.code.clear();
+  const auto series = likeliest_series(argument_text(searched), result_variable, scan);
   if (series.score == 0)
     return {};
   const auto members = series.members();
-  std::vector<Check> guesses;
+  std::vector<TestProject> guesses;
   for (std::size_t index = 1; index < members.size() && guesses.size() < most_guesses; ++index) {
     bool expands = false;
     for (std::size_t argument = 0; argument < members[0].size(); ++argument)
       expands |= members[index][argument] != members[0][argument] && contains(members[index][argument], "${");
-    if (auto guess = by_analogy(check, members[0], members[index]); !expands && guess != check)
+    if (auto guess = by_analogy(project, members[0], members[index]); !expands && guess != project)
       guesses.push_back(std::move(guess));
   }
   return guesses;

@@ -8,6 +8,7 @@ namespace buildprobe::cmake {
 /// Guesses the checks that follow this one, by analogy. It finds the written call whose arguments show in the check,
 /// and puts those of the next calls of that command in their place; the items of a list count as such calls. This
 /// sees through a project's own wrappers, and a wrong guess is merely never asked. Pure.
-std::vector<Check> foresee(const Check& check, const std::string& result_variable, const ProjectScan& scan);
+std::vector<TestProject> predict_checks(const TestProject& project, const std::string& result_variable,
+                                        const ProjectScan& scan);
 
 } // namespace buildprobe::cmake

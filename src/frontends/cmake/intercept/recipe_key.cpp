@@ -2,6 +2,7 @@
 
 #include "base/hash.hpp"
 #include "base/quote.hpp"
+#include "toolchain/variables.hpp"
 
 #include <algorithm>
 
@@ -64,10 +65,13 @@ void add_named_files(Hasher& key, const std::string& text, const std::string& mo
 }
 
 /// All but the call's arguments that its test project is made from.
-Words recipe_context(const Call& call, const Check& check, const Request& request, bool foreign) {
-  Words parts = {call.runs() && !request["CMAKE_TRY_COMPILE_TARGET_TYPE"].empty() ? "runs" : ""};
+Words recipe_context(const Call& call, const TestProject& project, const Request& request, bool foreign) {
+  // try_run links a program whatever kind of target the project asked for.
+  const bool overrides_target_type = call.runs() && !request["CMAKE_TRY_COMPILE_TARGET_TYPE"].empty();
+  Words parts = {overrides_target_type ? "runs" : ""};
+  const std::string other_language = project.language == Language::c ? "CMAKE_CXX_" : "CMAKE_C_";
   for (const auto& name : recipe_variables())
-    if (!name.starts_with(check.language == Language::c ? "CMAKE_CXX_" : "CMAKE_C_"))
+    if (!name.starts_with(other_language))
       parts.push_back(request[name]);
   for (const auto* name : {"policies", "targets", "forwarded", "CMAKE_C_USING_LINKER", "CMAKE_CXX_USING_LINKER"})
     parts.push_back(request[name]);
@@ -76,8 +80,7 @@ Words recipe_context(const Call& call, const Check& check, const Request& reques
     parts.push_back(request["configuration_flags"]);
   if (foreign)
     parts.push_back(request["CMAKE_MODULE_PATH"]);
-  for (const auto& name :
-       {"CMake" + language_name(check.language) + "Compiler.cmake", std::string("CMakeSystem.cmake")})
+  for (const auto& name : {"CMake" + cmake_name(project.language) + "Compiler.cmake", std::string("CMakeSystem.cmake")})
     parts.push_back(read_file(to_path(request["CMAKE_PLATFORM_INFO_DIR"]) / name).value_or(""));
   return parts;
 }
@@ -97,10 +100,11 @@ Words reported_policies() {
 }
 
 Words watched_environment() {
-  return split_words("PATH CPATH C_INCLUDE_PATH CPLUS_INCLUDE_PATH LIBRARY_PATH COMPILER_PATH GCC_EXEC_PREFIX "
-                     "LD_LIBRARY_PATH LD_RUN_PATH LDEMULATION LDFLAGS SDKROOT DEVELOPER_DIR MACOSX_DEPLOYMENT_TARGET "
-                     "CCC_OVERRIDE_OPTIONS SOURCE_DATE_EPOCH CMAKE_C_COMPILER_LAUNCHER CMAKE_CXX_COMPILER_LAUNCHER "
-                     "CMAKE_C_LINKER_LAUNCHER CMAKE_CXX_LINKER_LAUNCHER OMPI_CC OMPI_CXX MPICH_CC MPICH_CXX");
+  Words names = concat({"PATH", "LDFLAGS"}, tool_variables());
+  for (const Language language : intercepted_languages)
+    for (const char* tool : {"_COMPILER_LAUNCHER", "_LINKER_LAUNCHER"})
+      names.push_back("CMAKE_" + cmake_name(language) + tool);
+  return names;
 }
 
 const Words& locale_environment() {
@@ -108,33 +112,33 @@ const Words& locale_environment() {
   return names;
 }
 
-RecipeKey recipe_key(const Call& call, const Check& check, const Request& request, const Words& environment,
+RecipeKey recipe_key(const Call& call, const TestProject& project, const Request& request, const Words& environment,
                      const std::string& build_folder) {
-  auto arguments = concat(fixed_arguments(call, check.libraries.size()), fixed_cache_entries(call));
+  auto arguments = concat(fixed_arguments(call, project.libraries.size()), fixed_cache_entries(call));
   const auto& targets = request["targets"];
   const bool foreign = runs_foreign_code(call, request);
-  const auto context = concat(environment, recipe_context(call, check, request, foreign));
+  const auto context = concat(environment, recipe_context(call, project, request, foreign));
   const auto named = join(arguments, ";");
   const bool movable = !foreign && contains(named, build_folder) && quote_shell(build_folder) == build_folder &&
                        !contains(named + build_folder, "%") &&
                        !contains_any(join(context, "\n"), {build_folder, "%source%", "%build%"});
 
   Hasher key;
-  add_named_files(key, request["CMAKE_COMMAND"] + ";" + named + ";" + targets, movable ? build_folder : "");
-  if (movable)
+  const std::string movable_folder = movable ? build_folder : "";
+  add_named_files(key, join({request["CMAKE_COMMAND"], named, targets}, ";"), movable_folder);
+  if (movable) {
+    key.add("movable");
     for (auto& argument : arguments)
       argument = Folders{"", build_folder}.portable(argument);
-  key.add(BUILDPROBE_VERSION)
-      .add(language_name(check.language))
-      .add(movable ? "movable" : "")
-      .add_all(arguments)
-      .add_all(context);
+  }
+  key.add(BUILDPROBE_VERSION).add(cmake_name(project.language)).add_all(arguments).add_all(context);
 
   // An expression can read any property of any target, and not all of them were sent.
   if (contains_any(targets, {"$<TARGET_", "$<GENEX_EVAL"}))
     return {key.digest(), RecipeKey::Life::one_call};
   const bool unknown_cmake = compare_versions(request["CMAKE_VERSION"], first_unknown_version) >= 0;
-  return {key.digest(), foreign || unknown_cmake ? RecipeKey::Life::one_configure : RecipeKey::Life::lasting, movable};
+  const auto life = foreign || unknown_cmake ? RecipeKey::Life::one_configure : RecipeKey::Life::lasting;
+  return {key.digest(), life, movable};
 }
 
 } // namespace buildprobe::cmake

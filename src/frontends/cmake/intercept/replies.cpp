@@ -50,10 +50,12 @@ std::string own_build_code(const Call& call, const std::optional<fs::path>& copy
   append(arguments, {"NO_CACHE", "OUTPUT_VARIABLE", "_buildprobe_output"});
   if (copy)
     append(arguments, {"COPY_FILE", path_text(*copy)});
-  return "block(SCOPE_FOR VARIABLES PROPAGATE _buildprobe_built _buildprobe_output)\n" +
-         std::string(call.runs() ? "set(CMAKE_TRY_COMPILE_TARGET_TYPE EXECUTABLE)\n" : "") +
-         command_code("__try_compile(", arguments) + command_code("set(_buildprobe_name", {call.result_variable}) +
-         "set(_buildprobe_built \"${${_buildprobe_name}}\")\nendblock()\n";
+  std::string code = "block(SCOPE_FOR VARIABLES PROPAGATE _buildprobe_built _buildprobe_output)\n";
+  if (call.runs())
+    code += "set(CMAKE_TRY_COMPILE_TARGET_TYPE EXECUTABLE)\n";
+  code += command_code("__try_compile(", arguments);
+  code += command_code("set(_buildprobe_name", {call.result_variable});
+  return code + "set(_buildprobe_built \"${${_buildprobe_name}}\")\nendblock()\n";
 }
 
 std::string running_code(const Call& call, const fs::path& program, const fs::path& output, const fs::path& errors) {
@@ -67,8 +69,11 @@ std::string running_code(const Call& call, const fs::path& program, const fs::pa
 
 std::string result_code(const Call& call, const Request& request, bool builds, const std::string& output,
                         const std::optional<RunResult>& run) {
-  auto code = verdict_code(call, request, call.result_variable, builds ? "TRUE" : "FALSE", "Result of TRY_COMPILE");
-  code += variable_code(call.build_output_variable(), output + (run && call.has("OUTPUT_VARIABLE") ? run->output : ""));
+  const char* verdict = builds ? "TRUE" : "FALSE";
+  auto code = verdict_code(call, request, call.result_variable, verdict, "Result of TRY_COMPILE");
+  // The old OUTPUT_VARIABLE of try_run gets the program's output after the build's.
+  const std::string program_output = run && call.has("OUTPUT_VARIABLE") ? run->output : "";
+  code += variable_code(call.build_output_variable(), output + program_output);
   code += variable_code(call.value("COPY_FILE_ERROR"), "");
   if (!call.source_path.empty() && !contains_any(call.source_path, {"CMakeTmp", "CMakeScratch"}))
     code += command_code("set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS", {call.source_path});

@@ -5,6 +5,9 @@
 // The CMake code that buildprobe replies with. It runs in the scope of the redefined command. Pure.
 namespace buildprobe::cmake {
 
+/// Has CMake run the code in the middle of the current call, and returns the values of these variables.
+using RunInCMake = std::function<Request(const std::string& code, const Words& variables)>;
+
 /// Leaves the whole call to CMake.
 std::string passing_on_code();
 

@@ -1,6 +1,9 @@
 #include "frontends/cmake/intercept/test_project.hpp"
 
+#include "base/format.hpp"
 #include "base/hash.hpp"
+#include "model/language.hpp"
+#include "toolchain/compilers.hpp"
 
 #include <algorithm>
 #include <set>
@@ -13,23 +16,22 @@ Language language_of_source(const std::string& name, const Request& request) {
   if (extension != ".c" && !is_one_of(extension, {".cpp", ".cxx", ".cc"}))
     throw NotUnderstood("its source is neither C nor C++");
   const auto language = extension == ".c" ? Language::c : Language::cxx;
-  const auto prefix = "CMAKE_" + language_name(language);
-  if (!is_one_of(request[prefix + "_COMPILER_ID"], {"GNU", "Clang", "AppleClang"}) ||
-      request[prefix + "_SIMULATE_ID"] == "MSVC")
+  const auto prefix = "CMAKE_" + cmake_name(language);
+  if (compiler_id_for(request[prefix + "_COMPILER_ID"]).empty() || request[prefix + "_SIMULATE_ID"] == "MSVC")
     throw NotUnderstood("its compiler is neither GCC nor Clang");
   return language;
 }
 
 /// As add_definitions tells them apart: a definition becomes one word, and anything else is left to the shell.
-void sort_definitions(const Words& arguments, Check& check) {
+void sort_definitions(const Words& arguments, TestProject& project) {
   for (const auto& argument : arguments)
     for (const auto item : split(argument, ';')) {
       if (item.find_first_of("[]\\") != std::string_view::npos || item.starts_with("/D"))
         throw NotUnderstood("of the definition '" + argument + "'");
       if (!item.starts_with("-D") || !is_identifier(item.substr(2, item.find('=') - 2)))
-        append(check.options, split_flags(std::string(item)));
+        append(project.options, split_flags(std::string(item)));
       else if (item.find_first_of("#$`%&|~*?{}\n\r") == std::string_view::npos)
-        check.definitions.emplace_back(item);
+        project.definitions.emplace_back(item);
       else
         throw NotUnderstood("of the definition '" + argument + "'");
     }
@@ -41,28 +43,48 @@ Words plain_libraries(const Call& call, const Request& request) {
     return is_identifier(name) && !is_one_of(name, {"debug", "optimized", "general"}) && to_lower(name) == name;
   };
   const bool distinct = std::set(names.begin(), names.end()).size() == names.size();
-  return distinct && request["targets"].empty() && std::all_of(names.begin(), names.end(), is_plain) ? names : Words{};
+  if (!distinct || !request["targets"].empty() || !std::all_of(names.begin(), names.end(), is_plain))
+    return {};
+  return names;
+}
+
+/// Whether the call comes from check_source_compiles or check_source_runs, on which the flag checks are built.
+bool is_source_check(const Call& call, const Request& request) {
+  return call.build_output_variable() == "OUTPUT" && call.source_variable == "_source" &&
+         call.source_name.starts_with("src.") && has_word(call.all("COMPILE_DEFINITIONS"), "-D" + request["_var"]);
+}
+
+/// Whether the project gave such a check an OUTPUT_VARIABLE. check_compiler_flag passes one of its own, `_output`,
+/// which it hands on only if it was given one too.
+bool asks_for_output(const Request& request) {
+  const std::string& variable = request["_OUTPUT_VARIABLE"];
+  const bool is_flag_checks_own =
+      variable == "_output" && !request["_lang_src"].empty() && request["CHECK_COMPILER_FLAG_OUTPUT_VARIABLE"].empty();
+  return !variable.empty() && !is_flag_checks_own;
+}
+
+bool is_type_size_check(const Call& call) {
+  return call.source_variable == "src_content" && contains(call.value("COPY_FILE"), "/CheckTypeSize/");
 }
 
 /// The modules of CMake 3.25 capture the output of every check, only to log it. Each is known by its source's variable.
+bool only_logs_output(const Call& call, const Request& request, bool stock_source) {
+  if (compare_versions(request["CMAKE_VERSION"], "3.26") >= 0)
+    return false;
+  if (call.build_output_variable() == "OUTPUT")
+    return stock_source || is_one_of(call.source_variable, {"_CIF_SOURCE_CONTENT", "_src_content", "_CSE_SOURCE"});
+  return call.build_output_variable() == "output" && is_type_size_check(call);
+}
+
 OutputUse output_use_of(const Call& call, const Request& request, bool stock_source) {
-  const auto output = call.build_output_variable();
-  if (output.empty())
+  if (call.build_output_variable().empty())
     return OutputUse::never;
-  if (output == "OUTPUT" && call.source_variable == "_source" && call.source_name.starts_with("src.") &&
-      has_word(call.all("COMPILE_DEFINITIONS"), "-D" + request["_var"])) {
-    if (!request["_OUTPUT_VARIABLE"].empty() &&
-        (request["_OUTPUT_VARIABLE"] != "_output" || !request["CHECK_COMPILER_FLAG_OUTPUT_VARIABLE"].empty() ||
-         request["_lang_src"].empty()))
-      return OutputUse::always;
-    return request["_FAIL_REGEX"].empty() ? OutputUse::never : OutputUse::on_success;
-  }
-  const bool logged =
-      output == "OUTPUT"
-          ? stock_source || is_one_of(call.source_variable, {"_CIF_SOURCE_CONTENT", "_src_content", "_CSE_SOURCE"})
-          : output == "output" && call.source_variable == "src_content" &&
-                contains(call.value("COPY_FILE"), "/CheckTypeSize/");
-  return logged && compare_versions(request["CMAKE_VERSION"], "3.26") < 0 ? OutputUse::never : OutputUse::always;
+  if (!is_source_check(call, request))
+    return only_logs_output(call, request, stock_source) ? OutputUse::never : OutputUse::always;
+  if (asks_for_output(request))
+    return OutputUse::always;
+  // A FAIL_REGEX can only turn a success into a failure.
+  return request["_FAIL_REGEX"].empty() ? OutputUse::never : OutputUse::on_success;
 }
 
 /// Whether a directive may name a file beside the source: any that is not plainly `#include <...>`.
@@ -78,9 +100,16 @@ bool looks_beside_itself(const std::string& code) {
 
 } // namespace
 
-std::string language_name(Language language) { return language == Language::c ? "C" : "CXX"; }
+const std::string& cmake_name(Language language) { return info_of(language).cmake_name; }
 
-std::string library_placeholder(std::size_t index) { return "buildprobe_library_" + std::to_string(index) + "_"; }
+std::string compiler_id_for(const std::string& cmake_id) {
+  for (const CompilerInfo& row : known_compilers())
+    if (row.cmake_id == cmake_id && row.has_gnu_driver)
+      return row.id;
+  return "";
+}
+
+std::string library_placeholder(std::size_t index) { return format_text("buildprobe_library_{}_", index); }
 
 Words split_flags(const std::string& text) {
   char quote = 0;
@@ -89,7 +118,7 @@ Words split_flags(const std::string& text) {
     if (c == '\\' && quote != '\'' && text[at + 1] == '"')
       ++at;
     else if (contains("$`#;\\\n\r", {&c, 1}) || (quote == 0 && contains("&|<>()*?[]{}~!", {&c, 1})))
-      throw NotUnderstood("the flags '" + text + "' mean more to a shell than words");
+      throw NotUnderstood(format_text("the flags '{}' mean more to a shell than words", text));
     else if (c == quote)
       quote = 0;
     else if (quote == 0 && (c == '"' || c == '\''))
@@ -127,48 +156,40 @@ Words fixed_cache_entries(const Call& call) {
   return entries;
 }
 
-bool is_generated_name(std::string_view name) {
-  const auto parts = split(name, '/');
-  return name.find_first_of("\\:\n\r") == std::string_view::npos &&
-         std::none_of(parts.begin(), parts.end(), [](auto part) {
-           return is_one_of(part, {"", ".", ".."});
-         });
-}
-
-Check make_check(const Call& call, const Request& request, const Folders& folders) {
-  Check check;
-  check.language = language_of_source(call.source_name, request);
-  check.name = call.source_name;
-  check.code = call.source;
-  if (contains_any(check.code, {"__FILE", "__BASE_FILE__", "__DATE__", "__TIME", "source_location"}))
+TestProject describe_test_project(const Call& call, const Request& request, const Folders& folders) {
+  TestProject project;
+  project.language = language_of_source(call.source_name, request);
+  project.name = call.source_name;
+  project.code = call.source;
+  if (contains_any(project.code, {"__FILE", "__BASE_FILE__", "__DATE__", "__TIME", "source_location"}))
     throw NotUnderstood("its source looks at its own file or at the clock");
-  if (request["CMAKE_" + language_name(check.language) + "_COMPILER_ID"] != "GNU" &&
-      contains(check.code, "pragma comment"))
+  if (request["CMAKE_" + cmake_name(project.language) + "_COMPILER_ID"] != "GNU" &&
+      contains(project.code, "pragma comment"))
     throw NotUnderstood("its source may name a library");
-  if (!call.source_path.empty() && looks_beside_itself(check.code))
-    check.path = call.source_path;
-  else if (contains(check.code, "\"../"))
+  if (!call.source_path.empty() && looks_beside_itself(project.code))
+    project.path = call.source_path;
+  else if (contains(project.code, "\"../"))
     throw NotUnderstood("its source may name a file relative to CMake's scratch folder");
 
-  const auto prefix = "CMAKE_" + language_name(check.language);
-  check.flags = split_flags(request[prefix + "_FLAGS"]);
-  check.link_flags = split_flags(request["CMAKE_EXE_LINKER_FLAGS"]);
+  const auto prefix = "CMAKE_" + cmake_name(project.language);
+  project.flags = split_flags(request[prefix + "_FLAGS"]);
+  project.link_flags = split_flags(request["CMAKE_EXE_LINKER_FLAGS"]);
   if (const auto entry = call.cache_entries.find("COMPILE_DEFINITIONS"); entry != call.cache_entries.end())
-    check.required_flags = split_flags(entry->second);
-  sort_definitions(call.all("COMPILE_DEFINITIONS"), check);
-  check.libraries = plain_libraries(call, request);
+    project.required_flags = split_flags(entry->second);
+  sort_definitions(call.all("COMPILE_DEFINITIONS"), project);
+  project.libraries = plain_libraries(call, request);
 
   const bool stock_source = call.source_origin.starts_with(request["CMAKE_ROOT"] + "/Modules/Check");
   if (stock_source && call.source_origin.ends_with("/CheckFunctionExists.c"))
-    check.form = CheckForm::function;
-  if (call.source_variable == "src_content" && contains(call.value("COPY_FILE"), "/CheckTypeSize/"))
-    check.form = CheckForm::type_size;
-  check.output_use = output_use_of(call, request, stock_source);
-  check.keeps_program = call.runs() || call.has("COPY_FILE");
+    project.kind = CheckKind::function;
+  if (is_type_size_check(call))
+    project.kind = CheckKind::type_size;
+  project.output_use = output_use_of(call, request, stock_source);
+  project.keeps_program = call.runs() || call.has("COPY_FILE");
 
   Hasher setting;
   setting.add(prefix);
-  for (auto words : {fixed_arguments(call, check.libraries.size()), fixed_cache_entries(call)}) {
+  for (auto words : {fixed_arguments(call, project.libraries.size()), fixed_cache_entries(call)}) {
     for (auto& word : words)
       word = folders.portable(word);
     setting.add_all(words);
@@ -176,8 +197,9 @@ Check make_check(const Call& call, const Request& request, const Folders& folder
   for (const auto& name :
        {prefix + "_STANDARD", prefix + "_EXTENSIONS", std::string("CMAKE_POSITION_INDEPENDENT_CODE")})
     setting.add(request[name]);
-  check.setting = setting.digest().substr(0, 12);
-  return check;
+  constexpr std::size_t digits_kept = 12; // It stands in saved lists, and a clash costs only a wrong guess.
+  project.setting = setting.digest().substr(0, digits_kept);
+  return project;
 }
 
 } // namespace buildprobe::cmake

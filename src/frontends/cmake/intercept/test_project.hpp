@@ -1,25 +1,15 @@
 #pragma once
 
+#include "checks/staging.hpp"
 #include "frontends/cmake/intercept/call.hpp"
 #include "frontends/cmake/intercept/folders.hpp"
-#include "model/toolchain.hpp"
 
 namespace buildprobe::cmake {
 
-/// When the project can see what the build printed, beyond copying it to a log.
-enum class OutputUse { never, on_success, always };
-
-/// The sources of CMake's own modules that batches know: CheckFunctionExists.c and CheckTypeSize.c.in.
-enum class CheckForm { other, function, type_size };
-
-/// The content of files in the build folder, by their path within it.
-using GeneratedFiles = std::map<std::string, std::string>;
-/// Whether the path stays within the folder that it starts at.
-bool is_generated_name(std::string_view name);
-
-/// What a call asks, without its toolchain and without the variables that receive the answer. A recipe turns it into
-/// command lines.
-struct Check {
+/// For each try_compile, CMake generates a small project of one source. This is what goes into that project, without
+/// the toolchain and without the variables that receive the answer. It outlives a change of toolchain, and a recipe
+/// turns it into a `Check`.
+struct TestProject {
   Language language = Language::c;
   std::string name; ///< Of the source file.
   std::string code;
@@ -35,17 +25,23 @@ struct Check {
 
   OutputUse output_use = OutputUse::never;
   bool keeps_program = false;
-  CheckForm form = CheckForm::other;
+  /// `function` or `type_size` for the sources of CMake's own that batches know, CheckFunctionExists.c and
+  /// CheckTypeSize.c.in; otherwise `other`.
+  CheckKind kind = CheckKind::other;
   GeneratedFiles generated; ///< Those that it read; only in a remembered check.
 
-  bool operator==(const Check&) const = default;
+  bool operator==(const TestProject&) const = default;
 };
 
 /// Throws NotUnderstood.
-Check make_check(const Call& call, const Request& request, const Folders& folders);
+TestProject describe_test_project(const Call& call, const Request& request, const Folders& folders);
 
+/// The languages whose checks are answered. Those of any other go to CMake.
+inline constexpr Language intercepted_languages[] = {Language::c, Language::cxx};
 /// "C" or "CXX".
-std::string language_name(Language language);
+const std::string& cmake_name(Language language);
+/// The id of a compiler that CMake calls so, if it is one whose checks are answered; else empty.
+std::string compiler_id_for(const std::string& cmake_id);
 /// Splits flags as the shell of a build would. Throws NotUnderstood if that shell or the build tool would do more.
 Words split_flags(const std::string& text);
 /// The call's arguments that a recipe is learnt for, with placeholders for the check's plain libraries.

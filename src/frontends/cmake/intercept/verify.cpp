@@ -1,5 +1,8 @@
 #include "frontends/cmake/intercept/verify.hpp"
 
+#include "base/format.hpp"
+#include "format/cmake_cache.hpp"
+
 #include <algorithm>
 
 namespace buildprobe::cmake {
@@ -20,10 +23,8 @@ std::string comparable(const fs::path& folder, const std::string& name) {
 
 Values cache_values(const fs::path& folder) {
   Values values;
-  const auto text = comparable(folder, "CMakeCache.txt");
-  for (const auto line : split_lines(text))
-    if (const auto equals = line.find('='); equals != std::string_view::npos && !starts_with_any(line, {"#", "//"}))
-      values.emplace(line.substr(0, equals), line.substr(equals + 1));
+  for (const auto& [name, variable] : parse_cmake_cache(comparable(folder, "CMakeCache.txt")))
+    values.emplace(name + ":" + variable.type, variable.value);
   return values;
 }
 
@@ -43,12 +44,19 @@ Words generated_files(const fs::path& folder) {
   return names;
 }
 
+std::string value_in(const Values& values, const std::string& name) {
+  return values.contains(name) ? values.at(name) : not_there;
+}
+
+std::string line_in(const std::vector<std::string_view>& lines, std::size_t index) {
+  return std::string(index < lines.size() ? lines[index] : not_there);
+}
+
 void compare_values(const Values& accelerated, const Values& plain, std::vector<Difference>& differences) {
   auto all = accelerated;
   all.insert(plain.begin(), plain.end());
   for (const auto& [name, value] : all) {
-    Difference difference{name, accelerated.contains(name) ? accelerated.at(name) : not_there,
-                          plain.contains(name) ? plain.at(name) : not_there};
+    Difference difference{name, value_in(accelerated, name), value_in(plain, name)};
     if (difference.accelerated != difference.plain)
       differences.push_back(std::move(difference));
   }
@@ -61,9 +69,7 @@ void compare_texts(const std::string& name, const std::string& accelerated, cons
   const auto ours = split(accelerated, '\n');
   const auto theirs = split(plain, '\n');
   for (std::size_t index = 0; index < std::max(ours.size(), theirs.size()); ++index) {
-    Difference difference{name + ":" + std::to_string(index + 1),
-                          std::string(index < ours.size() ? ours[index] : not_there),
-                          std::string(index < theirs.size() ? theirs[index] : not_there)};
+    Difference difference{format_text("{}:{}", name, index + 1), line_in(ours, index), line_in(theirs, index)};
     if (difference.accelerated == difference.plain)
       continue;
     differences.push_back(std::move(difference));
@@ -102,7 +108,7 @@ std::vector<Difference> verify(const ConfigureOptions& options, const Configured
   const auto outcome =
       make_process_runner(1)->run({.words = concat(concat({options.program}, options.arguments),
                                                    {"-S", configured.source_folder, "-B", path_text(folder)}),
-                                   .timeout = std::chrono::hours(24 * 7)});
+                                   .timeout = configure_deadline});
 
   std::vector<Difference> differences;
   if (outcome.end != Outcome::End::exited || outcome.code != configured.status)

@@ -2,14 +2,17 @@
 
 #include "base/error.hpp"
 #include "base/files.hpp"
+#include "base/format.hpp"
+#include "frontends/cmake/build_system.hpp"
 #include "frontends/cmake/logs/reconstruct.hpp"
+#include "model/language.hpp"
 #include "toolchain/flags.hpp"
 #include "toolchain/request.hpp"
 
 #include <algorithm>
 #include <set>
 
-namespace buildprobe {
+namespace buildprobe::cmake {
 namespace {
 
 std::string cached_value(const CMakeCacheFile& cache, const std::string& name) {
@@ -19,9 +22,10 @@ std::string cached_value(const CMakeCacheFile& cache, const std::string& name) {
 
 CMakeCacheFile read_cache_file(const std::string& folder) {
   const FileState::Kind kind = file_state(folder).kind;
+  if (kind == FileState::Kind::absent)
+    throw InputError({folder}, "no such folder");
   if (kind != FileState::Kind::folder)
-    throw InputError({folder},
-                     kind == FileState::Kind::absent ? "no such folder" : "this is a file, not a build folder");
+    throw InputError({folder}, "this is a file, not a build folder");
   if (file_state(folder + "/CMakeCache.txt").kind != FileState::Kind::file)
     throw InputError({folder}, "this is not a CMake build folder: it has no CMakeCache.txt");
   CMakeCacheFile cache = parse_cmake_cache(read_text_file(to_path(folder + "/CMakeCache.txt")));
@@ -36,7 +40,7 @@ Words compiler_command(const ConfigureContext& context, const std::string& versi
   std::map<std::string, std::string> values{{name, cached_value(context.cache, name)},
                                             {name + "_ARG1", cached_value(context.cache, name + "_ARG1")}};
   const fs::path description =
-      to_path(context.folder + "/CMakeFiles/" + version + "/CMake" + language + "Compiler.cmake");
+      to_path(format_text("{}/CMakeFiles/{}/CMake{}Compiler.cmake", context.folder, version, language));
   for (const ListfileCall& call : parse_listfile(read_file(description).value_or("")))
     if (call.name == "set" && call.arguments.size() == 2 && values.contains(call.arguments[0].text))
       values[call.arguments[0].text] = call.arguments[1].text;
@@ -46,63 +50,62 @@ Words compiler_command(const ConfigureContext& context, const std::string& versi
 }
 
 ToolchainRequest configured_toolchain(const ConfigureContext& context, const std::string& version) {
-  const auto flags = [&](const char* name) {
+  const auto flags = [&](const std::string& name) {
     return split_words(cached_value(context.cache, name), {context.folder + "/CMakeCache.txt"});
   };
-  ToolchainRequest request{.cc = compiler_command(context, version, "C"),
-                           .cxx = compiler_command(context, version, "CXX"),
-                           .cflags = flags("CMAKE_C_FLAGS"),
-                           .cxxflags = flags("CMAKE_CXX_FLAGS"),
-                           .ldflags = flags("CMAKE_EXE_LINKER_FLAGS")};
+  ToolchainRequest request{.ldflags = flags("CMAKE_EXE_LINKER_FLAGS")};
+  for (const LanguageInfo& row : languages())
+    if (is_standalone(row.language)) {
+      request.*row.command = compiler_command(context, version, row.cmake_name);
+      request.*row.flags = flags(format_text("CMAKE_{}_FLAGS", row.cmake_name));
+    }
   if (request.cc.empty() && request.cxx.empty())
     throw InputError({context.folder}, "CMake found no C or C++ compiler for this folder, so it ran no checks");
   return request;
 }
 
-std::vector<LoggedCheck> read_logs(const std::string& folder, const std::string& version) {
+std::vector<LogEntry> read_logs(const std::string& folder, const std::string& version) {
   const auto text = [&](const char* name) { return read_file(to_path(folder + "/CMakeFiles/" + name)).value_or(""); };
   if (compare_versions(version, "3.26") >= 0)
     return parse_yaml_log(text("CMakeConfigureLog.yaml"));
-  std::vector<LoggedCheck> checks = parse_text_log(text("CMakeError.log"));
-  for (LoggedCheck& check : parse_text_log(text("CMakeOutput.log")))
-    checks.push_back(std::move(check));
-  return checks;
+  std::vector<LogEntry> entries = parse_text_log(text("CMakeError.log"));
+  for (LogEntry& entry : parse_text_log(text("CMakeOutput.log")))
+    entries.push_back(std::move(entry));
+  return entries;
 }
 
 /// The text logs name a subject, and the cache describes each variable by its subject. Returns false for an entry that
 /// a later configure has overruled.
-bool name_by_cache(LoggedCheck& check, const LoggedCommands& commands, const CMakeCacheFile& cache,
+bool name_by_cache(LogEntry& entry, const LoggedCommands& commands, const CMakeCacheFile& cache,
                    std::set<std::string>& taken) {
-  if (check.kind == CheckKind::type_size)
-    check.variable = "HAVE_" + path_text(to_path(commands.source_path).stem());
-  if (!check.variable.empty()) {
-    const auto cached = cache.find(check.variable);
-    return !check.answer || cached == cache.end() || cached->second.is_true() == *check.answer;
+  if (entry.kind == CheckKind::type_size)
+    entry.variable = "HAVE_" + path_text(to_path(commands.source_path).stem());
+  if (!entry.variable.empty()) {
+    const auto cached = cache.find(entry.variable);
+    return !entry.answer || cached == cache.end() || cached->second.is_true() == *entry.answer;
   }
   const std::map<CheckKind, Words> helps{
-      {CheckKind::header, {"Have include " + check.subject, "Have includes " + check.subject}},
-      {CheckKind::function, {"Have function " + check.subject}},
-      {CheckKind::symbol, {"Have symbol " + check.subject}},
-      {CheckKind::library, {"Have library " + check.library}}};
-  if (!helps.contains(check.kind))
+      {CheckKind::header, {"Have include " + entry.subject, "Have includes " + entry.subject}},
+      {CheckKind::function, {"Have function " + entry.subject}},
+      {CheckKind::symbol, {"Have symbol " + entry.subject}},
+      {CheckKind::library, {"Have library " + entry.library}}};
+  if (!helps.contains(entry.kind))
     return false;
   Words names;
   for (const auto& [name, cached] : cache)
-    if (has_word(helps.at(check.kind), cached.help) && cached.is_true() == check.answer)
+    if (has_word(helps.at(entry.kind), cached.help) && cached.is_true() == entry.answer)
       names.push_back(name);
   taken.insert(names.begin(), names.end());
-  const auto is_other = [&](const std::string& name) { return !contains(to_lower(name), to_lower(check.subject)); };
+  const auto is_other = [&](const std::string& name) { return !contains(to_lower(name), to_lower(entry.subject)); };
   if (!std::all_of(names.begin(), names.end(), is_other))
     std::erase_if(names, is_other);
-  check.variable = join(names, " or ");
+  entry.variable = join(names, " or ");
   return !names.empty();
 }
 
 /// CMake adds these to every command from variables of its own, such as CMAKE_SYSROOT.
 void add_toolchain_flags(Language language, const Words& flags, ToolchainRequest& request) {
-  append_new_flags(
-      language == Language::c ? request.cflags : request.cxxflags,
-      filter_flags(flags, [](const Words& group) { return role_of(group) == FlagRole::selects_toolchain; }));
+  append_new_flags(request.*info_of(language).flags, toolchain_flags(flags));
 }
 
 /// For a log without commands.
@@ -111,15 +114,18 @@ void add_configured_toolchain_flags(ConfigureContext& context, CommandRunner& ru
   ToolchainRequest from_file;
   if (file_state(file).kind == FileState::Kind::file)
     from_file = make_request({.cflags = "", .cxxflags = "", .toolchain_files = {file}}, runner);
-  for (const Language language : {Language::c, Language::cxx}) {
-    const bool is_c = language == Language::c;
-    Words flags = is_c ? concat(from_file.cc, from_file.cflags) : concat(from_file.cxx, from_file.cxxflags);
-    for (const auto& [name, option] :
-         {std::pair{"CMAKE_SYSROOT", "--sysroot="}, std::pair{"CMAKE_OSX_SYSROOT", "-isysroot"},
-          std::pair{is_c ? "CMAKE_C_COMPILER_TARGET" : "CMAKE_CXX_COMPILER_TARGET", "--target="}})
+  for (const LanguageInfo& row : languages()) {
+    if (!is_standalone(row.language))
+      continue;
+    const std::pair<std::string, std::string> options[] = {
+        {"CMAKE_SYSROOT", "--sysroot="},
+        {"CMAKE_OSX_SYSROOT", "-isysroot"},
+        {format_text("CMAKE_{}_COMPILER_TARGET", row.cmake_name), "--target="}};
+    Words flags = concat(from_file.*row.command, from_file.*row.flags);
+    for (const auto& [name, option] : options)
       if (const std::string value = cached_value(context.cache, name); !value.empty())
         flags.push_back(option + value);
-    add_toolchain_flags(language, flags, context.request);
+    add_toolchain_flags(row.language, flags, context.request);
   }
 }
 
@@ -136,45 +142,53 @@ bool is_unlogged_check(const std::string& name, const CacheVariable& cached, con
 BuildFolder read_build_folder(const std::string& path, CommandRunner& runner) {
   CMakeCacheFile cache = read_cache_file(path);
   const std::string sources = cached_value(cache, "CMAKE_HOME_DIRECTORY");
-  const std::string version = cached_value(cache, "CMAKE_CACHE_MAJOR_VERSION") + "." +
-                              cached_value(cache, "CMAKE_CACHE_MINOR_VERSION") + "." +
-                              cached_value(cache, "CMAKE_CACHE_PATCH_VERSION");
+  const std::string version =
+      join({cached_value(cache, "CMAKE_CACHE_MAJOR_VERSION"), cached_value(cache, "CMAKE_CACHE_MINOR_VERSION"),
+            cached_value(cache, "CMAKE_CACHE_PATCH_VERSION")},
+           ".");
   ConfigureContext context{.folder = path, .cache = std::move(cache), .calls = CallReader(sources)};
   context.request = configured_toolchain(context, version);
-  const std::map<Language, Words> compilers{{Language::c, context.request.cc}, {Language::cxx, context.request.cxx}};
+  std::map<Language, Words> compilers;
+  for (const LanguageInfo& row : languages())
+    compilers[row.language] = context.request.*row.command;
 
   if (compare_versions(version, "3.26") < 0 && contains(cached_value(context.cache, "CMAKE_GENERATOR"), "Ninja"))
     add_configured_toolchain_flags(context, runner);
 
-  BuildFolder folder{.cmake_version = version};
   std::set<std::string> known;
   // A folder that was configured again logs a check again, and the last entry counts.
-  std::map<std::string, std::optional<RecordedCheck>> latest;
-  std::vector<LoggedCheck> log = read_logs(path, version);
+  std::map<std::string, std::optional<JournalEntry>> latest;
+  std::vector<LogEntry> log = read_logs(path, version);
+  // CMake's own tests show the flags that it adds to every command, so they are read first.
   std::stable_partition(log.begin(), log.end(),
-                        [](const LoggedCheck& entry) { return entry.kind == CheckKind::own_compiler; });
-  for (LoggedCheck& logged : log) {
+                        [](const LogEntry& entry) { return entry.kind == CheckKind::toolchain; });
+  for (LogEntry& logged : log) {
     const std::optional<LoggedCommands> commands = find_commands(logged.output, compilers);
-    if (logged.kind == CheckKind::own_compiler) {
+    if (logged.kind == CheckKind::toolchain) {
       known.insert(logged.variable);
       if (commands && commands->shows_compile)
-        add_toolchain_flags(commands->language, commands->compile_flags, context.request);
-    } else if (commands ? name_by_cache(logged, *commands, context.cache, known) : !logged.variable.empty()) {
-      known.insert(logged.variable);
-      latest[logged.variable] = commands ? reconstruct(logged, *commands, context) : std::nullopt;
+        add_toolchain_flags(commands->check.compiler.language, commands->check.compile.flags, context.request);
+      continue;
     }
+    const bool is_current =
+        commands ? name_by_cache(logged, *commands, context.cache, known) : !logged.variable.empty();
+    if (!is_current)
+      continue;
+    known.insert(logged.variable);
+    latest[logged.variable] = commands ? reconstruct(logged, *commands, context) : std::nullopt;
   }
-  for (auto& [variable, check] : latest) {
-    if (check)
-      folder.checks.push_back(std::move(*check));
+
+  BuildFolder folder{&build_system(), version, context.request};
+  for (auto& [variable, entry] : latest) {
+    if (entry)
+      folder.journal.entries.push_back(std::move(*entry));
     else
-      folder.unreconstructed.push_back(variable);
+      folder.journal.add_unknown(variable, "its log leaves out something that decides the answer");
   }
   for (const auto& [name, cached] : context.cache)
     if (is_unlogged_check(name, cached, known))
-      folder.unreconstructed.push_back(name);
-  folder.request = context.request;
+      folder.journal.add_unknown(name, "it is in no log");
   return folder;
 }
 
-} // namespace buildprobe
+} // namespace buildprobe::cmake

@@ -1,15 +1,21 @@
+// To learn what `${NAME}` was in a call, this walks backwards from the call to the last command that set NAME, then to
+// the parameters of the enclosing macro or function, and then on from its caller in the backtrace. Branches are not
+// evaluated, so a value that came from a `set` is only likely, and is marked so.
 #include "frontends/cmake/logs/call_reader.hpp"
 
 #include "base/files.hpp"
+#include "base/format.hpp"
+#include "frontends/cmake/listfiles.hpp"
 
 #include <algorithm>
 
-namespace buildprobe {
+namespace buildprobe::cmake {
 namespace {
 
 constexpr std::size_t all_arguments = static_cast<std::size_t>(-1);
 /// Bounds variables that are defined by doubling each other.
 constexpr int most_lookups = 200;
+/// A source folder may be a whole home folder.
 constexpr int most_project_entries = 200'000;
 constexpr std::size_t longest_expansion = std::size_t{1} << 20;
 
@@ -26,16 +32,6 @@ std::size_t end_of_reference(std::string_view text) {
       return index;
   }
   return std::string_view::npos;
-}
-
-std::string escaped_character(char letter) {
-  switch (letter) {
-  case 'n': return "\n";
-  case 't': return "\t";
-  case 'r': return "\r";
-  case '\n': return "";
-  default: return {letter};
-  }
 }
 
 } // namespace
@@ -103,7 +99,10 @@ std::optional<std::string> CallReader::assigned_by(const std::string& name, cons
   const ListfileCall& call = (*place.calls)[place.call];
   certain_ = false;
   const bool appends = mentions(call, "APPEND", 0) && is_one_of(call.name, {"list", "string"});
-  const auto values = appends || call.name == "set" ? values_at(place, appends ? 2 : 1, all_arguments) : std::nullopt;
+  if (!appends && call.name != "set")
+    return std::nullopt;
+  const std::size_t first_value = appends ? 2 : 1;
+  const auto values = values_at(place, first_value, all_arguments);
   if (!values || has_word(*values, "CACHE") || has_word(*values, "PARENT_SCOPE"))
     return std::nullopt;
   if (!appends)
@@ -158,19 +157,11 @@ std::optional<std::string> CallReader::look_up(const std::string& name, Place pl
 
 void CallReader::index_checks() {
   frames_by_variable_.emplace();
-  std::error_code error;
-  fs::recursive_directory_iterator entry(to_path(source_folder_), fs::directory_options::skip_permission_denied, error);
-  for (int seen = 0; !error && entry != end(entry) && seen < most_project_entries; entry.increment(error), ++seen) {
-    const std::string name = path_text(entry->path().filename());
-    if (name.starts_with('.') || name == "CMakeFiles")
-      entry.disable_recursion_pending();
-    if (name != "CMakeLists.txt" && !name.ends_with(".cmake"))
-      continue;
-    for (const ListfileCall& call : parse_listfile(read_file(entry->path()).value_or("")))
+  for (const std::string& file : find_listfiles(to_path(source_folder_), most_project_entries))
+    for (const ListfileCall& call : parse_listfile(read_file(to_path(file)).value_or("")))
       for (std::size_t index = 1; index < call.arguments.size() && contains(call.name, "check_"); ++index)
         (*frames_by_variable_)[call.arguments[index].text].push_back(
-            path_text(entry->path()) + ":" + std::to_string(call.line) + " (" + call.name + ")");
-  }
+            format_text("{}:{} ({})", file, call.line, call.name));
 }
 
 Words CallReader::find_check(const std::string& variable) {
@@ -196,4 +187,4 @@ std::optional<RecoveredArguments> CallReader::arguments(const Words& backtrace, 
   return RecoveredArguments{*values, certain_};
 }
 
-} // namespace buildprobe
+} // namespace buildprobe::cmake

@@ -5,7 +5,7 @@
 
 #include <map>
 
-namespace buildprobe {
+namespace buildprobe::cmake {
 
 struct RecoveredArguments {
   Words values;
@@ -48,4 +48,4 @@ private:
   int steps_left_ = 0;
 };
 
-} // namespace buildprobe
+} // namespace buildprobe::cmake

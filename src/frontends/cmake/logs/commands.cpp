@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace buildprobe {
+namespace buildprobe::cmake {
 namespace {
 
 /// The words of a line that follow the compiler's command; nothing if the line does not run it.
@@ -37,12 +37,12 @@ std::optional<LoggedCommands> compile_among(const Words& arguments) {
       ++index;
     else if (!is_one_of(word, {"-MD", "-fmodules-ts", "/showIncludes"}) && !contains(word, "cmTC_") &&
              !word.starts_with("-fdeps-") && word != commands.source_path)
-      commands.compile_flags.push_back(word);
+      commands.check.compile.flags.push_back(word);
   }
   const std::string& path = commands.source_path;
   if (!path.ends_with(".c") && !path.ends_with(".cxx") && !path.ends_with(".cpp") && !path.ends_with(".cc"))
     return std::nullopt;
-  commands.language = path.ends_with(".c") ? Language::c : Language::cxx;
+  commands.check.compiler.language = path.ends_with(".c") ? Language::c : Language::cxx;
   return commands;
 }
 
@@ -52,17 +52,19 @@ std::optional<LoggedCommands> announced_compile(std::string_view line) {
   if (!is_c && !contains(line, "Building CXX object "))
     return std::nullopt;
   const std::string_view object = line.substr(line.find_last_of("/\\\\") + 1);
-  return LoggedCommands{.language = is_c ? Language::c : Language::cxx,
-                        .source_path = std::string(object.substr(0, object.rfind('.')))};
+  LoggedCommands commands{.source_path = std::string(object.substr(0, object.rfind('.')))};
+  commands.check.compiler.language = is_c ? Language::c : Language::cxx;
+  return commands;
 }
 
 void read_link(const Words& arguments, LoggedCommands& commands) {
   bool after_object = false;
   for (const std::string& word : arguments) {
+    Words& flags = after_object ? commands.check.link.link_flags : commands.check.link.flags;
     if (contains(word, "cmTC_"))
       after_object = after_object || !word.starts_with('-');
     else if (word != "-o" && !word.starts_with("-Wl,--major-image-version"))
-      (after_object ? commands.libraries : commands.link_flags).push_back(word);
+      flags.push_back(word);
   }
   commands.shows_link = true;
 }
@@ -79,17 +81,17 @@ std::optional<LoggedCommands> find_commands(std::string_view output, const std::
       if (!arguments || !has_word(*arguments, "-o") || has_word(*arguments, "-E") || contains(line, "scan-deps"))
         continue;
       if (!has_word(*arguments, "-c")) {
-        if (commands && !commands->shows_link && commands->language == language)
+        if (commands && !commands->shows_link && commands->check.compiler.language == language)
           read_link(*arguments, *commands);
       } else if (auto compile = compile_among(*arguments);
-                 compile && compile->language == language && !(commands && commands->shows_compile)) {
+                 compile && compile->check.compiler.language == language && !(commands && commands->shows_compile)) {
         commands = std::move(compile);
       }
     }
   }
-  if (commands)
-    commands->archives = !commands->shows_link && contains(output, "libcmTC_");
+  if (commands && (commands->shows_link || !contains(output, "libcmTC_")))
+    commands->check.last_stage = Stage::link;
   return commands;
 }
 
-} // namespace buildprobe
+} // namespace buildprobe::cmake

@@ -2,24 +2,12 @@
 // What CMake leaves in a build folder about its checks, as it stands there. Pure.
 
 #include "format/cmake_cache.hpp"
+#include "model/check_kind.hpp"
 
-namespace buildprobe {
+namespace buildprobe::cmake {
 
-enum class CheckKind {
-  header,
-  function,
-  library,
-  symbol,
-  type_size,
-  compiler_flag,
-  linker_flag,
-  source_compiles,
-  source_runs,
-  own_compiler, ///< CMake's tests of the compiler, which are no checks of the project.
-  other,
-};
-
-struct LoggedCheck {
+/// What a log says of one try_compile. It lacks the source or some commands; reconstruct.hpp makes a check of it.
+struct LogEntry {
   CheckKind kind = CheckKind::other;
   std::string variable; ///< Empty where the log does not name it.
   std::string subject;  ///< The headers (joined by `;`), function, symbol or type.
@@ -32,8 +20,8 @@ struct LoggedCheck {
 };
 
 /// CMakeOutput.log or CMakeError.log, which CMake wrote up to 3.25.
-std::vector<LoggedCheck> parse_text_log(std::string_view text);
+std::vector<LogEntry> parse_text_log(std::string_view text);
 /// CMakeConfigureLog.yaml, which later versions write.
-std::vector<LoggedCheck> parse_yaml_log(std::string_view text);
+std::vector<LogEntry> parse_yaml_log(std::string_view text);
 
-} // namespace buildprobe
+} // namespace buildprobe::cmake

@@ -1,38 +1,49 @@
+// CMake's logs were not written to be replayed. Depending on its version and generator they lack a check's source, the
+// commands that succeeded, or the flag that was being tested. What is missing is rebuilt here: from the shape of the
+// stock modules' sources, from the cache, and from the call in the project's own files. Whatever had to be guessed
+// makes the entry inexact, and what cannot even be guessed leaves it out.
 #include "frontends/cmake/logs/reconstruct.hpp"
 
 #include "base/files.hpp"
+#include "base/format.hpp"
 #include "base/quote.hpp"
+#include "checks/source_form.hpp"
+#include "frontends/cmake/build_system.hpp"
+#include "model/language.hpp"
 #include "toolchain/flags.hpp"
 
 #include <algorithm>
 
-namespace buildprobe {
+namespace buildprobe::cmake {
 namespace {
 
 // These programs draw the same warnings as CMake's own, since a warning is often what went wrong.
 std::string includes_of(std::string_view headers) {
-  std::string text;
+  Words names;
   for (const std::string_view header : split(headers, ';'))
     if (!header.empty())
-      text += "#include <" + std::string(header) + ">\n";
-  return text;
+      names.emplace_back(header);
+  return include_lines(names);
 }
 
 std::string function_program(const std::string& name) {
-  return "#ifdef __cplusplus\nextern \"C\"\n#endif\nchar " + name + "(void);\nint main(int count, char** words) {\n  " +
-         name + "();\n  return count > 1000 ? words[0][0] : 0;\n}\n";
+  return format_text("#ifdef __cplusplus\nextern \"C\"\n#endif\nchar {0}(void);\nint main(int count, char** words) {{\n"
+                     "  {0}();\n  return count > 1000 ? words[0][0] : 0;\n}}\n",
+                     name);
 }
 
 std::string symbol_program(const std::string& name, std::string_view headers) {
-  return includes_of(headers) + "int main(int count, char** words) {\n  (void)words;\n#ifdef " + name +
-         "\n  return count - 1;\n#else\n  return ((int*)&" + name + ")[count];\n#endif\n}\n";
+  return format_text("{0}int main(int count, char** words) {{\n  (void)words;\n#ifdef {1}\n  return count - 1;\n#else\n"
+                     "  return ((int*)&{1})[count];\n#endif\n}}\n",
+                     includes_of(headers), name);
 }
 
 std::string headers_in(std::string_view source) {
+  constexpr std::string_view opening = "#include <";
   Words headers;
   for (const std::string_view line : split_lines(source))
-    if (line.starts_with("#include <") && line.ends_with('>'))
-      headers.emplace_back(line.substr(10, line.size() - 11));
+    if (line.starts_with(opening) && line.ends_with('>'))
+      headers.emplace_back(line.substr(opening.size(), line.size() - opening.size() - 1));
   return join(headers, ";");
 }
 
@@ -47,213 +58,253 @@ void remove_from_end(Words& flags, const Words& removed) {
       flags.erase(last, last + static_cast<std::ptrdiff_t>(group.size()));
 }
 
-void name_flag_question(RecordedCheck& check) {
-  const bool is_c = check.commands.language == Language::c;
-  const std::string flags = quote_command(check.tested_flags);
-  if (check.kind == CheckKind::compiler_flag && !flags.empty())
-    check.question = (is_c ? "flag:" : "cxxflag:") + flags;
-  else if (is_c && !flags.empty())
-    check.question = "ldflag:" + flags;
-}
+bool tests_flags(CheckKind kind) { return kind == CheckKind::compiler_flag || kind == CheckKind::linker_flag; }
 
-/// A flag check gives its flags to the compile alone, after all others.
-void separate_tested_flags(RecordedCheck& check, const Words& user_flags, const Words& user_link_flags) {
-  LoggedCommands& commands = check.commands;
-  Words added = commands.compile_flags;
-  remove_from_end(added, commands.shows_link ? commands.link_flags : user_flags);
-  added = filter_flags(added, [](const Words& group) { return !starts_with_any(group[0], {"-D", "-I", "-isystem"}); });
-  while (added.size() > 1 && starts_with_any(added.front(), {"-std=", "-fPIE"}))
-    added.erase(added.begin());
-  if (check.kind == CheckKind::compiler_flag && !added.empty()) {
-    check.tested_flags = added;
-    remove_from_end(commands.compile_flags, added);
-    name_flag_question(check);
-    return;
-  }
-  check.kind = CheckKind::linker_flag;
-  check.tested_flags = filter_flags(commands.link_flags, [&](const Words& group) {
-    return !has_group(commands.compile_flags, group) && !has_group(user_link_flags, group) &&
-           !starts_with_any(group[0], {"-rdynamic", "-Wl,-search_paths_first", "-Wl,-headerpad"});
-  });
-  remove_from_end(commands.link_flags, check.tested_flags);
-  name_flag_question(check);
-}
+class Reconstruction {
+public:
+  Reconstruction(const LogEntry& logged, const LoggedCommands& commands, ConfigureContext& context)
+      : logged_(logged), commands_(commands), context_(context), entry_{commands.check},
+        user_flags_(context.request.*info_of(commands.check.compiler.language).flags) {}
 
-/// Argument `index` of the project's call, which is the outermost of those that CMake's modules pass it through.
-std::optional<std::string> called_with(const LoggedCheck& logged, std::initializer_list<std::string_view> commands,
-                                       std::size_t index, RecordedCheck& check, ConfigureContext& context) {
-  for (std::size_t frame = 0; frame < logged.backtrace.size(); ++frame) {
-    const std::string call = to_lower(logged.backtrace[frame]);
-    if (std::none_of(commands.begin(), commands.end(),
-                     [&](std::string_view name) { return call.ends_with("(" + std::string(name) + ")"); }))
-      continue;
-    const auto arguments = context.calls.arguments(logged.backtrace, frame, index + 1);
-    if (!arguments)
-      break;
-    check.is_exact = arguments->certain;
-    return arguments->values[index];
-  }
-  return std::nullopt;
-}
-
-void recover_symbol(const LoggedCheck& logged, RecordedCheck& check, ConfigureContext& context) {
-  const std::optional<std::string> headers =
-      logged.source.empty() ? called_with(logged, {"check_symbol_exists", "check_cxx_symbol_exists"}, 1, check, context)
-                            : headers_in(logged.source);
-  if (!headers)
-    return;
-  check.source = symbol_program(logged.subject, *headers);
-  if (!headers->empty() && !contains(*headers, ";"))
-    check.question = "symbol:" + logged.subject + "@" + *headers;
-}
-
-void recover_header(const LoggedCheck& logged, RecordedCheck& check, const ConfigureContext& context) {
-  std::string headers = logged.subject;
-  if (const auto cached = context.cache.find(logged.variable);
-      cached != context.cache.end() && cached->second.help.starts_with("Have include"))
-    headers = cached->second.help.substr(cached->second.help.find(' ', std::string_view("Have ").size()) + 1);
-  if (contains(headers, "..."))
-    return;
-  check.source = includes_of(headers) + "int main(void) { return 0; }\n";
-  if (!contains(headers, ";"))
-    check.question = "header:" + headers;
-}
-
-void recover_program(const LoggedCheck& logged, RecordedCheck& check, ConfigureContext& context) {
-  // The project gave a pattern for the output, which no log records.
-  if (logged.built && !check.answer && logged.kind != CheckKind::source_runs)
-    return;
-  std::optional<std::string> source = logged.source;
-  if (logged.source.empty())
-    source = called_with(
-        logged,
-        {"check_c_source_compiles", "check_cxx_source_compiles", "check_c_source_runs", "check_cxx_source_runs"}, 0,
-        check, context);
-  if (!source)
-    source = called_with(logged, {"check_source_compiles", "check_source_runs"}, 1, check, context);
-  check.source = source.value_or("");
-  check.commands.compile_flags.push_back("-D" + logged.variable);
-}
-
-void recover_source(const LoggedCheck& logged, RecordedCheck& check, ConfigureContext& context) {
-  const std::string& path = check.commands.source_path;
-  switch (logged.kind) {
-  case CheckKind::header: recover_header(logged, check, context); break;
-  case CheckKind::symbol: recover_symbol(logged, check, context); break;
-  case CheckKind::source_compiles:
-  case CheckKind::source_runs: recover_program(logged, check, context); break;
-  case CheckKind::library:
-    if (!check.commands.shows_link)
-      check.commands.libraries.push_back(contains(logged.library, "/") ? logged.library : "-l" + logged.library);
-    [[fallthrough]];
-  case CheckKind::function:
-    check.source = function_program(logged.subject);
-    check.question = "function:" + logged.subject;
-    break;
-  case CheckKind::type_size:
-    check.source = logged.source;
-    if (check.source.empty()) {
-      check.source = includes_of("sys/types.h;stdint.h;stddef.h") + "int main(void) { return sizeof(" + logged.subject +
-                     ") == 0; }\n";
-      check.is_exact = false;
+  std::optional<JournalEntry> rebuild() {
+    check_.kind = logged_.kind;
+    check_.name = logged_.variable;
+    take_setting();
+    take_answer();
+    recover_source();
+    if (check_.compiler.language != Language::c)
+      check_.question.clear();
+    const Words call = commands_.shows_compile ? Words{} : context_.calls.find_check(logged_.variable);
+    if (!commands_.shows_compile)
+      infer_commands(call);
+    if (tests_flags(logged_.kind)) {
+      if (commands_.shows_compile || commands_.shows_link)
+        separate_tested_flags();
+      else
+        infer_tested_flags(call);
+      if (entry_.passed && !commands_.shows_compile && check_.tested_flags.empty())
+        return std::nullopt;
+      add_tested_flags();
     }
-    break;
-  case CheckKind::compiler_flag:
-  case CheckKind::linker_flag: check.source = "int main(void) { return 0; }\n"; break;
-  default:
-    // A project's own try_compile, of a file that is still there.
-    if (!logged.backtrace.empty() && !contains(logged.output, "[3/") && file_state(path).kind == FileState::Kind::file)
-      check.source = "#include " + quote_c(path) + "\n";
-    check.is_exact = false;
-    check.answer = logged.built;
+    if (check_.kind == CheckKind::source_runs && check_.links())
+      check_.last_stage = Stage::run;
+    if (check_.compile.code.empty())
+      return std::nullopt;
+    return std::move(entry_);
   }
-}
 
-/// Fills in the commands that the log left out, from the user's flags and the project's CMAKE_REQUIRED_ variables.
-void infer_commands(const LoggedCheck& logged, const Words& call, RecordedCheck& check, ConfigureContext& context) {
-  LoggedCommands& commands = check.commands;
-  const auto required = [&](const std::string& name, const std::string& prefix) {
-    std::string list = context.calls.variable(call, "CMAKE_REQUIRED_" + name).value_or("");
+private:
+  /// The logged flags without those that only this one check has, so that checks of one setting can be asked together.
+  void take_setting() {
+    const auto is_setting = [&](const Words& group) {
+      return group[0] != "-D" + logged_.variable && !group[0].starts_with("-DCHECK_FUNCTION_EXISTS=");
+    };
+    check_.compile.flags = filter_flags(check_.compile.flags, is_setting);
+    if (commands_.shows_link)
+      check_.link.flags = filter_flags(check_.link.flags, is_setting);
+    else
+      check_.link.flags = concat(user_flags_, context_.request.ldflags);
+  }
+
+  void take_answer() {
+    entry_.answer = {
+        .builds = logged_.built, .compile_messages = logged_.output, .source = Answer::Source::build_system};
+    entry_.passed = logged_.built && !(tests_flags(logged_.kind) && build_system().takes_for_refusal(logged_.output));
+    if (logged_.answer)
+      entry_.passed = *logged_.answer;
+    else if (const auto cached = context_.cache.find(logged_.variable);
+             cached != context_.cache.end() && cached->second.help == "Test " + logged_.variable)
+      entry_.passed = entry_.passed && cached->second.is_true();
+  }
+
+  void recover_source() {
+    std::string& code = check_.compile.code;
+    switch (logged_.kind) {
+    case CheckKind::header: return recover_header();
+    case CheckKind::symbol: return recover_symbol();
+    case CheckKind::source_compiles:
+    case CheckKind::source_runs: return recover_program();
+    case CheckKind::type_size: return recover_type_size();
+    case CheckKind::library:
+    case CheckKind::function: return recover_function();
+    case CheckKind::compiler_flag:
+    case CheckKind::linker_flag: code = info_of(Language::c).empty_program; return;
+    default: break;
+    }
+    // A project's own try_compile, of one file that is still there. With more, Ninja would count three steps or more.
+    const std::string& path = commands_.source_path;
+    if (!logged_.backtrace.empty() && !contains(logged_.output, "[3/") &&
+        file_state(path).kind == FileState::Kind::file)
+      code = format_text("#include {}\n", quote_c(path));
+    entry_.is_exact = false;
+    entry_.passed = logged_.built;
+  }
+
+  void recover_header() {
+    std::string headers = logged_.subject;
+    // The log shortens a long list, and the cache's "Have includes A;B" does not.
+    if (const auto cached = context_.cache.find(logged_.variable);
+        cached != context_.cache.end() && cached->second.help.starts_with("Have include"))
+      headers = cached->second.help.substr(cached->second.help.find(' ', std::string_view("Have ").size()) + 1);
+    if (contains(headers, "..."))
+      return;
+    check_.compile.code = includes_of(headers) + info_of(Language::c).empty_program;
+    if (!contains(headers, ";"))
+      check_.question = "header:" + headers;
+  }
+
+  void recover_symbol() {
+    std::optional<std::string> headers = headers_in(logged_.source);
+    if (logged_.source.empty())
+      headers = called_with({"check_symbol_exists", "check_cxx_symbol_exists"}, 1);
+    if (!headers)
+      return;
+    check_.compile.code = symbol_program(logged_.subject, *headers);
+    if (!headers->empty() && !contains(*headers, ";"))
+      check_.question = format_text("symbol:{}@{}", logged_.subject, *headers);
+  }
+
+  void recover_function() {
+    if (logged_.kind == CheckKind::library && !commands_.shows_link) {
+      const std::string& library = logged_.library;
+      check_.link.link_flags.push_back(contains(library, "/") ? library : "-l" + library);
+    }
+    check_.compile.code = function_program(logged_.subject);
+    check_.question = "function:" + logged_.subject;
+  }
+
+  void recover_type_size() {
+    check_.compile.code = logged_.source;
+    if (!logged_.source.empty())
+      return;
+    check_.compile.code = includes_of("sys/types.h;stdint.h;stddef.h") +
+                          format_text("int main(void) {{ return sizeof({}) == 0; }}\n", logged_.subject);
+    entry_.is_exact = false;
+  }
+
+  void recover_program() {
+    // The project gave a pattern for the output, which no log records.
+    if (logged_.built && !entry_.passed && logged_.kind != CheckKind::source_runs)
+      return;
+    std::optional<std::string> source = logged_.source;
+    if (logged_.source.empty())
+      source = called_with(
+          {"check_c_source_compiles", "check_cxx_source_compiles", "check_c_source_runs", "check_cxx_source_runs"}, 0);
+    if (!source)
+      source = called_with({"check_source_compiles", "check_source_runs"}, 1);
+    check_.compile.code = source.value_or("");
+    check_.compile.flags.push_back("-D" + logged_.variable);
+  }
+
+  /// Argument `index` of the project's call, which is the outermost of those that CMake's modules pass it through.
+  std::optional<std::string> called_with(std::initializer_list<std::string_view> commands, std::size_t index) {
+    for (std::size_t frame = 0; frame < logged_.backtrace.size(); ++frame) {
+      const std::string call = to_lower(logged_.backtrace[frame]);
+      if (std::none_of(commands.begin(), commands.end(),
+                       [&](std::string_view name) { return call.ends_with(format_text("({})", name)); }))
+        continue;
+      const auto arguments = context_.calls.arguments(logged_.backtrace, frame, index + 1);
+      if (!arguments)
+        break;
+      entry_.is_exact = arguments->certain;
+      return arguments->values[index];
+    }
+    return std::nullopt;
+  }
+
+  /// The elements of a CMAKE_REQUIRED_ variable at the call, as flags. `prefix` makes a flag of a bare name.
+  Words required(const Words& call, const std::string& name, const std::string& prefix = "") {
+    std::string list = context_.calls.variable(call, "CMAKE_REQUIRED_" + name).value_or("");
     if (prefix.empty())
       list = replace_all(list, " ", ";");
     Words words;
     for (const std::string_view element : split(list, ';')) {
+      if (element.empty() || contains(element, "::"))
+        continue;
       const bool is_complete = element.starts_with('-') || (prefix == "-l" && contains(element, "/"));
-      if (!element.empty() && !contains(element, "::"))
-        words.push_back((is_complete ? "" : prefix) + std::string(element));
+      words.push_back(is_complete ? std::string(element) : prefix + std::string(element));
     }
     return words;
-  };
-  const Words& user_flags = commands.language == Language::c ? context.request.cflags : context.request.cxxflags;
-  commands.compile_flags = concat(concat(required("DEFINITIONS", ""), required("INCLUDES", "-I")),
-                                  concat(concat(user_flags, required("FLAGS", "")), commands.compile_flags));
-  if (!commands.shows_link) {
-    append(commands.link_flags, concat(required("FLAGS", ""), required("LINK_OPTIONS", "")));
-    append(commands.libraries, required("LIBRARIES", "-l"));
   }
-  check.is_exact = commands.shows_link && (logged.kind == CheckKind::function || logged.kind == CheckKind::library);
-}
 
-/// Takes the flag from the project's call. Where there is none to find, the check is left without one.
-void infer_tested_flags(const Words& call, RecordedCheck& check, ConfigureContext& context) {
-  const std::string name = call.empty() ? "" : call.front().substr(call.front().rfind('('));
-  const bool names_language = is_one_of(name, {"(check_compiler_flag)", "(check_linker_flag)"});
-  const auto arguments =
-      name.ends_with("_flag)") ? context.calls.arguments(call, 0, names_language ? 2 : 1) : std::nullopt;
-  if (!arguments || contains_any(arguments->values.back(), {"\"", "'", "LINKER:", "SHELL:"}))
-    return;
-  check.tested_flags = split_words(replace_all(arguments->values.back(), ";", " "));
-  check.kind = name == "(check_linker_flag)" ? CheckKind::linker_flag : CheckKind::compiler_flag;
-  name_flag_question(check);
-}
+  /// Fills in the commands that the log left out, from the user's flags and the project's CMAKE_REQUIRED_ variables.
+  void infer_commands(const Words& call) {
+    Words flags = concat(required(call, "DEFINITIONS"), required(call, "INCLUDES", "-I"));
+    append(flags, concat(user_flags_, required(call, "FLAGS")));
+    check_.compile.flags = concat(flags, check_.compile.flags);
+    if (!commands_.shows_link) {
+      append(check_.link.flags, concat(required(call, "FLAGS"), required(call, "LINK_OPTIONS")));
+      append(check_.link.link_flags, required(call, "LIBRARIES", "-l"));
+    }
+    entry_.is_exact =
+        commands_.shows_link && (logged_.kind == CheckKind::function || logged_.kind == CheckKind::library);
+  }
+
+  /// A compiler flag check gives its flags to the compile alone, after all others, and a linker flag check to the link.
+  void separate_tested_flags() {
+    Words added = check_.compile.flags;
+    remove_from_end(added, commands_.shows_link ? check_.link.flags : user_flags_);
+    added = filter_flags(added, [](const Words& group) {
+      const Argument argument = find_option(group[0]).argument;
+      return argument != Argument::definition && argument != Argument::include_folder;
+    });
+    // CMake puts these in front, for the project's standard and for position-independent code.
+    while (added.size() > 1 && starts_with_any(added.front(), {"-std=", "-fPIE"}))
+      added.erase(added.begin());
+    if (check_.kind == CheckKind::compiler_flag && !added.empty()) {
+      check_.tested_flags = added;
+      remove_from_end(check_.compile.flags, added);
+      return;
+    }
+    check_.kind = CheckKind::linker_flag;
+    check_.tested_flags = filter_flags(check_.link.flags, [&](const Words& group) {
+      const bool is_cmakes_own = starts_with_any(group[0], {"-rdynamic", "-Wl,-search_paths_first", "-Wl,-headerpad"});
+      return !has_group(check_.compile.flags, group) && !has_group(context_.request.ldflags, group) && !is_cmakes_own;
+    });
+    remove_from_end(check_.link.flags, check_.tested_flags);
+  }
+
+  /// Takes the flag from the project's call. Where there is none to find, the check is left without one.
+  void infer_tested_flags(const Words& call) {
+    const std::string name = call.empty() ? "" : call.front().substr(call.front().rfind('('));
+    if (!name.ends_with("_flag)"))
+      return;
+    const std::size_t count = is_one_of(name, {"(check_compiler_flag)", "(check_linker_flag)"}) ? 2 : 1;
+    const auto arguments = context_.calls.arguments(call, 0, count);
+    if (!arguments || contains_any(arguments->values.back(), {"\"", "'", "LINKER:", "SHELL:"}))
+      return;
+    check_.tested_flags = split_words(replace_all(arguments->values.back(), ";", " "));
+    check_.kind = name == "(check_linker_flag)" ? CheckKind::linker_flag : CheckKind::compiler_flag;
+  }
+
+  void add_tested_flags() {
+    if (check_.tested_flags.empty())
+      return;
+    const bool is_c = check_.compiler.language == Language::c;
+    if (check_.kind == CheckKind::compiler_flag) {
+      append(check_.compile.flags, check_.tested_flags);
+      check_.question = is_c ? "flag:" : "cxxflag:";
+    } else {
+      append(check_.link.flags, check_.tested_flags);
+      check_.question = is_c ? "ldflag:" : "";
+    }
+    if (!check_.question.empty())
+      check_.question += quote_command(check_.tested_flags);
+  }
+
+  const LogEntry& logged_;
+  const LoggedCommands& commands_;
+  ConfigureContext& context_;
+  JournalEntry entry_;
+  Check& check_ = entry_.check;
+  const Words user_flags_;
+};
 
 } // namespace
 
-bool cmake_sees_refusal(std::string_view output) {
-  const auto follows = [&](std::string_view first, std::string_view second) {
-    const std::size_t start = output.find(first);
-    return start != std::string_view::npos && contains(output.substr(start + first.size()), second);
-  };
-  return follows("nrecognized ", "option") || follows("unknown ", "option") || follows("option", "not supported") ||
-         follows("optimization flag ", " not supported") || follows("switch ", " is no longer supported") ||
-         follows(" is valid for ", " but not for C") || follows("-Werror=", " is not valid for C") ||
-         contains_any(output, {"Unknown option", "unknown argument ignored", "warning D9002"});
+std::optional<JournalEntry> reconstruct(const LogEntry& logged, const LoggedCommands& commands,
+                                        ConfigureContext& context) {
+  return Reconstruction(logged, commands, context).rebuild();
 }
 
-std::optional<RecordedCheck> reconstruct(const LoggedCheck& logged, LoggedCommands commands,
-                                         ConfigureContext& context) {
-  const bool is_c = commands.language == Language::c;
-  const bool tests_flags = logged.kind == CheckKind::compiler_flag || logged.kind == CheckKind::linker_flag;
-  const Words& user_flags = is_c ? context.request.cflags : context.request.cxxflags;
-  const auto is_setting = [&](const Words& group) {
-    return group[0] != "-D" + logged.variable && !group[0].starts_with("-DCHECK_FUNCTION_EXISTS=");
-  };
-  commands.compile_flags = filter_flags(commands.compile_flags, is_setting);
-  commands.link_flags =
-      commands.shows_link ? filter_flags(commands.link_flags, is_setting) : concat(user_flags, context.request.ldflags);
-  RecordedCheck check{.kind = logged.kind,
-                      .variable = logged.variable,
-                      .answer = logged.built && !(tests_flags && cmake_sees_refusal(logged.output)),
-                      .output = logged.output,
-                      .commands = std::move(commands)};
-  if (logged.answer)
-    check.answer = *logged.answer;
-  else if (const auto cached = context.cache.find(logged.variable);
-           cached != context.cache.end() && cached->second.help == "Test " + logged.variable)
-    check.answer = check.answer && cached->second.is_true();
-  recover_source(logged, check, context);
-  if (!is_c)
-    check.question.clear();
-  const Words call = check.commands.shows_compile ? Words{} : context.calls.find_check(logged.variable);
-  if (!check.commands.shows_compile)
-    infer_commands(logged, call, check, context);
-  if (tests_flags && (check.commands.shows_compile || check.commands.shows_link))
-    separate_tested_flags(check, user_flags, context.request.ldflags);
-  else if (tests_flags)
-    infer_tested_flags(call, check, context);
-  if (tests_flags && check.answer && !check.commands.shows_compile && check.tested_flags.empty())
-    return std::nullopt;
-  return check.source.empty() ? std::nullopt : std::optional(std::move(check));
-}
-
-} // namespace buildprobe
+} // namespace buildprobe::cmake

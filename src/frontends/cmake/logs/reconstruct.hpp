@@ -1,9 +1,11 @@
 #pragma once
 
-#include "frontends/cmake/logs/build_folder.hpp"
+#include "checks/journal.hpp"
 #include "frontends/cmake/logs/call_reader.hpp"
+#include "frontends/cmake/logs/commands.hpp"
+#include "frontends/cmake/logs/log_entry.hpp"
 
-namespace buildprobe {
+namespace buildprobe::cmake {
 
 /// What is known of the configure as a whole.
 struct ConfigureContext {
@@ -14,9 +16,7 @@ struct ConfigureContext {
 };
 
 /// Nothing where the log and the project's files leave out something that decides the answer.
-std::optional<RecordedCheck> reconstruct(const LoggedCheck& logged, LoggedCommands commands, ConfigureContext& context);
+std::optional<JournalEntry> reconstruct(const LogEntry& logged, const LoggedCommands& commands,
+                                        ConfigureContext& context);
 
-/// Whether CMake's flag checks take this output for a refusal.
-bool cmake_sees_refusal(std::string_view output);
-
-} // namespace buildprobe
+} // namespace buildprobe::cmake

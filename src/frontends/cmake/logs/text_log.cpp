@@ -3,7 +3,7 @@
 #include "base/line_pattern.hpp"
 #include "frontends/cmake/logs/log_entry.hpp"
 
-namespace buildprobe {
+namespace buildprobe::cmake {
 namespace {
 
 bool is_entry_title(std::string_view line) {
@@ -23,7 +23,7 @@ bool introduces_source(std::string_view line) {
           (line.starts_with("File ") || !contains(line, " ")));
 }
 
-LoggedCheck check_titled(std::string_view title) {
+LogEntry entry_titled(std::string_view title) {
   static const std::vector<std::pair<LinePattern, CheckKind>> titles{
       {LinePattern(" SOURCE FILE Test {variable*} {verdict} with the following compile output"),
        CheckKind::source_runs},
@@ -36,47 +36,50 @@ LoggedCheck check_titled(std::string_view title) {
       {LinePattern("Determining if the {subject} exist "), CheckKind::symbol},
       {LinePattern("Determining size of {subject*} passed"), CheckKind::type_size},
       {LinePattern("Determining size of {subject*} failed"), CheckKind::type_size},
-      {LinePattern(" compiler works "), CheckKind::own_compiler},
-      {LinePattern("Detecting {language} compiler ABI info"), CheckKind::own_compiler}};
-  LoggedCheck check{.answer = !contains(title, " failed with the following")};
+      {LinePattern(" compiler works "), CheckKind::toolchain},
+      {LinePattern("Detecting {language} compiler ABI info"), CheckKind::toolchain}};
+  LogEntry entry{.answer = !contains(title, " failed with the following")};
   Captures captures;
   for (const auto& [pattern, kind] : titles) {
     if (!pattern.matches(title, captures))
       continue;
-    check.kind = kind;
+    entry.kind = kind;
+    const std::map<std::string_view, std::string*> fields{
+        {"variable", &entry.variable}, {"subject", &entry.subject}, {"library", &entry.library}};
     for (const auto& [name, text] : captures)
-      if (is_one_of(name, {"variable", "subject", "library"}))
-        (name == "variable" ? check.variable : name == "subject" ? check.subject : check.library) = text;
+      if (fields.contains(name))
+        *fields.at(name) = text;
     break;
   }
-  return check;
+  return entry;
 }
 
 } // namespace
 
-std::vector<LoggedCheck> parse_text_log(std::string_view text) {
-  std::vector<LoggedCheck> checks;
+std::vector<LogEntry> parse_text_log(std::string_view text) {
+  std::vector<LogEntry> entries;
   enum class Part { none, output, source } part = Part::none;
   for (const std::string_view line : split_lines(text)) {
     if (is_entry_title(line)) {
-      checks.push_back(check_titled(line));
+      entries.push_back(entry_titled(line));
       part = Part::output;
     } else if (ends_entry(line)) {
       part = Part::none;
     } else if (part == Part::output && introduces_source(line)) {
       part = Part::source;
     } else if (part != Part::none) {
-      (part == Part::output ? checks.back().output : checks.back().source).append(line).append("\n");
+      std::string& text_so_far = part == Part::output ? entries.back().output : entries.back().source;
+      text_so_far.append(line).append("\n");
     }
   }
-  for (LoggedCheck& check : checks) {
-    check.built = !contains_any(check.output, {": *** ", "ninja: build stopped", "Build FAILED", "NMAKE : fatal"});
+  for (LogEntry& entry : entries) {
+    entry.built = !contains_any(entry.output, {": *** ", "ninja: build stopped", "Build FAILED", "NMAKE : fatal"});
     // A flag check is logged as a source check of this program.
-    if (check.kind == CheckKind::source_compiles &&
-        is_one_of(trim(check.source), {"int main(void) { return 0; }", "int main() { return 0; }"}))
-      check.kind = CheckKind::compiler_flag;
+    if (entry.kind == CheckKind::source_compiles &&
+        is_one_of(trim(entry.source), {"int main(void) { return 0; }", "int main() { return 0; }"}))
+      entry.kind = CheckKind::compiler_flag;
   }
-  return checks;
+  return entries;
 }
 
-} // namespace buildprobe
+} // namespace buildprobe::cmake

@@ -3,10 +3,12 @@
 // carrying a compiled library into the static Windows and macOS builds, and copes with a log that was cut short.
 #include "frontends/cmake/logs/log_entry.hpp"
 
+#include "frontends/cmake/check_kinds.hpp"
+
 #include <algorithm>
 #include <charconv>
 
-namespace buildprobe {
+namespace buildprobe::cmake {
 namespace {
 
 /// Values by their path under the event, such as "buildResult.variable". A list has one for each element.
@@ -61,9 +63,12 @@ std::vector<YamlEvent> yaml_events(std::string_view text) {
     } else if (const std::size_t colon = content.find(':'); colon != std::string_view::npos) {
       path.emplace_back(content.substr(0, colon));
       const std::string_view value = trim(content.substr(colon + 1));
-      block_indent = value == "|" ? indent + 2 : 0;
-      if (!value.empty())
-        events.back()[join(path, ".")].push_back(value == "|" ? "" : yaml_scalar(value));
+      if (value == "|") {
+        block_indent = indent + 2;
+        events.back()[join(path, ".")].emplace_back();
+      } else if (!value.empty()) {
+        events.back()[join(path, ".")].push_back(yaml_scalar(value));
+      }
     }
   }
   return events;
@@ -71,11 +76,11 @@ std::vector<YamlEvent> yaml_events(std::string_view text) {
 
 CheckKind kind_by_modules(const Words& backtrace) {
   static const std::pair<const char*, CheckKind> innermost[] = {
-      {"/CheckIncludeFile", CheckKind::header},       {"/CheckFunctionExists.", CheckKind::function},
-      {"/CheckLibraryExists.", CheckKind::library},   {"/CheckSymbolExists.", CheckKind::symbol},
-      {"/CheckTypeSize.", CheckKind::type_size},      {"/CheckSourceCompiles.", CheckKind::source_compiles},
-      {"/CheckSourceRuns.", CheckKind::source_runs},  {"/CMakeDetermineCompiler", CheckKind::own_compiler},
-      {"/Modules/CMakeTest", CheckKind::own_compiler}};
+      {"/CheckIncludeFile", CheckKind::header},      {"/CheckFunctionExists.", CheckKind::function},
+      {"/CheckLibraryExists.", CheckKind::library},  {"/CheckSymbolExists.", CheckKind::symbol},
+      {"/CheckTypeSize.", CheckKind::type_size},     {"/CheckSourceCompiles.", CheckKind::source_compiles},
+      {"/CheckSourceRuns.", CheckKind::source_runs}, {"/CMakeDetermineCompiler", CheckKind::toolchain},
+      {"/Modules/CMakeTest", CheckKind::toolchain}};
   if (backtrace.size() > 1 && contains(backtrace[1], "/CheckCompilerFlag."))
     return CheckKind::compiler_flag;
   if (backtrace.size() > 1 && contains(backtrace[1], "/CheckLinkerFlag."))
@@ -88,54 +93,52 @@ CheckKind kind_by_modules(const Words& backtrace) {
 
 /// The events that `buildprobe cmake` adds have no backtrace, and name their kind.
 CheckKind kind_by_name(const std::string& name) {
-  static const std::map<std::string, CheckKind> kinds{
-      {"header", CheckKind::header},          {"function", CheckKind::function},
-      {"symbol", CheckKind::symbol},          {"type_size", CheckKind::type_size},
-      {"flag", CheckKind::compiler_flag},     {"source_compiles", CheckKind::source_compiles},
-      {"source_runs", CheckKind::source_runs}};
-  return kinds.contains(name) ? kinds.at(name) : CheckKind::other;
+  for (const LoggedKind& row : logged_kinds)
+    if (row.name == name)
+      return row.kind;
+  return CheckKind::other;
 }
 
 /// From "Looking for cos in m", "Looking for C++ include vector" or "Check size of long".
-void read_description(std::string_view description, LoggedCheck& check) {
+void read_description(std::string_view description, LogEntry& entry) {
   for (const std::string_view prefix :
        {"Looking for ", "C++ include ", "include files ", "include file ", "Check size of "})
     if (description.starts_with(prefix))
       description.remove_prefix(prefix.size());
-  const std::size_t in = check.kind == CheckKind::library ? description.find(" in ") : std::string_view::npos;
-  check.subject = description.substr(0, in);
+  const std::size_t in = entry.kind == CheckKind::library ? description.find(" in ") : std::string_view::npos;
+  entry.subject = description.substr(0, in);
   if (in != std::string_view::npos)
-    check.library = description.substr(in + 4);
-  if (check.kind == CheckKind::header)
-    check.subject = replace_all(check.subject, ", ", ";");
+    entry.library = description.substr(in + 4);
+  if (entry.kind == CheckKind::header)
+    entry.subject = replace_all(entry.subject, ", ", ";");
 }
 
 } // namespace
 
-std::vector<LoggedCheck> parse_yaml_log(std::string_view text) {
-  std::vector<LoggedCheck> checks;
+std::vector<LogEntry> parse_yaml_log(std::string_view text) {
+  std::vector<LogEntry> entries;
   for (YamlEvent& event : yaml_events(text)) {
     const auto first = [&](const char* key) { return event[key].empty() ? "" : event[key].front(); };
     if (!starts_with_any(first("kind"), {"try_compile-", "try_run-"}) || event["buildResult.exitCode"].empty())
       continue;
-    LoggedCheck check{.kind = kind_by_modules(event["backtrace"]),
-                      .variable = first("buildResult.variable"),
-                      .output = first("buildResult.stdout"),
-                      .built = first("buildResult.exitCode") == "0",
-                      .backtrace = event["backtrace"]};
-    read_description(first("checks"), check);
+    LogEntry entry{.kind = kind_by_modules(event["backtrace"]),
+                   .variable = first("buildResult.variable"),
+                   .output = first("buildResult.stdout"),
+                   .built = first("buildResult.exitCode") == "0",
+                   .backtrace = event["backtrace"]};
+    read_description(first("checks"), entry);
     if (const std::string kind = first("buildprobe.kind"); !kind.empty()) {
-      check.kind = kind_by_name(kind);
-      check.subject = first("buildprobe.subject");
-      check.source = first("buildprobe.source");
+      entry.kind = kind_by_name(kind);
+      entry.subject = first("buildprobe.subject");
+      entry.source = first("buildprobe.source");
     }
-    if (check.kind == CheckKind::source_runs && check.variable.ends_with("_COMPILED")) {
-      check.variable.resize(check.variable.rfind('_'));
-      check.answer = check.built && first("runResult.exitCode") == "0";
+    if (entry.kind == CheckKind::source_runs && entry.variable.ends_with("_COMPILED")) {
+      entry.variable.resize(entry.variable.rfind('_'));
+      entry.answer = entry.built && first("runResult.exitCode") == "0";
     }
-    checks.push_back(std::move(check));
+    entries.push_back(std::move(entry));
   }
-  return checks;
+  return entries;
 }
 
-} // namespace buildprobe
+} // namespace buildprobe::cmake

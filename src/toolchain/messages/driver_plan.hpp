@@ -1,19 +1,9 @@
 #pragma once
 
-#include "model/toolchain.hpp"
+#include "toolchain/flags.hpp"
 
 // What a driver would do, as it tells when asked to do nothing (`-###`, `--dryrun`). Pure.
 namespace buildprobe {
-
-/// The places that a command line sends the tools to.
-struct NamedPlaces {
-  Words include_folders, forced_includes;
-  Words library_folders, libraries;
-  Words paths; ///< All other words, and parts of words, that look like absolute paths.
-  std::string sysroot;
-  bool uses_frameworks = false;
-};
-void add_named_places(const Words& words, NamedPlaces& places);
 
 struct DriverPlan {
   std::string text;    ///< All that the driver said, without the names of temporary files.
@@ -23,13 +13,12 @@ struct DriverPlan {
   NamedPlaces compile, link;
   std::string triple;
   std::string host_compiler; ///< For nvcc.
+  bool sees_folders = false; ///< A flag, perhaps a wrapper's, warns of include folders that do not exist.
 };
 
-/// Nothing if this is not the plan of GCC, Clang or nvcc. `scratch` is the folder that held the temporary files.
+/// Nothing if this is not the whole plan of GCC, Clang or nvcc. Its temporary
+/// files lie below `scratch`.
 std::optional<DriverPlan> read_driver_plan(std::string_view output, const std::string& scratch);
-/// Whether a flag is known to leave the driver's choice of tools, folders and libraries alone, but for the places that
-/// it names itself.
-bool leaves_plan_alone(const Words& group, const Target& target);
 /// The header folders that `-E -v` lists, those that do not exist included.
 Words read_include_folders(std::string_view output);
 /// The library folders that GNU ld's `--verbose` lists.

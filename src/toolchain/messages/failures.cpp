@@ -1,24 +1,11 @@
+// A tool's exit status says only that it failed. Whether that is a verdict on the input ("no such header") or a fault
+// of the machine ("no space left") decides between "no" and "error", and only the messages tell them apart. The first
+// message that names a cause counts, since later ones are mostly its consequences.
 #include "toolchain/messages.hpp"
-
-#include <cctype>
+#include "toolchain/messages/lines.hpp"
 
 namespace buildprobe {
 namespace {
-
-/// Lines that quote source text or underline it say nothing of their own.
-bool is_quotation(std::string_view line) {
-  const std::size_t first = line.find_first_not_of(" 0123456789");
-  return first == std::string::npos || line[first] == '|' || line[first] == '^';
-}
-
-/// Whether the line starts as `file:12:` or `file(12)` does.
-bool has_source_position(std::string_view line) {
-  const std::string_view head = line.substr(0, line.find(": "));
-  for (std::size_t index = 1; index + 1 < head.size(); ++index)
-    if ((head[index] == ':' || head[index] == '(') && std::isdigit(static_cast<unsigned char>(head[index + 1])) != 0)
-      return !contains(head, "<command");
-  return false;
-}
 
 bool speaks_of_unknown_flag(std::string_view line) {
   return contains_any(line, {"unrecognized command",
@@ -77,18 +64,9 @@ Cause cause_in(std::string_view line, Stage stage) {
     return speaks_of_missing_header(line) ? Cause::missing_header : Cause::none;
   if (speaks_of_missing_library(line))
     return Cause::missing_library;
-  return contains_any(line, {"undefined reference", "undefined symbol", "Undefined symbols", "unresolved external"})
-             ? Cause::missing_symbol
-             : Cause::none;
-}
-
-std::string symbol_after(std::string_view line, std::string_view mark) {
-  const std::size_t at = line.find(mark);
-  if (at == std::string::npos)
-    return {};
-  std::string_view rest = line.substr(at + mark.size());
-  rest.remove_prefix(std::min(rest.find_first_not_of(" :`'\""), rest.size()));
-  return std::string(rest.substr(0, rest.find_first_of(" '\"@")));
+  if (contains_any(line, {"undefined reference", "undefined symbol", "Undefined symbols", "unresolved external"}))
+    return Cause::missing_symbol;
+  return Cause::none;
 }
 
 } // namespace
@@ -116,10 +94,16 @@ bool shows_tool_fault(std::string_view output) {
   return !has_verdict;
 }
 
+bool shows_stopped_build(std::string_view output) {
+  return contains_any(output, {"Killed", "Terminated", "Interrupt", "interrupt"});
+}
+
 Cause classify_failure(std::string_view output, Stage stage) {
   bool rejected_before = false;
   for (const std::string_view line : split_lines(output)) {
     const Cause cause = is_quotation(line) ? Cause::none : cause_in(line, stage);
+    // A header that is missing after the compiler has rejected something else is not why it failed.
+
     if (cause != Cause::none && !(cause == Cause::missing_header && rejected_before))
       return cause;
     rejected_before =
@@ -129,7 +113,7 @@ Cause classify_failure(std::string_view output, Stage stage) {
 }
 
 std::string decisive_line(std::string_view output) {
-  constexpr std::size_t longest = 300;
+  constexpr std::size_t longest = 300; // It becomes a one-line reason, and a C++ message can run to pages.
   std::string_view first;
   for (const std::string_view line : split_lines(output)) {
     if (is_quotation(line))
@@ -143,46 +127,27 @@ std::string decisive_line(std::string_view output) {
   return std::string(trim(first).substr(0, longest));
 }
 
-Words general_warnings(std::string_view output) {
-  Words warnings;
-  for (const std::string_view line : split_lines(output)) {
-    const bool warns = contains_any(
-        line, {"warning:", "warning D", "warning LNK", "warning :", "(ignoring ", "note: unrecognized command"});
-    if (warns && !is_quotation(line) && !has_source_position(line) &&
-        !starts_with_any(line, {"distcc", "ccache", "sccache", "ICECC", "lto-wrapper"}))
-      append_new(warnings, {std::string(line)});
+std::string decisive_words(std::string_view output) {
+  std::string line = decisive_line(output);
+  for (const std::string_view mark : {"error: ", "Error: ", "undefined reference"}) {
+    const std::size_t at = line.find(mark);
+    if (at == std::string::npos || !contains_any(line.substr(0, at), {"probe", ".s:", "{standard input}"}))
+      continue;
+    const bool is_label = mark.ends_with(' ');
+    return line.substr(is_label ? at + mark.size() : at);
   }
-  return warnings;
+  return line;
 }
 
-Words flag_complaints(std::string_view output) {
-  Words complaints;
-  for (const std::string& line : general_warnings(output))
-    if (contains_any(line,
-                     {"ignor", "unknown", "unrecogni", "unused", "not supported", "unsupported", "conflicts with",
-                      "valid for", "no effect", "no longer supported", "not implemented for", "does nothing",
-                      "not compatible", "incompatible with", "only useful", "requires", "obsolete", "invalid value"}) &&
-        !contains(line, "in statically linked"))
-      complaints.push_back(line);
-  return complaints;
+bool names_missing_header(std::string_view words, const std::string& header) {
+  return words.starts_with(header + ":") || contains(words, "'" + header + "'");
 }
 
-Words undefined_symbols(std::string_view output, bool leading_underscore) {
-  Words symbols;
-  for (const std::string_view line : split_lines(output)) {
-    std::string symbol = symbol_after(line, "undefined reference to");
-    const bool spelt_as_in_c = !symbol.empty();
-    for (const std::string_view mark : {"undefined symbol", "unresolved external symbol"})
-      if (symbol.empty())
-        symbol = symbol_after(line, mark);
-    if (symbol.empty() && line.ends_with("\", referenced from:"))
-      symbol = symbol_after(line, " \"");
-    if (leading_underscore && !spelt_as_in_c && symbol.starts_with('_'))
-      symbol.erase(0, 1);
-    if (!symbol.empty())
-      append_new(symbols, {symbol});
-  }
-  return symbols;
+std::optional<std::string> error_directive(std::string_view output, std::string_view start) {
+  for (const std::string_view line : split_lines(output))
+    if (const std::size_t at = line.find(start); at != std::string::npos && contains(line, "error"))
+      return replace_all(line.substr(at), "\"", "");
+  return std::nullopt;
 }
 
 } // namespace buildprobe

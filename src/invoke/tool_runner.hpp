@@ -1,17 +1,23 @@
 #pragma once
 
 #include "exec/command.hpp"
-#include "model/language.hpp"
+#include "invoke/invocation.hpp"
 
 #include <atomic>
 #include <mutex>
 
 namespace buildprobe {
 
-/// The folder in which all tools of one run work. Safe for threads.
-class Scratch {
+/// How a command names the folder of the built-in sources, from its scratch folder.
+inline constexpr std::string_view builtin_prefix = "../builtin/";
+
+/// Carries out invocations, with no cache, and owns the scratch folders that they run in. Safe for threads.
+class ToolRunner {
 public:
-  Scratch();
+  ToolRunner(CommandRunner& runner, std::chrono::milliseconds timeout);
+
+  ToolResult run(const Invocation& invocation);
+
   const std::string& root() const { return root_; }
   /// A new empty folder, directly under the root.
   fs::path make_folder();
@@ -19,17 +25,17 @@ public:
   std::string builtin_path(const std::string& path);
   /// Makes such a relative path absolute; others stay as they are.
   std::string absolute(const std::string& path) const;
-  /// A tool's command: under LC_ALL=C, with its temporary files in `folder`.
-  static Command tool_command(Words words, const fs::path& folder, std::chrono::milliseconds timeout);
+  /// Spells `folder` as `.` and the root as `..`.
+  std::string without_scratch(std::string_view text, const fs::path& folder) const;
 
 private:
+  CommandRunner& runner_;
+  std::chrono::milliseconds timeout_;
   ScratchFolder folder_;
   std::string root_;
   std::atomic<int> folders_made_{0};
   std::mutex builtin_mutex_;
   bool builtin_written_ = false;
 };
-
-inline constexpr std::string_view builtin_prefix = "../builtin/";
 
 } // namespace buildprobe

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "pipeline/output_folder.hpp"

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "checks/journal.hpp"
+
+// CMakeFiles/buildprobe/checks.log, which tells people how each check of a configure was answered. Pure.
+namespace buildprobe::cmake {
+
+/// Each check, with its commands and messages or the reason why CMake got it.
+std::string checks_log(const Journal& journal);
+
+/// The commands of a check and what they printed, as far as it got.
+std::string describe_build(const Check& check, const Answer& answer, const std::string& source_name);
+
+} // namespace buildprobe::cmake

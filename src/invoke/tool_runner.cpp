@@ -1,0 +1,119 @@
+#include "invoke/tool_runner.hpp"
+
+#include "base/builtin_files.hpp"
+#include "base/format.hpp"
+#include "base/host.hpp"
+#include "toolchain/messages.hpp"
+
+namespace buildprobe {
+namespace {
+
+// distcc's own faults start at 100. A shell reports a tool that it cannot start as 126 or 127, and one that was killed
+// as 128 and the signal. Compilers use lower statuses, or 255.
+constexpr int first_fault_status = 100;
+constexpr int last_fault_status = 159;
+
+ToolResult::Status status_of(const Outcome& outcome, const std::string& messages) {
+  if (outcome.succeeded())
+    return ToolResult::Status::ok;
+  if (outcome.end == Outcome::End::timed_out)
+    return ToolResult::Status::timed_out;
+  // The exception codes of Windows are negative.
+  const bool is_fault_status =
+      outcome.code < 0 || (outcome.code >= first_fault_status && outcome.code <= last_fault_status);
+  const bool crashed = outcome.end != Outcome::End::exited || is_fault_status || shows_tool_fault(messages);
+  return crashed ? ToolResult::Status::crashed : ToolResult::Status::failed;
+}
+
+Command command_for(const Invocation& invocation, const fs::path& folder, std::chrono::milliseconds timeout) {
+  Command command{.words = invocation.words,
+                  .folder = folder,
+                  .environment = {{"LC_ALL", "C"},
+                                  {"LANGUAGE", std::nullopt},
+                                  {"VSLANG", "1033"}, // English, for MSVC.
+                                  {"DEPENDENCIES_OUTPUT", std::nullopt},
+                                  // ccache's direct mode overlooks a header that newly appears.
+                                  {"CCACHE_NODIRECT", "1"},
+                                  {"CCACHE_DIRECT", std::nullopt}},
+                  .timeout = timeout,
+                  .inherited = invocation.context.environment};
+  std::string& program = command.words.front();
+  if (const fs::path given = to_path(program); given.has_parent_path() && given.is_relative())
+    program = invocation.context.resolve(program);
+  // The server that sccache starts would outlive a temporary folder of ours.
+  if (!contains(program, "sccache"))
+    for (const char* name : {"TMPDIR", "TMP", "TEMP"})
+      command.environment[name] = path_text(folder);
+  // Without a local retry, distcc takes a probe that rightly fails for a bad host, and shuns it in the build too.
+  if (command.inherited.get("DISTCC_FALLBACK") == "0")
+    command.environment["DISTCC_BACKOFF_PERIOD"] = "0";
+  return command;
+}
+
+void collect_output(const Invocation& invocation, const fs::path& folder, ToolResult& result) {
+  const fs::path made = folder / to_path(invocation.output);
+  if (file_state(path_text(made)).size == 0) {
+    result.status = ToolResult::Status::failed;
+    result.step.output += format_text("error: the command succeeded, but wrote no {}\n", invocation.output);
+  } else if (invocation.keeps_output) {
+    result.artifact = make_artifact(invocation.output, read_file(made).value_or(""));
+  }
+}
+
+} // namespace
+
+Artifact make_artifact(std::string name, std::string bytes) {
+  return {std::move(name), std::make_shared<const std::string>(std::move(bytes))};
+}
+
+ToolRunner::ToolRunner(CommandRunner& runner, std::chrono::milliseconds timeout)
+    : runner_(runner), timeout_(timeout), root_(path_text(fs::weakly_canonical(folder_.path()))) {}
+
+ToolResult ToolRunner::run(const Invocation& invocation) {
+  const fs::path folder = make_folder();
+  for (const Artifact& file : invocation.files)
+    write_file(folder / to_path(file.name), *file.bytes);
+  const Outcome outcome = runner_.run(command_for(invocation, folder, timeout_));
+
+  ToolResult result{.step = {invocation.stage, invocation.words, invocation.source, "", describe_end(outcome)},
+                    .printed = without_scratch(outcome.output, folder),
+                    .artifact = {invocation.output}};
+  std::string messages = without_scratch(outcome.errors, folder);
+  if (invocation.stage != Stage::preprocess)
+    messages.insert(0, result.printed);
+  result.step.output = strip_escapes(messages);
+  result.status = status_of(outcome, result.step.output);
+  if (result.ok() && !invocation.output.empty())
+    collect_output(invocation, folder, result);
+  std::error_code ignored;
+  fs::remove_all(folder, ignored);
+  return result;
+}
+
+fs::path ToolRunner::make_folder() {
+  fs::path folder = to_path(root_) / std::to_string(++folders_made_);
+  std::error_code error;
+  if (fs::create_directory(folder, error); error)
+    throw SystemError(format_text("cannot create {}: {}", path_text(folder), error.message()));
+  return folder;
+}
+
+std::string ToolRunner::builtin_path(const std::string& path) {
+  const std::lock_guard lock(builtin_mutex_);
+  if (!builtin_written_)
+    for (const BuiltinFile& file : builtin_files())
+      if (file.path.starts_with("probes/") && !file.path.ends_with(".toml"))
+        write_file(to_path(root_) / "builtin" / to_path(file.path), file.content);
+  builtin_written_ = true;
+  return std::string(builtin_prefix) + path;
+}
+
+std::string ToolRunner::absolute(const std::string& path) const {
+  return path.starts_with(builtin_prefix) ? root_ + path.substr(path.find('/')) : path;
+}
+
+std::string ToolRunner::without_scratch(std::string_view text, const fs::path& folder) const {
+  return replace_all(replace_all(text, path_text(folder), "."), root_, "..");
+}
+
+} // namespace buildprobe

@@ -1,0 +1,46 @@
+// What linkers say of the symbols that they could not find.
+#include "toolchain/messages.hpp"
+
+namespace buildprobe {
+namespace {
+
+std::string symbol_after(std::string_view line, std::string_view mark) {
+  const std::size_t at = line.find(mark);
+  if (at == std::string::npos)
+    return {};
+  std::string_view rest = line.substr(at + mark.size());
+  rest.remove_prefix(std::min(rest.find_first_not_of(" :`'\""), rest.size()));
+  return std::string(rest.substr(0, rest.find_first_of(" '\"@")));
+}
+
+} // namespace
+
+Words undefined_symbols(std::string_view output, bool leading_underscore) {
+  Words symbols;
+  for (const std::string_view line : split_lines(output)) {
+    std::string symbol = symbol_after(line, "undefined reference to");
+    // GNU ld takes the underscore off itself.
+    const bool spelt_as_in_c = !symbol.empty();
+    for (const std::string_view mark : {"undefined symbol", "unresolved external symbol"})
+      if (symbol.empty())
+        symbol = symbol_after(line, mark);
+    if (symbol.empty() && line.ends_with("\", referenced from:"))
+      symbol = symbol_after(line, " \"");
+    if (leading_underscore && !spelt_as_in_c && symbol.starts_with('_'))
+      symbol.erase(0, 1);
+    if (!symbol.empty())
+      append_new(symbols, {symbol});
+  }
+  return symbols;
+}
+
+bool has_leading_underscore(const Target& target) {
+  return is_one_of(target.os, {"macos", "ios"}) || (target.os == "windows" && target.arch == "x86");
+}
+
+bool warns_of_stub(std::string_view output, const std::string& function) {
+  const std::string warning = " is not implemented and will always fail";
+  return contains(output, function.empty() ? warning : " " + function + warning);
+}
+
+} // namespace buildprobe

@@ -1,0 +1,282 @@
+#include "toolchain/options.hpp"
+
+#include <algorithm>
+#include <array>
+#include <span>
+
+namespace buildprobe {
+namespace {
+
+/// Options that are alike. Their spellings are separated by spaces. One that ends in `*` fits any word that starts so.
+struct OptionRow {
+  std::string_view spellings;
+  Option option;
+};
+
+constexpr DialectId cl = DialectId::cl;
+constexpr NextWord if_bare = NextWord::if_bare;
+constexpr PlanEffect same_plan = PlanEffect::none;
+
+// clang-format off
+constexpr OptionRow driver_options[] = {
+    // Headers and macros.
+    {"-I* -isystem* -iquote* -idirafter*",
+     {.tool = Tool::preprocessor, .next_word = if_bare, .argument = Argument::include_folder, .plan = same_plan,
+      .traits = takes_any_value}},
+    {"/I* /imsvc* -imsvc* /external:I*",
+     {.dialect = cl, .tool = Tool::preprocessor, .next_word = if_bare, .argument = Argument::include_folder}},
+    {"-I-", {.tool = Tool::preprocessor, .argument = Argument::text}},
+    {"-iprefix -iwithprefix -iwithsysroot -iframeworkwithsysroot*", {.tool = Tool::preprocessor, .next_word = if_bare}},
+    {"-F* -iframework*", {.next_word = if_bare, .argument = Argument::folder}},
+    {"-include",
+     {.tool = Tool::preprocessor, .next_word = if_bare, .argument = Argument::forced_include, .plan = same_plan,
+      .traits = adds_code}},
+    {"-include* -imacros* --include --include=* --imacros*",
+     {.tool = Tool::preprocessor, .next_word = if_bare, .argument = Argument::forced_include, .traits = adds_code}},
+    {"/FI* -FI*",
+     {.dialect = cl, .tool = Tool::preprocessor, .next_word = if_bare, .argument = Argument::forced_include,
+      .traits = adds_code}},
+    {"-include-pch", {.next_word = if_bare, .argument = Argument::file, .traits = adds_code}},
+    {"-D*",
+     {.tool = Tool::preprocessor, .next_word = if_bare, .argument = Argument::definition, .plan = same_plan,
+      .traits = takes_any_value}},
+    {"/D*",
+     {.dialect = cl, .tool = Tool::preprocessor, .next_word = if_bare, .argument = Argument::definition,
+      .plan = same_plan}},
+    {"-U*",
+     {.tool = Tool::preprocessor, .next_word = if_bare, .argument = Argument::text, .plan = same_plan,
+      .traits = takes_any_value}},
+    {"-dM", {.tool = Tool::preprocessor, .plan = same_plan}},
+    {"-nostdinc -ffreestanding", {.traits = hides_headers}},
+
+    // Libraries and the link.
+    {"-L*",
+     {.tool = Tool::linker, .next_word = if_bare, .argument = Argument::library_folder, .plan = same_plan,
+      .traits = takes_any_value}},
+    {"/LIBPATH:* -LIBPATH:*", {.dialect = cl, .tool = Tool::linker, .argument = Argument::library_folder}},
+    {"-l*",
+     {.tool = Tool::linker, .next_word = if_bare, .argument = Argument::library, .role = FlagRole::library,
+      .plan = same_plan, .traits = takes_any_value}},
+    {"-pthread", {.traits = system_library}},
+    {"-framework", {.tool = Tool::linker, .next_word = if_bare, .argument = Argument::framework, .role = FlagRole::library}},
+    {"-rpath", {.tool = Tool::linker, .next_word = if_bare, .argument = Argument::run_path}},
+    {"-T*", {.tool = Tool::linker, .next_word = if_bare, .argument = Argument::file}},
+    {"-u", {.tool = Tool::linker, .next_word = if_bare, .argument = Argument::text}},
+    {"-z -undefined -Xlinker", {.tool = Tool::linker, .next_word = if_bare, .argument = Argument::options}},
+    {"-rdynamic", {.tool = Tool::linker, .plan = same_plan}},
+    {"/FORCE /FORCE:UNRESOLVED", {.dialect = cl, .tool = Tool::linker, .role = FlagRole::allows_undefined}},
+    {"/MD /MDd /MT /MTd /clang:*", {.dialect = cl, .traits = for_cl_driver}},
+    // These are not GCC's -L and -F.
+    {"-LD -LDd -FS* -Fo* -Fe* -Fd* -FC*", {.dialect = cl, .argument = Argument::text}},
+
+    // Options that carry others.
+    {"-Wl,*", {.tool = Tool::linker, .argument = Argument::options, .plan = same_plan}},
+    {"-Wa,*", {.tool = Tool::assembler, .argument = Argument::options, .plan = same_plan}},
+    {"-Wp,*", {.tool = Tool::preprocessor, .argument = Argument::options, .traits = adds_code}},
+    {"-Xpreprocessor", {.tool = Tool::preprocessor, .next_word = if_bare, .argument = Argument::options}},
+    {"-Xclang", {.tool = Tool::compiler, .next_word = if_bare, .argument = Argument::options}},
+    {"-X*", {.next_word = NextWord::unless_assigned}},
+    {"-mllvm* --param", {.tool = Tool::compiler, .next_word = if_bare, .argument = Argument::text}},
+    {"@*", {.argument = Argument::response_file, .traits = adds_code}},
+
+    // Warnings.
+    {"-W*", {.tool = Tool::compiler, .role = FlagRole::enables_warning, .plan = same_plan, .sharing = Sharing::warning}},
+    {"-Wall -Wextra -Wmost -Wformat -Wformat=*",
+     {.tool = Tool::compiler, .role = FlagRole::enables_warning, .plan = same_plan, .sharing = Sharing::warning_group}},
+    {"-Wformat-*",
+     {.tool = Tool::compiler, .role = FlagRole::enables_warning, .plan = same_plan,
+      .sharing = Sharing::dependent_warning}},
+    {"-Weverything", {.role = FlagRole::enables_warning, .plan = same_plan, .traits = sees_unused_macros | sees_folders}},
+    {"-Wunused-macros",
+     {.tool = Tool::compiler, .role = FlagRole::enables_warning, .plan = same_plan, .sharing = Sharing::warning,
+      .traits = sees_unused_macros}},
+    {"-Wmissing-include-dirs",
+     {.tool = Tool::compiler, .role = FlagRole::enables_warning, .plan = same_plan, .sharing = Sharing::warning,
+      .traits = sees_folders}},
+    {"-Wsystem-headers",
+     {.tool = Tool::compiler, .role = FlagRole::enables_warning, .plan = same_plan, .sharing = Sharing::warning,
+      .traits = sees_system_headers}},
+    {"-pedantic", {.role = FlagRole::enables_warning, .plan = same_plan}},
+    {"/W1 /W2 /W3 /W4 /Wall", {.dialect = cl, .role = FlagRole::enables_warning, .plan = same_plan}},
+    {"-Wno-*", {.tool = Tool::compiler, .role = FlagRole::hides_warning, .plan = same_plan, .sharing = Sharing::silencer}},
+    {"-Wno-format* -Wno-error=*", {.tool = Tool::compiler, .role = FlagRole::hides_warning, .plan = same_plan}},
+    {"-Wno-error -Qunused-arguments", {.role = FlagRole::hides_warning, .plan = same_plan}},
+    {"-w", {.role = FlagRole::hides_warning, .plan = same_plan, .traits = silences_all}},
+    {"/w /W0", {.dialect = cl, .role = FlagRole::hides_warning, .plan = same_plan, .traits = silences_all}},
+    {"/wd* -wd*", {.dialect = cl, .role = FlagRole::hides_warning}},
+    // These reshape or bury messages, which hides them from us as well.
+    {"-fdiagnostics-format=* -fmessage-length=* -fmax-errors=*", {.role = FlagRole::hides_warning, .plan = same_plan}},
+    {"-v", {.role = FlagRole::hides_warning}},
+    {"-Werror -pedantic-errors", {.role = FlagRole::makes_errors, .plan = same_plan}},
+    {"-Werror* -Wfatal-errors", {.tool = Tool::compiler, .role = FlagRole::makes_errors, .plan = same_plan}},
+    {"-Werror=unused-macros",
+     {.tool = Tool::compiler, .role = FlagRole::makes_errors, .plan = same_plan, .traits = sees_unused_macros}},
+    {"-Werror=missing-include-dirs",
+     {.tool = Tool::compiler, .role = FlagRole::makes_errors, .plan = same_plan, .traits = sees_folders}},
+    {"/WX -WX", {.dialect = cl, .role = FlagRole::makes_errors, .plan = same_plan}},
+
+    // The language and the code.
+    {"-std=* -ansi", {.role = FlagRole::standard, .plan = same_plan}},
+    {"--std=*", {.role = FlagRole::standard}},
+    {"/std:* -std:*", {.dialect = cl, .role = FlagRole::standard}},
+    {"-O*", {.role = FlagRole::optimisation, .plan = same_plan, .traits = takes_any_value}},
+    {"/O1 /O2 /Od /Os /Ox", {.dialect = cl, .role = FlagRole::optimisation, .plan = same_plan}},
+    {"/O* /W*", {.dialect = cl, .plan = same_plan}},
+    {"-g*", {.plan = same_plan, .traits = takes_any_value}},
+    {"-f*", {.plan = same_plan}},
+    {"-fPIC -pipe -fno-strict-aliasing -ffunction-sections -fdata-sections -fno-common -fno-omit-frame-pointer "
+     "-fno-math-errno -fno-trapping-math -fwrapv -funroll-loops -fvisibility=hidden -fstack-clash-protection -fno-plt "
+     "-fno-delete-null-pointer-checks -fasynchronous-unwind-tables",
+     {.plan = same_plan, .sharing = Sharing::code}},
+    {"-fstack-protector*", {.plan = PlanEffect::none_with_glibc}},
+    {"-fstack-protector-strong", {.plan = PlanEffect::none_with_glibc, .sharing = Sharing::code}},
+    {"-m*", {.plan = PlanEffect::none_on_hosted_targets, .traits = names_cpu}},
+    {"-mno-* -mtune*", {.plan = PlanEffect::none_on_hosted_targets}},
+    {"-mbig* -mlittle* -m3* -m1*", {.traits = names_cpu}},
+    {"-mmacos*", {}},
+    {"/arch:*", {.dialect = cl, .plan = same_plan, .traits = names_cpu}},
+    {"-gencode", {.dialect = DialectId::nvcc, .next_word = if_bare, .argument = Argument::text, .plan = same_plan}},
+
+    // Those that bring in a runtime library, a plug-in or another tool.
+    {"-fuse-* -fopenmp* -fno-openmp* -fopenacc* -foffload* -fsycl* -fgnu-tm* -ftree-parallelize* -fveclib* -fvtable* "
+     "-fplugin* -fpass-plugin* -fprofile* -fauto-profile* -fbranch-prob* -fcs-profile* -fcoverage* -fmemory-profile* "
+     "-fxray* -fmodule* -fobjc* -fexperimental* -fintegrated* -fno-integrated*",
+     {}},
+    {"-flto*", {.role = FlagRole::link_time_optimisation, .traits = for_cl_driver}},
+    {"-fwhole-program* -fvirtual-function-elimination* -ffat-lto-objects -fno-fat-lto-objects",
+     {.role = FlagRole::link_time_optimisation, .plan = same_plan}},
+    {"/GL -GL", {.dialect = cl, .role = FlagRole::link_time_optimisation}},
+    {"-fsanitize* /fsanitize*", {.role = FlagRole::sanitizer, .traits = for_cl_driver}},
+    {"-fno-sanitize* -static-libsan -static-libasan -static-libhwasan -static-liblsan -static-libtsan -static-libubsan "
+     "-shared-libsan -shared-libasan",
+     {.role = FlagRole::sanitizer}},
+
+    // The toolchain.
+    {"--target=* -m32 -m64", {.role = FlagRole::selects_toolchain, .traits = selects_target | for_cl_driver}},
+    {"-target -arch",
+     {.next_word = if_bare, .argument = Argument::text, .role = FlagRole::selects_toolchain, .traits = selects_target}},
+    {"--sysroot* -isysroot*",
+     {.next_word = if_bare, .argument = Argument::sysroot, .role = FlagRole::selects_toolchain,
+      .traits = selects_target}},
+    {"/winsysroot*",
+     {.dialect = cl, .next_word = if_bare, .argument = Argument::folder, .role = FlagRole::selects_toolchain}},
+    {"-B*",
+     {.next_word = if_bare, .argument = Argument::folder, .role = FlagRole::selects_toolchain, .traits = for_cl_driver}},
+    {"-Bsymbolic -Bstatic -Bdynamic", {.argument = Argument::text, .role = FlagRole::selects_toolchain}},
+    {"--gcc-toolchain=* --gcc-install-dir=*", {.argument = Argument::folder, .role = FlagRole::selects_toolchain}},
+    {"-gcc-toolchain -resource-dir", {.next_word = if_bare, .argument = Argument::folder}},
+    {"-fuse-ld=*", {.role = FlagRole::selects_toolchain, .traits = for_cl_driver}},
+    {"--ld-path=* --gcc-* --specs* -mabi=* -mfloat-abi=* -mx32 --driver-mode=*", {.role = FlagRole::selects_toolchain}},
+    {"-specs*", {.next_word = if_bare, .argument = Argument::file, .role = FlagRole::selects_toolchain}},
+    {"--config", {.next_word = if_bare, .argument = Argument::file}},
+    {"-ccbin", {.dialect = DialectId::nvcc, .next_word = if_bare, .role = FlagRole::selects_toolchain}},
+
+    // What the driver is to make.
+    {"-E -S -M -MM -c -### --version --help -o* -print-* -dump*", {.traits = makes_no_object}},
+    {"-fsyntax-only", {.plan = same_plan, .traits = makes_no_object}},
+    {"-x*", {.next_word = if_bare, .argument = Argument::text, .traits = makes_no_object}},
+};
+
+/// Where the whole of `-Wl,...` must match, the spelling has no `*`.
+constexpr OptionRow linker_options[] = {
+    {"-L* --library-path*", {.tool = Tool::linker, .next_word = if_bare, .argument = Argument::library_folder}},
+    {"-rpath-link* --rpath-link*", {.tool = Tool::linker, .next_word = if_bare, .argument = Argument::library_folder}},
+    {"-rpath* --rpath* -R", {.tool = Tool::linker, .next_word = if_bare, .argument = Argument::run_path}},
+    {"-l*", {.tool = Tool::linker, .next_word = if_bare, .argument = Argument::library, .role = FlagRole::library}},
+    {"--library*", {.tool = Tool::linker, .next_word = if_bare, .argument = Argument::library}},
+    {"-framework -weak_framework", {.tool = Tool::linker, .next_word = if_bare, .argument = Argument::framework}},
+    {"-syslibroot", {.tool = Tool::linker, .next_word = if_bare, .argument = Argument::sysroot}},
+    {"-T*", {.tool = Tool::linker, .next_word = if_bare, .argument = Argument::file}},
+    {"-z -u -U -undefined", {.tool = Tool::linker, .next_word = if_bare, .argument = Argument::text}},
+    {"--fatal-warnings -fatal_warnings", {.tool = Tool::linker, .role = FlagRole::makes_errors}},
+    {"-w --no-warnings", {.tool = Tool::linker, .role = FlagRole::hides_warning}},
+    {"dynamic_lookup* -undefined=dynamic_lookup* -undefined,suppress* -undefined,warning* "
+     "--unresolved-symbols=ignore* -unresolved-symbols=ignore* --warn-unresolved-symbols* -warn-unresolved-symbols* "
+     "--noinhibit-exec* -noinhibit-exec*",
+     {.tool = Tool::linker, .role = FlagRole::allows_undefined}},
+};
+// clang-format on
+
+/// Parts of the C library that some systems keep in a file of their own.
+constexpr std::string_view system_libraries[] = {"-lm", "-ldl", "-lrt", "-lpthread"};
+
+/// Finds the row for a word without going through all of them.
+class OptionIndex {
+public:
+  explicit OptionIndex(std::span<const OptionRow> rows) {
+    for (const OptionRow& row : rows)
+      for (std::string_view name : split(row.spellings, ' ')) {
+        const bool is_prefix = name.ends_with('*');
+        name.remove_suffix(is_prefix ? 1 : 0);
+        by_initial_[initial_of(name)].push_back({name, is_prefix, &row.option});
+      }
+  }
+
+  OptionMatch find(std::string_view word) const {
+    OptionMatch best;
+    for (const Spelling& spelling : by_initial_[initial_of(word)])
+      if (spelling.name.size() > best.name_length && spelling.fits(word))
+        best = {*spelling.option, spelling.name.size()};
+    return best;
+  }
+
+private:
+  struct Spelling {
+    std::string_view name;
+    bool is_prefix = false;
+    const Option* option = nullptr;
+
+    bool fits(std::string_view word) const {
+      const std::string_view start = is_prefix ? word.substr(0, name.size()) : word;
+      // Microsoft's linker takes its options in any case.
+      if (option->dialect == cl && option->tool == Tool::linker)
+        return to_lower(start) == to_lower(name);
+      return start == name;
+    }
+  };
+
+  static constexpr std::size_t initials = 32; ///< Modulo this, a letter's two cases are the same in ASCII.
+
+  static std::size_t initial_of(std::string_view word) {
+    const bool has_dash = word.size() > 1 && (word[0] == '-' || word[0] == '/');
+    return word.empty() ? 0 : static_cast<unsigned char>(word[has_dash ? 1 : 0]) % initials;
+  }
+
+  std::array<std::vector<Spelling>, initials> by_initial_;
+};
+
+} // namespace
+
+bool OptionMatch::takes_next_word(std::string_view word) const {
+  const bool is_bare = word.size() == name_length;
+  if (next_word == NextWord::unless_assigned)
+    return !is_bare && !contains(word, "=");
+  return next_word == NextWord::if_bare && is_bare;
+}
+
+OptionMatch find_option(std::string_view word) {
+  static const OptionIndex index(driver_options);
+  OptionMatch match = index.find(word);
+  if (std::find(std::begin(system_libraries), std::end(system_libraries), word) != std::end(system_libraries))
+    match.traits |= system_library;
+  return match;
+}
+
+OptionMatch find_linker_option(std::string_view options) {
+  static const OptionIndex index(linker_options);
+  return index.find(options);
+}
+
+bool warns_of_command_line(std::string_view flag) {
+  return contains_any(flag, {"command-line", "option", "ld-path", "everything"});
+}
+
+bool may_hide_complaints(std::string_view flag) {
+  return warns_of_command_line(flag) || contains_any(flag, {"unknown", "ignored", "invalid", "deprecated", "error"});
+}
+
+bool assigns_file(std::string_view word) {
+  return contains_any(word, {"specs=", "script=", "list=", "plugin=", "config=", "-use=", "path="});
+}
+
+} // namespace buildprobe
