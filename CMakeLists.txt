@@ -15,6 +15,12 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
+# Most of a small source's compile time goes into the standard library's headers and templates. So the sources of each
+# folder are compiled as one, unless CMAKE_UNITY_BUILD is set to OFF.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+  set(CMAKE_UNITY_BUILD ON)
+endif()
+
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 add_subdirectory(src)

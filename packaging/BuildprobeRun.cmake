@@ -89,7 +89,7 @@ function(_buildprobe_bootstrap result)
   message(STATUS "buildprobe: building it from ${source}; -DBUILDPROBE_EXECUTABLE=FILE takes one that you have")
   execute_process(
     COMMAND ${clean} "${CMAKE_COMMAND}" -S "${source}" -B "${folder}" -G "${CMAKE_GENERATOR}" ${compiler}
-            -DBUILD_TESTING=OFF -DCMAKE_BUILD_TYPE=None -DCMAKE_UNITY_BUILD=ON
+            -DBUILD_TESTING=OFF -DCMAKE_BUILD_TYPE=None
             "-DCMAKE_PREFIX_PATH=${CMAKE_PREFIX_PATH}" "-DCMAKE_MAKE_PROGRAM=${CMAKE_MAKE_PROGRAM}"
     OUTPUT_QUIET COMMAND_ERROR_IS_FATAL ANY)
   execute_process(COMMAND "${CMAKE_COMMAND}" --build "${folder}" --target buildprobe OUTPUT_QUIET COMMAND_ERROR_IS_FATAL ANY)

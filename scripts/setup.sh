@@ -77,7 +77,7 @@ configure() {
   local generator=()
   if [ ! -e "$root/build/$1/CMakeCache.txt" ] && command -v ninja >/dev/null; then generator=(-G Ninja); fi
   env -u CC -u CXX -u CFLAGS -u CXXFLAGS -u CPPFLAGS -u LDFLAGS -u CMAKE_TOOLCHAIN_FILE \
-    cmake -B "$root/build/$1" -S "$2" ${generator[@]+"${generator[@]}"} --log-level=WARNING -DCMAKE_UNITY_BUILD=ON "${@:3}" |
+    cmake -B "$root/build/$1" -S "$2" ${generator[@]+"${generator[@]}"} --log-level=WARNING "${@:3}" |
     sed '/^-- /d' >&2
 }
 

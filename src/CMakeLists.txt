@@ -8,11 +8,6 @@ else()
                          $<$<BOOL:${BUILDPROBE_WERROR}>:-Werror>)
 endif()
 
-# Most of a small source's compile time goes into the standard library's headers and templates. So the sources of each
-# folder are compiled as one, unless CMAKE_UNITY_BUILD is set to OFF.
-if(NOT DEFINED CMAKE_UNITY_BUILD)
-  set(CMAKE_UNITY_BUILD ON)
-endif()
 if(CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU") # It takes the sources of a unity build for headers.
   target_compile_options(buildprobe_settings INTERFACE -Wno-subobject-linkage)
 endif()
@@ -21,6 +16,12 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "
   target_compile_options(buildprobe_settings INTERFACE -Wno-restrict)
 endif()
 
+# Enough sources to share the cost of the headers, and few enough that an edit compiles again in well under a minute.
+set(unity_batch_size 24)
+# buildprobe waits for compilers, and only these folders keep a warm run busy. Optimising the rest beyond -O1 would
+# double the time of a build, which often stands in front of somebody else's, and gain nothing that can be measured.
+set(busy_folders base cache)
+
 # One library for each folder; the arguments after its name are the folders that it may use.
 function(buildprobe_add_folder folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cpp")
@@ -28,7 +29,14 @@ function(buildprobe_add_folder folder)
   list(TRANSFORM ARGN PREPEND buildprobe_)
   add_library(buildprobe_${folder} STATIC ${sources})
   target_link_libraries(buildprobe_${folder} PUBLIC buildprobe_settings ${ARGN})
-  set_target_properties(buildprobe_${folder} PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+  set_target_properties(buildprobe_${folder} PROPERTIES UNITY_BUILD_BATCH_SIZE ${unity_batch_size})
+  if(NOT MSVC)
+    set(level -O1)
+    if(folder IN_LIST busy_folders)
+      set(level -O2)
+    endif()
+    target_compile_options(buildprobe_${folder} PRIVATE $<$<CONFIG:Release>:${level}>)
+  endif()
 endfunction()
 
 file(GLOB_RECURSE builtin_paths CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/data/*"

@@ -34,11 +34,11 @@ jobs:
       - uses: actions/checkout@v4
       - name: Install the libraries with Homebrew
         if: runner.os == 'macOS'
-        run: brew install boost nlohmann-json tomlplusplus xxhash
+        run: brew install boost fmt nlohmann-json tomlplusplus xxhash
       - name: Install the libraries with vcpkg
         if: runner.os == 'Windows'
         run: |
-          vcpkg install --triplet x64-windows boost-process boost-program-options nlohmann-json tomlplusplus xxhash
+          vcpkg install --triplet x64-windows boost-locale boost-process boost-program-options fmt nlohmann-json tomlplusplus xxhash
           echo "OWN_BUILD_ARGUMENT=-DCMAKE_TOOLCHAIN_FILE=$VCPKG_INSTALLATION_ROOT/scripts/buildsystems/vcpkg.cmake" >>"$GITHUB_ENV"
       - uses: ilammy/msvc-dev-cmd@v1
       - name: Build

@@ -7,7 +7,7 @@ cmake_policy(PUSH)
 cmake_policy(VERSION 3.25)
 
 # Sends fields of the form <separator>name=value, and sets _buildprobe_reply. The two sides take turns through file
-# locks (see src/cmake/channel.hpp), which the system releases when their holder dies, so neither can wait for ever.
+# locks (see channel.hpp), which the system releases when their holder dies, so neither can wait for ever.
 function(_buildprobe_exchange fields)
   set(_buildprobe_reply "_buildprobe_pass_on()" PARENT_SCOPE)
   get_property(session GLOBAL PROPERTY _buildprobe_session)

@@ -20,7 +20,7 @@ file(GLOB sources "${PROGRAM_OPTIONS_SOURCES}/*.cpp")
 add_library(program_options STATIC ${sources})
 target_include_directories(program_options SYSTEM PUBLIC "${headers}")
 target_compile_options(program_options PRIVATE -w)
-set_target_properties(program_options PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+set_target_properties(program_options PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 add_library(Boost::program_options ALIAS program_options)
 
 add_subdirectory(../.. buildprobe)
