@@ -12,7 +12,16 @@ Environment::Environment(Variables variables) : variables_(std::make_shared<cons
   digest_ = hasher.digest();
 }
 
+Environment Environment::with(const std::string& name, const std::string& value) const {
+  Environment changed = *this;
+  changed.changes_[name] = value;
+  changed.digest_ = Hasher().add(digest_).add(name).add(value).digest();
+  return changed;
+}
+
 std::optional<std::string> Environment::get(const std::string& name) const {
+  if (const auto changed = changes_.find(name); changed != changes_.end())
+    return changed->second;
   if (!variables_)
     return environment_variable(name);
   const auto found = variables_->find(name);

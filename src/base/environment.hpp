@@ -20,14 +20,20 @@ public:
   /// Exactly these variables.
   explicit Environment(Variables variables);
 
+  /// The same, but for one variable.
+  Environment with(const std::string& name, const std::string& value) const;
+
   std::optional<std::string> get(const std::string& name) const;
-  /// Null for buildprobe's own.
+  /// What `with` has changed.
+  const Variables& changes() const { return changes_; }
+  /// Those before the changes; null for buildprobe's own.
   const Variables* variables() const { return variables_.get(); }
   /// Equal digests mean equal variables, within one run.
   const std::string& digest() const { return digest_; }
 
 private:
   std::shared_ptr<const Variables> variables_;
+  Variables changes_;
   std::string digest_;
 };
 

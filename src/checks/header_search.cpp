@@ -28,10 +28,16 @@ std::map<std::string, Step> find_absent_headers(Invoker& invoker, const Compiler
   std::string source;
   for (std::size_t index = 0; index < headers.size(); ++index)
     source += absence_test(headers[index], absence_mark(index));
+  // The controls: a header that every compiler has, and one that none has.
+  const std::size_t real = headers.size(), made_up = real + 1;
+  source += absence_test("stddef.h", absence_mark(real)) + absence_test("buildprobe_made_up.h", absence_mark(made_up));
   const ToolResult searched = invoker.compile(compiler, {Depth::preprocess, flags, source});
 
   std::map<std::string, Step> absent;
-  for (std::size_t index = 0; searched.ok() && index < headers.size(); ++index)
+  if (!searched.ok() || contains(searched.printed, absence_mark(real)) ||
+      !contains(searched.printed, absence_mark(made_up)))
+    return absent;
+  for (std::size_t index = 0; index < headers.size(); ++index)
     if (contains(searched.printed, absence_mark(index))) {
       Step& step = absent[headers[index]] = searched.step;
       step.source = absence_test(headers[index], "buildprobe_absent");

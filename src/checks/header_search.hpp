@@ -7,7 +7,7 @@
 namespace buildprobe {
 
 /// Those of the headers that the compiler cannot find, each with the part of the run that shows it. Empty if the run
-/// fails, as it does without `__has_include`.
+/// fails, as it does without `__has_include`, or cannot tell a real header from a made-up one.
 std::map<std::string, Step> find_absent_headers(Invoker& invoker, const Compiler& compiler, const Words& flags,
                                                 const Words& headers);
 

@@ -51,7 +51,9 @@ std::string why_not_found(const std::string& name) {
 }
 
 /// Without waiting for a job slot or a token.
-Outcome run_at_once(const Command& command) {
+Outcome run_at_once(Command command) {
+  for (const auto& [name, value] : command.inherited.changes())
+    command.environment.emplace(name, value);
   throw_if_interrupted();
   if (command.words.empty())
     return {.errors = "the command is empty"};

@@ -20,6 +20,8 @@ public:
   virtual std::string obstacle() const = 0;
   /// Whether speeds measured here are those of real hardware.
   virtual bool is_real_hardware() const = 0;
+  /// Whether it runs any program that it is given. Otherwise it only knows those of a bundle.
+  virtual bool runs_on_demand() const { return true; }
   /// The command as it is shown in evidence.
   virtual Words command_for(const RunJob& job) const = 0;
   /// Throws SystemError where the way to the machine fails, since that says nothing about the program.

@@ -2,6 +2,7 @@
 
 #include "base/environment.hpp"
 #include "model/result.hpp"
+#include "toolchain/messages.hpp"
 
 #include <memory>
 
@@ -37,6 +38,9 @@ struct ToolResult {
   Step step;
   std::string printed; ///< Standard output alone.
   Artifact artifact;   ///< The invocation's `output`.
+  /// What its messages say, unless it is `ok`. After the invoker has repeated it, an `unexplained` failure is a verdict
+  /// that cannot be vouched for, and a `crash` is one that this input causes every time.
+  Failure failure = Failure::verdict;
 
   bool ok() const { return status == Status::ok; }
   bool broke() const { return status == Status::crashed || status == Status::timed_out; }

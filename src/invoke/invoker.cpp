@@ -6,6 +6,7 @@
 #include "base/quote.hpp"
 #include "base/record.hpp"
 #include "invoke/input_finder.hpp"
+#include "invoke/script_files.hpp"
 #include "toolchain/compilers.hpp"
 #include "toolchain/messages.hpp"
 
@@ -17,6 +18,8 @@ namespace {
 
 /// Changes whenever stored results would be read differently.
 constexpr const char* entry_version = "2 " BUILDPROBE_VERSION;
+/// A driver under Wine, or on a loaded machine, now and then fails to start its compiler twice in a row.
+constexpr int most_attempts = 3;
 /// For each stream of a program in probes.log, which is for people to read.
 constexpr std::size_t longest_logged_stream = 64 << 10;
 
@@ -24,7 +27,7 @@ std::string key_of(const Invocation& invocation) {
   Hasher hasher;
   hasher.add(entry_version).add_all(invocation.words).add(invocation.keeps_output ? "keeps" : "");
   for (const Artifact& file : invocation.files)
-    hasher.add(digest_of(*file.bytes));
+    hasher.add(file.name).add(digest_of(*file.bytes));
   return hasher.digest();
 }
 
@@ -49,13 +52,22 @@ std::optional<ToolResult> decode_result(std::string_view bytes, const Invocation
 
 /// Whether it is a verdict that holds for as long as its inputs do.
 bool is_lasting(const ToolResult& result) {
-  // A tool that is missing may be installed anywhere, which no fingerprint covers.
-  return result.ok() ||
-         (!result.broke() && classify_failure(result.step.output, result.step.stage) != Cause::missing_tool);
+  return result.ok() || (!result.broke() && result.failure == Failure::verdict);
+}
+
+/// Whether it may turn out otherwise next time. A tool that was killed or ran out of something is not tried again: that
+/// needs the user's attention, and a second attempt could only make it worse.
+bool is_worth_repeating(const ToolResult& result) {
+  return !result.ok() && (result.failure == Failure::unexplained || result.failure == Failure::crash);
 }
 
 /// Clang puts each `#pragma comment(lib)` into a section of this name.
 bool names_libraries(const Artifact& object) { return contains(*object.bytes, ".deplibs"); }
+
+/// With none of the user's flags, so that it fails only if the toolchain or the machine does.
+Invocation trivial_compile(const Compiler& compiler) {
+  return invocation_of(compiler, CompileJob{.code = "int buildprobe_real = 0;\n"});
+}
 
 std::string log_entry(const Step& step) {
   std::string entry = format_text("$ {}\n", quote_command(step.command));
@@ -78,7 +90,26 @@ struct Invoker::State {
     log.insert(std::move(entry));
   }
 
-  ToolResult load_or_run(const Invocation& invocation, const std::string& key, const FindInputs& find_inputs) {
+  /// A failure that does not say that it is about the input is believed only if it happens every time, while a trivial
+  /// compile, made afresh, succeeds.
+  ToolResult run_until_sure(const Invocation& invocation, const MakeControl& control) {
+    ToolResult result = tools.run(invocation);
+    for (int attempt = 1; attempt < most_attempts && is_worth_repeating(result); ++attempt) {
+      record(result.step);
+      result = tools.run(invocation);
+    }
+    // A missing tool fails the control too, and is a cause of its own.
+    const bool needs_control = is_worth_repeating(result) && control &&
+                               classify_failure(result.step.output, invocation.stage) != Cause::missing_tool;
+    if (needs_control && !tools.run(control()).ok()) {
+      result.status = ToolResult::Status::crashed;
+      result.failure = Failure::machine_fault;
+    }
+    return result;
+  }
+
+  ToolResult load_or_run(const Invocation& invocation, const std::string& key, const FindInputs& find_inputs,
+                         const MakeControl& control) {
     SeenInputs inputs{{.obstacle = "the cache is off"}};
     if (store.enabled())
       inputs = results.see(find_inputs);
@@ -88,7 +119,7 @@ struct Invoker::State {
         return std::move(*result);
     if (settings.on_cache_miss)
       settings.on_cache_miss(format_text("{}: {}", why_missed, quote_command(invocation.words)));
-    ToolResult result = tools.run(invocation);
+    ToolResult result = run_until_sure(invocation, control);
     if (inputs.known() && is_lasting(result))
       results.keep(key, std::move(inputs), encode_result(result));
     return result;
@@ -117,7 +148,7 @@ Invoker::~Invoker() {
   }
 }
 
-ToolResult Invoker::run(const Invocation& invocation, const FindInputs& find_inputs) {
+ToolResult Invoker::run(const Invocation& invocation, const FindInputs& find_inputs, const MakeControl& control) {
   const auto logged = [&](ToolResult result) {
     state_->record(result.step);
     return result;
@@ -127,27 +158,33 @@ ToolResult Invoker::run(const Invocation& invocation, const FindInputs& find_inp
   // On disk, the variables that tools read are among the inputs. In memory there are no inputs to tell them apart.
   const std::string key = key_of(invocation);
   return *state_->done.get(key + invocation.context.environment.digest(),
-                           [&] { return logged(state_->load_or_run(invocation, key, find_inputs)); });
+                           [&] { return logged(state_->load_or_run(invocation, key, find_inputs, control)); });
 }
 
 ToolResult Invoker::compile(const Compiler& compiler, const CompileJob& job) {
   CompileJob ready = anchored_job(compiler, job);
   if (state_->settings.reproducible && info_of(compiler).has_gnu_driver)
     ready.flags.emplace_back("-g0");
-  return run(invocation_of(compiler, ready),
-             [&finder = state_->finder, command = command_of(compiler), ready] { return finder.find(command, ready); });
+  return run(
+      invocation_of(compiler, ready),
+      [&finder = state_->finder, command = command_of(compiler), ready] { return finder.find(command, ready); },
+      [&] { return trivial_compile(compiler); });
 }
 
 ToolResult Invoker::link(const Compiler& compiler, const LinkJob& job) {
   LinkJob ready = anchored_job(compiler, job);
   if (state_->settings.reproducible && compiler.target.libc == "mingw")
     ready.link_flags.emplace_back("-Wl,--no-insert-timestamp");
-  const Invocation invocation = invocation_of(compiler, ready);
+  Invocation invocation = invocation_of(compiler, ready);
+  for (Artifact& file : files_named_by_scripts(concat(ready.flags, ready.link_flags), compiler.context))
+    invocation.files.push_back(std::move(file));
   if (std::any_of(job.inputs.begin(), job.inputs.end(), names_libraries))
     return run(invocation, [] { return Inputs{.obstacle = "an object names libraries itself"}; });
   ready.inputs.clear();
-  return run(invocation,
-             [&finder = state_->finder, command = command_of(compiler), ready] { return finder.find(command, ready); });
+  return run(
+      invocation,
+      [&finder = state_->finder, command = command_of(compiler), ready] { return finder.find(command, ready); },
+      [&] { return trivial_compile(compiler); });
 }
 
 ToolResult Invoker::query(const Compiler& compiler, const Words& arguments) {

@@ -19,6 +19,9 @@ struct Settings {
   bool reproducible = false;
 };
 
+/// Gives an invocation of the same tool that must succeed.
+using MakeControl = std::function<Invocation()>;
+
 /// The way to run a tool. An equal invocation is carried out once in a run, and once ever while nothing that it depends
 /// on changes. It has no working folder or environment of its own: each invocation and compiler brings them. Safe for
 /// threads.
@@ -30,7 +33,8 @@ public:
   Invoker& operator=(const Invoker&) = delete;
 
   /// Without `find_inputs` the tool is run each time. With it, the result may come from the cache.
-  ToolResult run(const Invocation& invocation, const FindInputs& find_inputs = {});
+  /// A failure that is no verdict on the input is then repeated, and held against the control if there is one.
+  ToolResult run(const Invocation& invocation, const FindInputs& find_inputs = {}, const MakeControl& control = {});
 
   /// Of `compiler`, only what `command_of` keeps is read.
   ToolResult compile(const Compiler& compiler, const CompileJob& job);

@@ -31,11 +31,12 @@ Compiler command_of(const Compiler& compiler) {
 
 Words anchored_flags(const Compiler& compiler, const Words& flags) {
   const std::string folder = compiler.context.absolute_folder();
-  Words result;
-  for (const Words& group : group_flags(expand_response_files(flags, folder))) {
-    const bool is_builtin = contains(group.back(), builtin_prefix);
-    append(result, is_builtin ? group : anchor_paths(group, folder));
-  }
+  const Words expanded = expand_linker_response_files(expand_response_files(flags, folder), folder);
+  Words result = anchor_paths(expanded, folder);
+  // The built-in sources lie relative to the scratch folder.
+  for (std::size_t index = 0; index < expanded.size(); ++index)
+    if (contains(expanded[index], builtin_prefix))
+      result[index] = expanded[index];
   return result;
 }
 

@@ -13,16 +13,29 @@ namespace {
 constexpr int first_fault_status = 100;
 constexpr int last_fault_status = 159;
 
-ToolResult::Status status_of(const Outcome& outcome, const std::string& messages) {
-  if (outcome.succeeded())
-    return ToolResult::Status::ok;
-  if (outcome.end == Outcome::End::timed_out)
-    return ToolResult::Status::timed_out;
+Failure failure_of_run(const Outcome& outcome, const Step& step) {
+  // SIGILL, SIGABRT and SIGSEGV, on every system that has them.
+  const bool died_by_itself = ended_by_signal(step, 4) || ended_by_signal(step, 6) || ended_by_signal(step, 11);
+  const Failure said = kind_of_failure(step.output, step.stage, step.command);
   // The exception codes of Windows are negative.
   const bool is_fault_status =
       outcome.code < 0 || (outcome.code >= first_fault_status && outcome.code <= last_fault_status);
-  const bool crashed = outcome.end != Outcome::End::exited || is_fault_status || shows_tool_fault(messages);
-  return crashed ? ToolResult::Status::crashed : ToolResult::Status::failed;
+  if (outcome.end == Outcome::End::exited && !is_fault_status)
+    return said;
+  const bool blames_machine = said == Failure::machine_fault && !step.output.empty();
+  return said == Failure::crash || (died_by_itself && !blames_machine) ? Failure::crash : Failure::machine_fault;
+}
+
+void classify(const Outcome& outcome, ToolResult& result) {
+  if (outcome.succeeded()) {
+    result.status = ToolResult::Status::ok;
+    return;
+  }
+  result.failure = failure_of_run(outcome, result.step);
+  if (outcome.end == Outcome::End::timed_out)
+    result.status = ToolResult::Status::timed_out;
+  else if (result.failure == Failure::crash || result.failure == Failure::machine_fault)
+    result.status = ToolResult::Status::crashed;
 }
 
 Command command_for(const Invocation& invocation, const fs::path& folder, std::chrono::milliseconds timeout) {
@@ -82,7 +95,7 @@ ToolResult ToolRunner::run(const Invocation& invocation) {
   if (invocation.stage != Stage::preprocess)
     messages.insert(0, result.printed);
   result.step.output = strip_escapes(messages);
-  result.status = status_of(outcome, result.step.output);
+  classify(outcome, result);
   if (result.ok() && !invocation.output.empty())
     collect_output(invocation, folder, result);
   std::error_code ignored;

@@ -56,6 +56,7 @@ struct Result {
   Words needs;                 ///< The questions that it needed directly.
   Words instruction_sets;      ///< The instruction-set probes that it is or needs, directly or not.
   Words culprits;              ///< The smallest set of the user's flags without which it works.
+  Words remarks;               ///< What a tool said of a flag that works all the same.
   std::vector<Step> evidence;  ///< The steps that decided, the decisive one last. They may answer a whole batch.
   std::optional<double> speed; ///< From `--bench`.
   std::string speed_unit;

@@ -3,7 +3,6 @@
 #include "toolchain/compilers.hpp"
 #include "toolchain/dialect.hpp"
 #include "toolchain/flags.hpp"
-#include "toolchain/messages.hpp"
 
 namespace buildprobe {
 namespace {
@@ -23,13 +22,9 @@ void adapt_for_declarations(BaseFlags& flags, const Compiler& compiler) {
   if (is_one_of(compiler.target.os, {"macos", "ios"}) && info_of(compiler).family == CompilerFamily::clang) {
     // Apple's headers declare what only a later system has, and say so in a warning, which -w would hide.
     append(flags.compile, {"-Wno-everything", "-Werror=unguarded-availability", "-Werror=unguarded-availability-new"});
-    flags.link.emplace_back("-Wl,-undefined,error");
     return;
   }
   append(flags.compile, dialect_of(compiler).quiet_flags());
-  if (compiler.target.os == "linux" && is_gnu_compatible_linker(compiler.linker) &&
-      !has_role(flags.link, FlagRole::library))
-    flags.link.emplace_back("-Wl,--unresolved-symbols=report-all,--error-unresolved-symbols");
 }
 
 } // namespace

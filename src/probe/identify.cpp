@@ -16,6 +16,7 @@
 #include "toolchain/flags.hpp"
 #include "toolchain/identity.hpp"
 #include "toolchain/messages.hpp"
+#include "toolchain/variables.hpp"
 
 namespace buildprobe {
 namespace {
@@ -165,8 +166,9 @@ void add_languages(const Question& question, const Catalog& catalog, std::set<st
 
 } // namespace
 
-Toolchain identify_toolchain(Invoker& invoker, const ToolchainRequest& request, const Catalog& catalog,
+Toolchain identify_toolchain(Invoker& invoker, ToolchainRequest request, const Catalog& catalog,
                              const std::set<Language>& needed, const std::set<Language>& wanted) {
+  request.context = with_anchored_variables(request.context);
   Toolchain toolchain{request, {}, {}, request.context.absolute_folder()};
   std::vector<Compiler*> found;
   for (const LanguageInfo& row : languages())

@@ -16,7 +16,7 @@ public:
 
 /// Finds and identifies the compilers for `needed` and `wanted`. Throws UnusableCompiler for a needed one
 /// of a standalone language; other absent ones are left out. Flags that break a compiler are left to the sanity check.
-Toolchain identify_toolchain(Invoker& invoker, const ToolchainRequest& request, const Catalog& catalog,
+Toolchain identify_toolchain(Invoker& invoker, ToolchainRequest request, const Catalog& catalog,
                              const std::set<Language>& needed, const std::set<Language>& wanted = {});
 
 /// The languages that answering these questions takes.

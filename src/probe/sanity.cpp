@@ -88,7 +88,8 @@ Findings explain_failure(Invoker& invoker, const Toolchain& toolchain, Compiler 
   ToolResult control = control_of(compiler);
   for (; !control.ok() && findings.size() < most_findings; control = control_of(compiler)) {
     Finding finding = toolchain_fault(compiler, toolchain, control);
-    if (control.status != ToolResult::Status::timed_out)
+    // A fault of the machine's may pass at any moment, and would then be blamed on whichever flag was last taken away.
+    if (control.failure != Failure::machine_fault)
       finding.culprits = find_culprits(compiler, [&](const Compiler& variant) { return !control_of(variant).ok(); });
     if (finding.culprits.empty()) {
       findings.push_back(finding);
@@ -143,7 +144,17 @@ Findings find_stray_flags(Invoker& invoker, const Toolchain& toolchain, const Co
 } // namespace
 
 ToolResult build_control(Invoker& invoker, const Compiler& compiler, bool compile_only) {
-  return build_check(invoker, control_check(compiler, compile_only)).merged();
+  Check check = control_check(compiler, compile_only);
+  const BuildResult greeting = build_check(invoker, check);
+  if (!greeting.linked || greeting.last().status != ToolResult::Status::failed)
+    return greeting.merged();
+  // A board's linker script may leave no heap for stdio, and its programs link all the same. On a hosted system, a link
+  // without the C library succeeds only with a warning, and one without the C++ library is broken.
+  check.compile.code = info_of(compiler.language).empty_program;
+  const ToolResult empty = build_check(invoker, check).merged();
+  const bool is_enough =
+      compiler.target.os == "none" || (compiler.language == Language::c && empty.step.output.empty());
+  return empty.ok() && is_enough ? empty : greeting.merged();
 }
 
 Sanity check_sanity(Invoker& invoker, const Toolchain& toolchain, const Compiler& compiler) {

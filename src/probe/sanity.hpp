@@ -22,7 +22,8 @@ Sanity check_sanity(Invoker& invoker, const Toolchain& toolchain, const Compiler
 Sanity check_sanity(Invoker& invoker, const Toolchain& toolchain);
 
 /// Compiles and, unless `compile_only`, links that program with the compiler's user flags. Returns the last step taken,
-/// whose output includes the compile's. Run, the program prints `control_greeting`.
+/// whose output includes the compile's. Run, the program prints `control_greeting`, unless
+/// only one that prints nothing can be linked.
 ToolResult build_control(Invoker& invoker, const Compiler& compiler, bool compile_only);
 inline constexpr std::string_view control_greeting = "buildprobe control";
 

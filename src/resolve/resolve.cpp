@@ -163,7 +163,10 @@ private:
     std::set<Words> link_flags_seen;
     for (const std::string& key : support) {
       const Result& result = report_.probes.at(key);
-      append_new(decision.libraries, result.libraries);
+      // A static library must follow the last one that needs it.
+      std::erase_if(decision.libraries,
+                    [&](const std::string& library) { return has_word(result.libraries, library); });
+      append(decision.libraries, result.libraries);
       // Repeats are dropped as whole lists and not word by word, since a word such as `-framework` may rightly come
       // twice.
       if (link_flags_seen.insert(result.link_flags).second)

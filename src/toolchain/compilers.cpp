@@ -126,7 +126,7 @@ std::span<const CompilerInfo> known_compilers() {
        .no_builtin_flags = {"-fno-builtin", "-fno-lto"},
        .all_errors_flags = {"-fmax-errors=0"}},
       {.id = "nvcc", .cmake_id = "NVIDIA"},
-      {.id = "cc", .reports_unknown_flags = false, .names_triple = false}};
+      {.id = "cc", .names_triple = false}};
   return rows;
 }
 

@@ -26,8 +26,6 @@ struct CompilerInfo {
   /// It has GCC's command line in full: -fsyntax-only, -g0, -Wl, and target attributes on functions. Only such
   /// compilers get batches of flags and of instruction sets.
   bool has_gnu_driver = false;
-  /// We know that it complains of a flag that it ignores. Otherwise a made-up flag is tried as a control.
-  bool reports_unknown_flags = true;
   /// It defines a macro for each instruction set that the flags enable.
   bool defines_feature_macros = true;
   /// Its plan names the target triple.

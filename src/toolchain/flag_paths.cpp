@@ -7,6 +7,8 @@
 #include "base/host.hpp"
 #include "toolchain/flags.hpp"
 
+#include <utility>
+
 namespace buildprobe {
 namespace {
 
@@ -27,68 +29,99 @@ std::string anchored(std::string_view path, const std::string& folder) {
   return folder + "/" + std::string(path);
 }
 
-std::string anchored_if_there(std::string_view word, const std::string& folder) {
+std::string anchored_if_there(std::string_view word, const std::string& folder, bool may_be_bare_folder = false) {
   if (word.starts_with('-'))
     return std::string(word);
   const std::string path = anchored(word, folder);
   const FileState::Kind kind = file_state(path).kind;
   // A bare word, such as the `now` of `-z,now`, may be the name of a folder by chance.
-  const bool is_path = kind == FileState::Kind::file || (kind == FileState::Kind::folder && contains(word, "/"));
-  return is_path ? path : std::string(word);
+  const bool is_folder = kind == FileState::Kind::folder && (may_be_bare_folder || contains(word, "/"));
+  return kind == FileState::Kind::file || is_folder ? path : std::string(word);
 }
 
-std::string anchor_unknown_word(std::string_view word, const std::string& folder) {
-  std::size_t start = 0;
-  if (word.starts_with("-L"))
-    start = 2;
-  else if (assigns_file(word))
-    start = word.find('=') + 1;
-  return std::string(word.substr(0, start)) + anchored_if_there(word.substr(start), folder);
+/// Anchors an option's argument.
+std::string anchor_argument(const OptionMatch& option, const std::string& argument, const std::string& folder) {
+  if (is_always_path(option.argument))
+    return anchored(argument, folder);
+  if (option.argument == Argument::file || option.argument == Argument::forced_include)
+    return anchored_if_there(argument, folder);
+  return argument;
 }
 
-/// For a word such as `-Wl,-L,lib,--version-script=x`.
-std::string anchor_option_list(const std::string& word, const std::string& folder) {
-  Words parts;
-  for (const std::string_view part : split(word, ',')) {
-    const OptionMatch previous = find_linker_option(parts.empty() ? "" : parts.back());
-    const bool is_run_path = previous.argument == Argument::run_path && previous.takes_next_word(parts.back());
-    parts.push_back(is_run_path ? std::string(part) : anchor_unknown_word(part, folder));
-  }
-  return join(parts, ",");
-}
-
-std::string anchor_word(const std::string& word, const std::string& folder) {
-  const OptionMatch option = find_option(word);
-  const std::string argument = argument_of({word});
-  const std::string name = word.substr(0, word.size() - argument.size());
-  if (option.argument == Argument::options)
-    return anchor_option_list(word, folder);
-  if (option.argument == Argument::text || option.argument == Argument::definition)
+/// For a word that the table says nothing of: a file's name, or an option that assigns one.
+std::string anchor_unknown_word(const std::string& word, const OptionMatch& option, const std::string& folder) {
+  const std::size_t equals = word.find('=');
+  if (!word.starts_with('-'))
+    return anchored_if_there(word, folder);
+  if (equals == std::string::npos)
     return word;
-  if (option.dialect == DialectId::cl && option.argument != Argument::unknown) {
+  const std::string name = word.substr(0, equals + 1);
+  const std::string value = word.substr(name.size());
+  // Values such as the `address` of -fsanitize= are mostly no paths, unless the name or the value looks like it. A map
+  // such as -ffile-prefix-map=old=new is matched against text, and opens nothing.
+  const bool is_unknown = option.name_length == 0 && name.starts_with("--");
+  if (contains(value, "=") || !(assigns_file(word) || is_unknown || contains_any(value, {"/", "."})))
+    return word;
+  return name + anchored_if_there(value, folder, assigns_file(word) || is_unknown);
+}
+
+/// `option` is the row that the word fits.
+std::string anchor_word(const std::string& word, const OptionMatch& option, const std::string& folder) {
+  std::size_t name_length = option.name_length;
+  if (name_length > 2 && word.substr(name_length).starts_with('='))
+    ++name_length;
+  const std::string name = word.substr(0, name_length);
+  const std::string argument = word.substr(name_length);
+  if (option.argument == Argument::unknown)
+    return anchor_unknown_word(word, option, folder);
+  if (option.dialect == DialectId::cl && option.argument != Argument::text && option.argument != Argument::definition) {
     // The word may as well be an absolute path that starts like the option, so only what exists is anchored.
     const std::string path = anchored(argument, folder);
     return file_state(path).kind == FileState::Kind::absent ? word : name + path;
   }
-  // After `-isystem=`, as after `-I=`, the sign stands for the sysroot.
-  if (option.argument == Argument::include_folder && name.ends_with('='))
+  // After `-isystem=`, as after `-I=`, the sign stands for the sysroot. After a long option it is only a separator.
+  if (option.argument == Argument::include_folder && name.ends_with('=') && !name.starts_with("--"))
     return word;
-  if (is_always_path(option.argument))
-    return name + anchored(argument, folder);
-  if (option.argument == Argument::file || option.argument == Argument::forced_include)
-    return name + anchored_if_there(argument, folder);
-  return anchor_unknown_word(word, folder);
+  return name + anchor_argument(option, argument, folder);
 }
 
-void anchor_group(Words& group, const std::string& folder) {
-  const Argument argument = find_option(group.front()).argument;
-  if (group.size() == 1)
-    group.front() = anchor_word(group.front(), folder);
-  else if (is_always_path(argument))
-    group.back() = anchored(group.back(), folder);
-  else if (argument == Argument::file || argument == Argument::forced_include || group.front() == "-Xlinker")
-    group.back() = anchored_if_there(group.back(), folder);
-}
+/// Anchors the words that go to one tool, in their order, however they are wrapped and split on the way there.
+class ArgumentStream {
+public:
+  ArgumentStream(Tool tool, const std::string& folder) : tool_(tool), folder_(folder) {}
+
+  std::string anchor(const std::string& word) {
+    if (const std::optional<OptionMatch> owner = std::exchange(awaits_argument_, std::nullopt))
+      return anchor_argument(*owner, word, folder_);
+    const OptionMatch option = option_of(word);
+    if (option.takes_next_word(word)) {
+      awaits_argument_ = option;
+      return word;
+    }
+    // An option that we do not know may take the next word, and one that names a folder mostly says so.
+    const bool follows_folder_option =
+        std::exchange(may_await_folder_, option.name_length == 0 && names_folder_option(word));
+    if (follows_folder_option && option.name_length == 0)
+      return anchored_if_there(word, folder_, true);
+    return anchor_word(word, option, folder_);
+  }
+
+private:
+  OptionMatch option_of(const std::string& word) const {
+    // The preprocessor, the compiler proper and the assembler spell their paths as the driver does.
+    return tool_ == Tool::linker && !word.starts_with('@') ? find_linker_option(word) : find_option(word);
+  }
+
+  static bool names_folder_option(const std::string& word) {
+    return word.starts_with('-') && !contains(word, "=") &&
+           contains_any(word, {"dir", "path", "prefix", "system", "root"});
+  }
+
+  Tool tool_;
+  const std::string& folder_;
+  std::optional<OptionMatch> awaits_argument_;
+  bool may_await_folder_ = false;
+};
 
 void expand_into(Words& expanded, const Words& flags, const std::string& folder, int depth) {
   for (const std::string& flag : flags) {
@@ -140,10 +173,46 @@ bool add_place(Argument argument, const std::string& value, NamedPlaces& places)
 } // namespace
 
 Words anchor_paths(const Words& flags, const std::string& folder) {
+  std::map<Tool, ArgumentStream> streams;
+  const auto anchor_for = [&](Tool tool, const std::string& word) {
+    return streams.try_emplace(tool, tool, folder).first->second.anchor(word);
+  };
   Words result;
-  for (Words group : group_flags(flags)) {
-    anchor_group(group, folder);
-    append(result, group);
+  for (const Words& group : group_flags(flags)) {
+    const OptionMatch option = find_option(group.front());
+    for (const std::string& word : group) {
+      if (option.argument != Argument::options) {
+        result.push_back(anchor_for(Tool::driver, word));
+      } else if (option.next_word == NextWord::never) {
+        // As in -Wl,-L,lib.
+        Words parts;
+        for (const std::string_view part : split(std::string_view(word).substr(option.name_length), ','))
+          parts.push_back(anchor_for(option.tool, std::string(part)));
+        result.push_back(word.substr(0, option.name_length) + join(parts, ","));
+      } else {
+        // As in -Xlinker -L -Xlinker lib. -z and -undefined are the linker's own words.
+        result.push_back(word.starts_with("-X") && word == group.front() ? word : anchor_for(option.tool, word));
+      }
+    }
+  }
+  return result;
+}
+
+Words expand_linker_response_files(const Words& flags, const std::string& folder) {
+  constexpr std::string_view passed = "-Wl,@";
+  Words result;
+  for (const Words& group : group_flags(flags)) {
+    std::string file;
+    if (group.size() == 1 && group[0].starts_with(passed) && !contains(group[0].substr(passed.size()), ","))
+      file = group[0].substr(passed.size() - 1);
+    else if (group.size() == 2 && group[0] == "-Xlinker")
+      file = group[1];
+    Words expanded;
+    if (file.starts_with('@'))
+      for (const std::string& word : expand_response_files({file}, folder))
+        append(expanded, {"-Xlinker", word});
+    const bool has_relative_paths = anchor_paths(expanded, folder) != expanded;
+    append(result, has_relative_paths ? expanded : group);
   }
   return result;
 }

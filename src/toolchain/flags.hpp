@@ -36,6 +36,8 @@ bool is_only_for_compiles(const Words& group);
 Words anchor_paths(const Words& flags, const std::string& folder);
 /// Replaces each readable `@file` by its words.
 Words expand_response_files(const Words& flags, const std::string& folder);
+/// The same for a `-Wl,@file` that holds a relative path, so that it can be anchored.
+Words expand_linker_response_files(const Words& flags, const std::string& folder);
 
 /// The places that a command line sends the tools to.
 struct NamedPlaces {

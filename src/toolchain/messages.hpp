@@ -12,8 +12,16 @@ namespace buildprobe {
 
 // Why a compile or link failed.
 
-/// Whether a failure speaks of the machine rather than the code: a crash, or a lack of memory, disk or descriptors.
-/// So does one that gives no verdict at all.
+/// What a failure says about its input.
+enum class Failure {
+  verdict,      ///< It is about the input: located in a source, about one of the flags, or of a cause that we know.
+  unexplained,  ///< It says that something is wrong, but not that the input is. It may be a passing fault.
+  crash,        ///< A bug of the tool's, which the input may have set off.
+  machine_fault ///< The tool was killed, lacked memory, disk or a licence, or said nothing at all.
+};
+/// `words` are the command's.
+Failure kind_of_failure(std::string_view output, Stage stage, const Words& words);
+/// Whether it is a crash or a machine's fault.
 bool shows_tool_fault(std::string_view output);
 /// Whether Make or Ninja says that a signal ended one of its commands.
 bool shows_stopped_build(std::string_view output);
@@ -48,6 +56,11 @@ bool blames_only_other_sources(std::string_view output, const Words& sources, co
 Words general_warnings(std::string_view output);
 /// Those of them that say that a flag is unknown, ignored or in conflict.
 Words flag_complaints(std::string_view output);
+/// The lines that `flags` added to the output of a control without them, but for warnings about the source.
+Words added_messages(std::string_view output, std::string_view control_output, const Words& flags);
+/// What one of those says of the flag that drew it.
+enum class MessageWeight { harmless, unclear, complaint };
+MessageWeight weigh_added_message(std::string_view message, Stage stage);
 /// Whether it says only that a flag is unused. Clang says so of every compile flag in a link, which no build minds.
 bool says_flag_is_unused(std::string_view complaint);
 /// `unknown_flag` or `ignored_flag`.
@@ -65,6 +78,8 @@ bool credits_warning_to(std::string_view output, const std::string& flag);
 /// As C spells them; `leading_underscore` is for targets whose linker adds one.
 Words undefined_symbols(std::string_view output, bool leading_underscore);
 bool has_leading_underscore(const Target& target);
+/// Whether a version script names a symbol that the link lacks, which lld refuses from version 17 on.
+bool lacks_versioned_symbol(std::string_view output);
 /// Whether the linker warns that this function of glibc always fails; with an empty name, that any does.
 bool warns_of_stub(std::string_view output, const std::string& function);
 

@@ -1,7 +1,6 @@
 #include "toolchain/options.hpp"
 
 #include <algorithm>
-#include <array>
 #include <span>
 
 namespace buildprobe {
@@ -25,8 +24,11 @@ constexpr OptionRow driver_options[] = {
       .traits = takes_any_value}},
     {"/I* /imsvc* -imsvc* /external:I*",
      {.dialect = cl, .tool = Tool::preprocessor, .next_word = if_bare, .argument = Argument::include_folder}},
+    {"--include-directory* --include-directory-after* -cxx-isystem* -isystem-after* -stdlib++-isystem*",
+     {.tool = Tool::preprocessor, .next_word = if_bare, .argument = Argument::include_folder}},
     {"-I-", {.tool = Tool::preprocessor, .argument = Argument::text}},
-    {"-iprefix -iwithprefix -iwithsysroot -iframeworkwithsysroot*", {.tool = Tool::preprocessor, .next_word = if_bare}},
+    {"-iprefix*", {.tool = Tool::preprocessor, .next_word = if_bare, .argument = Argument::folder}},
+    {"-iwithprefixbefore -iwithprefix -iwithsysroot -iframeworkwithsysroot*", {.tool = Tool::preprocessor, .next_word = if_bare}},
     {"-F* -iframework*", {.next_word = if_bare, .argument = Argument::folder}},
     {"-include",
      {.tool = Tool::preprocessor, .next_word = if_bare, .argument = Argument::forced_include, .plan = same_plan,
@@ -57,6 +59,7 @@ constexpr OptionRow driver_options[] = {
     {"-l*",
      {.tool = Tool::linker, .next_word = if_bare, .argument = Argument::library, .role = FlagRole::library,
       .plan = same_plan, .traits = takes_any_value}},
+    {"--library-directory*", {.tool = Tool::linker, .next_word = if_bare, .argument = Argument::library_folder}},
     {"-pthread", {.traits = system_library}},
     {"-framework", {.tool = Tool::linker, .next_word = if_bare, .argument = Argument::framework, .role = FlagRole::library}},
     {"-rpath", {.tool = Tool::linker, .next_word = if_bare, .argument = Argument::run_path}},
@@ -187,7 +190,7 @@ constexpr OptionRow linker_options[] = {
     {"-framework -weak_framework", {.tool = Tool::linker, .next_word = if_bare, .argument = Argument::framework}},
     {"-syslibroot", {.tool = Tool::linker, .next_word = if_bare, .argument = Argument::sysroot}},
     {"-T*", {.tool = Tool::linker, .next_word = if_bare, .argument = Argument::file}},
-    {"-z -u -U -undefined", {.tool = Tool::linker, .next_word = if_bare, .argument = Argument::text}},
+    {"-z -u -U -undefined -soname -h -e -install_name", {.tool = Tool::linker, .next_word = if_bare, .argument = Argument::text}},
     {"--fatal-warnings -fatal_warnings", {.tool = Tool::linker, .role = FlagRole::makes_errors}},
     {"-w --no-warnings", {.tool = Tool::linker, .role = FlagRole::hides_warning}},
     {"dynamic_lookup* -undefined=dynamic_lookup* -undefined,suppress* -undefined,warning* "
@@ -200,49 +203,74 @@ constexpr OptionRow linker_options[] = {
 /// Parts of the C library that some systems keep in a file of their own.
 constexpr std::string_view system_libraries[] = {"-lm", "-ldl", "-lrt", "-lpthread"};
 
-/// Finds the row for a word without going through all of them.
+/// Finds the row for a word by walking a tree of the spellings' letters. Every flag of every check is looked up many
+/// times, and a search through the rows took a seventh of a warm configure's own time.
 class OptionIndex {
 public:
-  explicit OptionIndex(std::span<const OptionRow> rows) {
+  explicit OptionIndex(std::span<const OptionRow> rows) : nodes_(root_count) {
     for (const OptionRow& row : rows)
-      for (std::string_view name : split(row.spellings, ' ')) {
-        const bool is_prefix = name.ends_with('*');
-        name.remove_suffix(is_prefix ? 1 : 0);
-        by_initial_[initial_of(name)].push_back({name, is_prefix, &row.option});
+      for (const std::string_view spelling : split(row.spellings, ' ')) {
+        // Microsoft's linker takes its options in any case.
+        if (row.option.dialect == cl && row.option.tool == Tool::linker)
+          add(any_case_root, to_lower(spelling), row.option);
+        else
+          add(exact_case_root, spelling, row.option);
       }
   }
 
   OptionMatch find(std::string_view word) const {
-    OptionMatch best;
-    for (const Spelling& spelling : by_initial_[initial_of(word)])
-      if (spelling.name.size() > best.name_length && spelling.fits(word))
-        best = {*spelling.option, spelling.name.size()};
-    return best;
+    const OptionMatch exact = find_from(exact_case_root, word);
+    const OptionMatch any_case = find_from(any_case_root, word);
+    return any_case.name_length > exact.name_length ? any_case : exact;
   }
 
 private:
-  struct Spelling {
-    std::string_view name;
-    bool is_prefix = false;
-    const Option* option = nullptr;
+  enum Root : std::size_t { exact_case_root, any_case_root, root_count };
 
-    bool fits(std::string_view word) const {
-      const std::string_view start = is_prefix ? word.substr(0, name.size()) : word;
-      // Microsoft's linker takes its options in any case.
-      if (option->dialect == cl && option->tool == Tool::linker)
-        return to_lower(start) == to_lower(name);
-      return start == name;
-    }
+  struct Node {
+    std::string letters;
+    std::vector<std::size_t> children; ///< One for each of `letters`.
+    const Option* as_word = nullptr;
+    const Option* as_prefix = nullptr;
   };
 
-  static constexpr std::size_t initials = 32; ///< Modulo this, a letter's two cases are the same in ASCII.
-
-  static std::size_t initial_of(std::string_view word) {
-    const bool has_dash = word.size() > 1 && (word[0] == '-' || word[0] == '/');
-    return word.empty() ? 0 : static_cast<unsigned char>(word[has_dash ? 1 : 0]) % initials;
+  void add(std::size_t node, std::string_view spelling, const Option& option) {
+    const bool is_prefix = spelling.ends_with('*');
+    spelling.remove_suffix(is_prefix ? 1 : 0);
+    for (const char letter : spelling) {
+      if (nodes_[node].letters.find(letter) == std::string::npos) {
+        nodes_[node].letters += letter;
+        nodes_[node].children.push_back(nodes_.size());
+        nodes_.emplace_back();
+      }
+      node = nodes_[node].children[nodes_[node].letters.find(letter)];
+    }
+    if (is_prefix)
+      nodes_[node].as_prefix = &option;
+    else
+      nodes_[node].as_word = &option;
   }
 
-  std::array<std::vector<Spelling>, initials> by_initial_;
+  OptionMatch find_from(Root root, std::string_view word) const {
+    OptionMatch best;
+    const Node* node = &nodes_[root];
+    for (std::size_t length = 1; length <= word.size(); ++length) {
+      char letter = word[length - 1];
+      if (root == any_case_root && letter >= 'A' && letter <= 'Z')
+        letter = static_cast<char>(letter - 'A' + 'a');
+      const std::size_t branch = node->letters.find(letter);
+      if (branch == std::string::npos)
+        break;
+      node = &nodes_[node->children[branch]];
+      if (length == word.size() && node->as_word != nullptr)
+        return {*node->as_word, length};
+      if (node->as_prefix != nullptr)
+        best = {*node->as_prefix, length};
+    }
+    return best;
+  }
+
+  std::vector<Node> nodes_;
 };
 
 } // namespace
@@ -276,7 +304,8 @@ bool may_hide_complaints(std::string_view flag) {
 }
 
 bool assigns_file(std::string_view word) {
-  return contains_any(word, {"specs=", "script=", "list=", "plugin=", "config=", "-use=", "path="});
+  return contains_any(word, {"specs=", "script=", "list=", "plugin=", "config=", "-use=", "path=", "file=", "dir=",
+                             "prefix=", "root="});
 }
 
 } // namespace buildprobe

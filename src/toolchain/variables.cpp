@@ -1,5 +1,7 @@
 #include "toolchain/variables.hpp"
 
+#include "base/host.hpp"
+
 namespace buildprobe {
 namespace {
 
@@ -43,6 +45,32 @@ Words tool_variables(VariableUse use) {
     if (row.use == use)
       append(names, split_words(row.names));
   return names;
+}
+
+WorkingContext with_anchored_variables(WorkingContext context) {
+  Words names{"PATH", "GCC_EXEC_PREFIX", "INCLUDE", "EXTERNAL_INCLUDE", "LIB", "DYLD_LIBRARY_PATH"};
+  for (const VariableUse use : {VariableUse::include_folders, VariableUse::library_folders, VariableUse::tool_folders})
+    append(names, tool_variables(use));
+  std::erase(names, "LD_RUN_PATH"); // It is written into the program, and read wherever that starts.
+  const bool on_windows = host_os() == "windows";
+  for (const std::string& name : names) {
+    const std::string value = context.environment.get(name).value_or("");
+    // Microsoft's variables are split at semicolons on every host, and an empty element means nothing in them.
+    const bool is_microsofts = is_one_of(name, {"INCLUDE", "EXTERNAL_INCLUDE", "LIB"});
+    const char separator = on_windows || is_microsofts ? ';' : ':';
+    Words folders;
+    for (const std::string_view folder : split(value, separator)) {
+      const bool is_empty_for_good = folder.empty() && (value.empty() || separator == ';');
+      const bool is_relative = !starts_with_any(folder, {"$", "/", "\"", "%"}) && to_path(folder).is_relative();
+      if (is_relative && !is_empty_for_good)
+        folders.push_back(context.absolute_folder() + "/" + std::string(folder));
+      else
+        folders.emplace_back(folder);
+    }
+    if (const std::string anchored = join(folders, {&separator, 1}); anchored != value)
+      context.environment = context.environment.with(name, anchored);
+  }
+  return context;
 }
 
 } // namespace buildprobe

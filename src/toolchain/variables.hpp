@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/text.hpp"
+#include "base/environment.hpp"
 
 // The table of environment variables that change what compilers, assemblers and linkers do.
 namespace buildprobe {
@@ -15,5 +15,9 @@ enum class VariableUse {
 /// All of them. Their values are part of what a cached result depends on.
 const Words& tool_variables();
 Words tool_variables(VariableUse use);
+
+/// Makes the relative folders in those variables, and in PATH, start at the context's folder. They then mean the same
+/// to a tool in a scratch folder as they do there.
+WorkingContext with_anchored_variables(WorkingContext context);
 
 } // namespace buildprobe

@@ -95,6 +95,7 @@ TEST_CASE("batch: a time-out is not waited for again, and limits hold") {
 TEST_CASE("batch: an unknown flag is taken out, and the rest are asked again together") {
   const auto [id, status] = GENERATE(table<std::string, int>({{"gcc", 1}, {"clang", 0}}));
   RecordedTools tools;
+  tools.reply("buildprobe-made-up", "gcc-unknown-flag");
   tools.reply("-Wmade-up", id + "-unknown-warning", status);
   Invoker invoker(tools, {});
   const Toolchain toolchain{.compilers = {{Language::c, recorded_compiler(id)}}};
@@ -106,7 +107,8 @@ TEST_CASE("batch: an unknown flag is taken out, and the rest are asked again tog
   CHECK(results.at("flag:-Wshadow").builds == Builds::yes);
   CHECK(results.at("flag:-Wvla").builds == Builds::yes);
   CHECK(results.at("flag:-Wmade-up").cause == Cause::unknown_flag);
-  const std::string last = join(tools.runs().back().command.words, " ");
+  // Only the made-up control comes after it.
+  const std::string last = join(tools.runs().at(tools.runs().size() - 2).command.words, " ");
   CHECK_THAT(last, ContainsSubstring("-Wshadow -Wvla probe.o"));
 }
 

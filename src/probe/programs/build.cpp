@@ -6,6 +6,7 @@
 #include "base/format.hpp"
 #include "exec/parallel.hpp"
 #include "model/language.hpp"
+#include "probe/programs/probe_controls.hpp"
 #include "toolchain/compilers.hpp"
 #include "toolchain/flags.hpp"
 #include "toolchain/isa_flags.hpp"
@@ -21,10 +22,6 @@ struct Unit {
   SourceFile file;
   std::string code;
 };
-
-Purpose purpose_of(const Probe& probe) {
-  return probe.kind == ProbeKind::payload ? Purpose::payload : Purpose::feature;
-}
 
 bool has_standard(const Compiler& compiler, int standard) {
   constexpr long long first_c_standard = 1989; // It has no macro.
@@ -66,11 +63,8 @@ public:
         return {*fault};
       evidence.push_back(compiled[index].step);
     }
-    if (!links()) {
-      // An instruction set is there once the assembler has taken it.
-      const bool wanted_link = probe_.stage >= Stage::link && probe_.kind != ProbeKind::instruction_set;
-      return {wanted_link ? unknown_without_link(evidence) : yes_because(evidence)};
-    }
+    if (!links())
+      return {is_shown_by_compile(choice) ? yes_because(evidence) : unknown_without_link(evidence)};
 
     RunJob program;
     for (const std::string& name : outputs()) {
@@ -90,9 +84,13 @@ public:
 
 private:
   bool links() const { return probe_.stage >= Stage::link && context_.can_link(); }
-  BaseFlags base(Language language) const {
-    return base_flags(purpose_of(probe_), context_.compiler(language), context_.toolchain);
+  /// An instruction set is there once the assembler has taken it, and so is a kernel that asks nothing of the linker.
+  bool is_shown_by_compile(const Candidate& choice) const {
+    const bool stands_alone = choice.libraries.empty() && choice.link_flags.empty() && outputs().size() == 1;
+    return probe_.stage < Stage::link || probe_.kind == ProbeKind::instruction_set ||
+           (probe_.kind == ProbeKind::payload && stands_alone);
   }
+  BaseFlags base(Language language) const { return probe_flags(context_, probe_, language); }
   std::string place_of(const std::string& path) const {
     return probe_.builtin ? context_.invoker.builtin_path(path) : path;
   }
@@ -163,6 +161,9 @@ private:
   }
 
   std::optional<Result> fault_in(const ToolResult& built, Language language, bool strict) const {
+    if (built.status == ToolResult::Status::crashed && built.failure == Failure::crash)
+      return no_because(Cause::compiler_crash,
+                        "the compiler crashes on it every time: " + decisive_words(built.step.output), {built.step});
     if (!built.ok())
       return failure_of(built);
     if (!strict || !is_standalone(language))
@@ -221,7 +222,8 @@ BuiltProbe build_probe(const ProbeContext& context, const Probe& probe, const Re
     Candidate choice{inherited.flags, inherited.link_flags, concat(probe.libraries, candidate.libraries)};
     append_new_flags(choice.flags, concat(probe.flags, candidate.flags));
     append_new_flags(choice.link_flags, concat(probe.link_flags, candidate.link_flags));
-    append_new(choice.libraries, inherited.libraries);
+    std::erase_if(choice.libraries, [&](const std::string& library) { return has_word(inherited.libraries, library); });
+    append(choice.libraries, inherited.libraries);
     const std::vector<Words> spellings = merge_isa_flags(compiler, choice.flags);
     for (const Words& spelling : spellings) {
       choice.flags = spelling;

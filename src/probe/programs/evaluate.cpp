@@ -7,6 +7,7 @@
 #include "model/language.hpp"
 #include "model/macro_tests.hpp"
 #include "probe/culprits.hpp"
+#include "probe/programs/probe_controls.hpp"
 #include "toolchain/flags.hpp"
 #include "toolchain/messages.hpp"
 
@@ -52,14 +53,23 @@ std::optional<Result> obstacle_to(const ProbeContext& context, const Probe& prob
 
 bool is_cpu_flag(const Words& group) { return find_option(group.front()).has(names_cpu); }
 
+/// The order of a link line matters, and so may a repeat: one package's `--whole-archive` is not another's, and a
+/// static library must follow the last one that needs it.
+void append_link_line(Result& line, const Words& link_flags, const Words& libraries) {
+  if (std::search(line.link_flags.begin(), line.link_flags.end(), link_flags.begin(), link_flags.end()) ==
+      line.link_flags.end())
+    append(line.link_flags, link_flags);
+  std::erase_if(line.libraries, [&](const std::string& library) { return has_word(libraries, library); });
+  append(line.libraries, libraries);
+}
+
 class ProbeRun {
 public:
   ProbeRun(const ProbeContext& context, RunStage& run_stage, const Probe& probe, const std::vector<Result>& needs)
       : context_(context), run_stage_(run_stage), probe_(probe), needs_(needs) {
     for (const Result& need : needs) {
       append_new_flags(inherited_.flags, need.flags);
-      append_new_flags(inherited_.link_flags, need.link_flags);
-      append_new(inherited_.libraries, need.libraries);
+      append_link_line(inherited_, need.link_flags, need.libraries);
     }
     // A probe may have sources in several languages, so the search is over the flags of all.
     for (const auto& [language, compiler] : context.toolchain.compilers)
@@ -118,7 +128,8 @@ public:
   void blame_user_flags(Evaluation& evaluation) const {
     Result& result = evaluation.built.result;
     const bool ran = result.runs == Runs::wrong;
-    if (!ran && (result.builds != Builds::no || probe_.kind == ProbeKind::driver))
+    if (!ran &&
+        (result.builds != Builds::no || probe_.kind == ProbeKind::driver || result.cause == Cause::compiler_crash))
       return;
     const FaultTest fails = [&](const Compiler& kept) {
       const Result variant = retry(kept, ran);
@@ -182,6 +193,8 @@ Evaluation evaluate_probe(const ProbeContext& context, RunStage& run_stage, cons
   } else {
     const ProbeRun probe_run(context, run_stage, probe, needs);
     evaluation.built = prebuilt != nullptr ? *prebuilt : probe_run.build();
+    if (std::optional<Result> doubt = distrust_build(context, probe, result))
+      evaluation.built = {std::move(*doubt)};
     probe_run.run(context, evaluation.built);
     // Only a program built with the feature's own flags may be called wrong.
     if (prebuilt != nullptr && result.runs == Runs::wrong)

@@ -5,6 +5,7 @@
 
 #include "base/format.hpp"
 #include "exec/parallel.hpp"
+#include "probe/programs/probe_controls.hpp"
 #include "toolchain/compilers.hpp"
 #include "toolchain/messages.hpp"
 
@@ -52,7 +53,7 @@ class InstructionSetBatch final : public Batch {
 public:
   InstructionSetBatch(const ProbeContext& context, const Probes& probes)
       : context_(context), probes_(probes), compiler_(context.compiler(probes.front()->language)),
-        base_(base_flags(Purpose::feature, compiler_, context.toolchain)), flag_trials_(probes.size()) {}
+        base_(probe_flags(context, *probes.front(), compiler_.language)), flag_trials_(probes.size()) {}
 
   std::map<std::string, BuiltProbe> build() {
     const Members all = all_members(probes_.size());

@@ -73,6 +73,11 @@ std::optional<Finding> finding_about(const ProbeContext& context, const Probe& p
     const char* code = result.cause == Cause::unstable_result ? "unstable-result" : "wrong-result";
     return Finding{code, Severity::warning, format_text("{} builds, but {}", probe.id, result.reason), result.culprits};
   }
+  if (result.builds == Builds::no && result.cause == Cause::compiler_crash)
+    return Finding{.code = "compiler-crash",
+                   .severity = Severity::warning,
+                   .message = format_text("{} is lost, because {}", probe.id, result.reason),
+                   .fix = "Try another version of the compiler, or another --build-type"};
   if (result.cause == Cause::user_flags)
     return Finding{"user-flags", Severity::warning,
                    format_text("{} fails only because of your flags: {}", probe.id, result.reason), result.culprits};
@@ -111,6 +116,10 @@ Findings findings_from(const ProbeContext& context, const Results& results,
     std::optional<Finding> finding;
     if (is_probe)
       finding = finding_about(context, probe->second, result, results);
+    else if (!result.remarks.empty())
+      finding = Finding{.code = "flag-draws-message",
+                        .severity = Severity::note,
+                        .message = format_text("{} builds, but adds a message: {}", id, result.remarks.front())};
     if (result.has_error() && !finding && result.cause != Cause::needs_failed)
       finding = Finding{.code = "probe-error",
                         .severity = Severity::error,
@@ -130,7 +139,9 @@ Findings findings_from(const ProbeContext& context, const Results& results,
       finding->fix = format_text("Remove {} from your flags", join(fix->second, " "));
       finding->fix_tested = true;
     }
-    if (!result.evidence.empty())
+    if (!result.remarks.empty())
+      finding->evidence = join(result.remarks, "\n");
+    else if (!result.evidence.empty())
       finding->evidence = result.evidence.back().output;
     finding->reproduce = check_command(context, id);
     findings.push_back(*finding);

@@ -72,6 +72,26 @@ void judge_failure(const Probe& probe, const Target& target, const Outcome& outc
 
 } // namespace
 
+std::optional<Result> RunStage::hidden_status_fault(const ProbeContext& context, const Compiler& compiler,
+                                                    const BaseFlags& flags) {
+  const Words& runner = context.toolchain.request.runner;
+  if (runner.empty() || !executor_.runs_on_demand())
+    return std::nullopt;
+  Check check = link_check(compiler, flags.compile, "int main(void) { return 1; }\n", flags.link);
+  check.last_stage = Stage::run;
+  const BuildResult built = build_check(context.invoker, check);
+  if (!built.ok())
+    return std::nullopt;
+  const RunJob job = run_job_of(check, built.last().artifact, context.invoker.settings());
+  const Outcome outcome = executor_.run(job);
+  if (!outcome.succeeded())
+    return std::nullopt;
+  Result result = yes_because({step_of(executor_, job, outcome)});
+  conclude(result, Runs::unknown, Cause::cannot_execute,
+           format_text("{} reports success even for a program that fails", runner[0]));
+  return result;
+}
+
 std::optional<Result> RunStage::control_fault(const ProbeContext& context, Language language, Purpose purpose) {
   const Compiler& compiler = context.compiler(info_of(language).host.value_or(language));
   const BaseFlags flags = base_flags(purpose, compiler, context.toolchain);
@@ -86,7 +106,7 @@ std::optional<Result> RunStage::control_fault(const ProbeContext& context, Langu
     const RunJob job{control.artifact, {}, {}, context.invoker.settings().timeout};
     const Outcome outcome = executor_.run(job);
     if (outcome.succeeded() && contains(outcome.output, control_greeting))
-      return std::nullopt;
+      return hidden_status_fault(context, compiler, flags);
     Result result = yes_because({step_of(executor_, job, outcome)});
     const Words& runner = context.toolchain.request.runner;
     const std::string where = runner.empty() ? "" : " through " + runner[0];

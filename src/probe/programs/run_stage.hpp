@@ -16,6 +16,9 @@ public:
 private:
   /// The answer that every probe gets if not even a trivial program with these flags runs; nothing if one does.
   std::optional<Result> control_fault(const ProbeContext& context, Language language, Purpose purpose);
+  /// The same if the runner does not pass on a program's exit status, as `adb shell` and many boards' scripts do not.
+  std::optional<Result> hidden_status_fault(const ProbeContext& context, const Compiler& compiler,
+                                            const BaseFlags& flags);
 
   Executor& executor_;
   Memo<std::optional<Result>> controls_;

@@ -17,7 +17,7 @@ static void buildprobe_use_INDEX(void) { buildprobe_sink = (void *)&NAME; }
 )";
 
 constexpr std::string_view symbol_template = R"(#if defined NAME
-char buildprobe_mark_INDEX[] = "buildprobe:INDEX:m;";
+char buildprobe_mark_INDEX[] = "buildprobe:INDEX:m;" buildprobe_text(NAME) ";";
 static void buildprobe_use_INDEX(void) {}
 #elif defined __stub_NAME || defined __stub___NAME
 char buildprobe_mark_INDEX[] = "buildprobe:INDEX:s;";
@@ -70,6 +70,7 @@ const std::string& symbol_of(const Question& question) {
 
 std::string declaration_source(const std::vector<Question>& questions) {
   std::string source = preamble(questions.front()) + "void *volatile buildprobe_sink;\n";
+  source += "#define buildprobe_quote(...) #__VA_ARGS__\n#define buildprobe_text(...) buildprobe_quote(__VA_ARGS__)\n";
   std::string uses;
   for (std::size_t index = 0; index < questions.size(); ++index) {
     const Question& question = questions[index];
@@ -89,7 +90,8 @@ std::string declaration_source(const std::vector<Question>& questions) {
 }
 
 std::string constant_source(const Question& question) {
-  return preamble(question) + "enum { buildprobe_constant = (" + question.subject + ") ? 1 : 0 };\n";
+  return format_text("{0}#ifndef {1}\nenum {{ buildprobe_constant = ({1}) ? 1 : 0 }};\n#endif\nint buildprobe_real;\n",
+                     preamble(question), question.subject);
 }
 
 Mark read_mark(std::string_view object, std::size_t index) {
@@ -97,13 +99,14 @@ Mark read_mark(std::string_view object, std::size_t index) {
   const std::size_t at = object.find(prefix);
   if (at == std::string::npos)
     return {};
-  constexpr std::size_t longest_mark = 16; // A size has ten digits.
-  std::string_view text = object.substr(at + prefix.size(), longest_mark);
-  text = text.substr(0, text.find(';'));
+  constexpr std::size_t longest_mark = 300; // Far more than any function's name.
+  const std::vector<std::string_view> fields = split(object.substr(at + prefix.size(), longest_mark), ';');
+  const std::string_view text = fields.front();
+  if (text == "m")
+    return {Mark::Kind::macro, fields.size() > 2 ? std::string(fields[1]) : ""};
   if (const auto size = parse_integer(text))
     return {Mark::Kind::size, std::to_string(*size)};
-  for (const auto& [letter, kind] :
-       {std::pair("m", Mark::Kind::macro), std::pair("s", Mark::Kind::stub), std::pair("r", Mark::Kind::reference)})
+  for (const auto& [letter, kind] : {std::pair("s", Mark::Kind::stub), std::pair("r", Mark::Kind::reference)})
     if (text == letter)
       return {kind};
   return {};

@@ -11,14 +11,14 @@ namespace buildprobe {
 /// Includes the questions' one header, and holds each question under a file name of its own, by which errors are told
 /// apart.
 std::string declaration_source(const std::vector<Question>& questions);
-/// Compiles if the symbol is a constant, such as an enumerator, which has no address.
+/// Compiles if the symbol is a macro, or a constant such as an enumerator, which has no address.
 std::string constant_source(const Question& question);
 
 /// What the preprocessor and compiler made of one question.
 struct Mark {
   enum class Kind { absent, macro, stub, reference, size };
   Kind kind = Kind::absent;
-  std::string size;
+  std::string text; ///< The size, or what the macro expands to.
 };
 Mark read_mark(std::string_view object, std::size_t index);
 

@@ -6,15 +6,18 @@
 //
 // A link costs as much as several compiles, so the work goes in three passes: each header's questions are compiled;
 // all objects are tried in one link, which is the end of it when every symbol is there; and only then is each object
-// that is left linked by itself.
+// that is left linked by itself. Last, the compiles and links that were used must pass their controls. If the link does
+// not, everything is asked again under stricter flags.
 #include "probe/questions/declarations.hpp"
 
 #include "base/elf.hpp"
 #include "base/format.hpp"
 #include "checks/batch.hpp"
 #include "exec/parallel.hpp"
+#include "probe/controls.hpp"
 #include "probe/questions/declaration_source.hpp"
 #include "probe/questions/header_questions.hpp"
+#include "probe/questions/macro_aliases.hpp"
 #include "toolchain/messages.hpp"
 
 #include <algorithm>
@@ -64,7 +67,7 @@ std::optional<Result> answer_in_object(const Question& question, std::size_t pla
     return unknown_because("the answer cannot be read from this compiler's object files", std::move(evidence));
   Result result = yes_because(std::move(evidence));
   if (mark.kind == Mark::Kind::size) {
-    result.value = mark.size;
+    result.value = mark.text;
     result.value_is_number = true;
   }
   return result;
@@ -73,9 +76,9 @@ std::optional<Result> answer_in_object(const Question& question, std::size_t pla
 /// The questions about one header.
 class DeclarationBatch final : public Batch {
 public:
-  DeclarationBatch(const ProbeContext& context, Questions questions)
+  DeclarationBatch(const ProbeContext& context, Questions questions, BaseFlags flags)
       : context_(context), questions_(std::move(questions)), compiler_(context.compiler(questions_.front().language)),
-        flags_(base_flags(Purpose::declaration, compiler_, context.toolchain)) {}
+        flags_(std::move(flags)) {}
 
   /// Answers what a compile can. The rest is left in `unlinked`.
   void compile_all() { settle(all_members(questions_.size())); }
@@ -89,6 +92,7 @@ public:
 
   /// For an object that was part of a link that succeeded.
   void accept_link(const Unlinked& object, const Step& link) {
+    links.passed = true;
     for (const std::size_t member : object.referring)
       results[questions_[member].text] = yes_because({part_about(questions_[member], object.compiled.step), link});
   }
@@ -100,14 +104,15 @@ public:
     if (!links_)
       check.last_stage = Stage::compile;
     const auto is_header = [](const Question& question) { return question.kind == CheckKind::header; };
-    if (std::all_of(questions.begin(), questions.end(), is_header)) {
-      check.compile.depth = Depth::syntax;
+    if (std::all_of(questions.begin(), questions.end(), is_header))
       check.last_stage = Stage::compile;
-    }
     return check;
   }
 
   Blame judge(const Members& members, const BuildResult& result) override {
+    compiles.add(result.compiled);
+    if (result.linked)
+      links.add(*result.linked);
     if (!result.compiled.ok())
       return blame_compile(members, result.compiled);
     Blame blame;
@@ -115,6 +120,9 @@ public:
     for (std::size_t place = 0; place < members.size(); ++place) {
       const Question& question = questions_[members[place]];
       std::optional<Result> answer = answer_in_object(question, place, result.compiled);
+      if (const Mark mark = read_mark(*result.compiled.artifact.bytes, place);
+          mark.kind == Mark::Kind::macro && !links_)
+        macros.emplace_back(question, mark.text);
       if (!answer && result.linked) {
         answer = answer_in_link(question, result);
       } else if (!answer) {
@@ -133,6 +141,8 @@ public:
 
   Results results;
   std::vector<Unlinked> unlinked;
+  std::vector<std::pair<Question, std::string>> macros; ///< The symbols that are macros, with their expansions.
+  Outcomes compiles, links;
 
 private:
   Words libraries() const {
@@ -158,7 +168,7 @@ private:
     if (question.kind != CheckKind::symbol)
       return;
     const ToolResult constant =
-        context_.invoker.compile(compiler_, {Depth::syntax, flags_.compile, constant_source(question)});
+        context_.invoker.compile(compiler_, {Depth::object, flags_.compile, constant_source(question)});
     if (constant.ok())
       result = yes_because({constant.step});
     else if (constant.broke())
@@ -231,8 +241,8 @@ bool defines_only_our_own(const Unlinked& object) {
 }
 
 /// Tries the objects of all headers in one link, which says yes to all their questions or nothing at all.
-void link_as_one(const ProbeContext& context, const Compiler& compiler, std::vector<DeclarationBatch>& batches) {
-  const BaseFlags flags = base_flags(Purpose::declaration, compiler, context.toolchain);
+void link_as_one(const ProbeContext& context, const Compiler& compiler, const BaseFlags& flags,
+                 std::vector<DeclarationBatch>& batches) {
   // Each object has a main, and the references of every one must be resolved.
   LinkJob job{flags.compile, concat(flags.link, {"-Wl,--allow-multiple-definition,--no-gc-sections"})};
   for (const DeclarationBatch& batch : batches)
@@ -252,25 +262,103 @@ void link_as_one(const ProbeContext& context, const Compiler& compiler, std::vec
   }
 }
 
-} // namespace
+bool came_from_link(const Result& result) {
+  return !result.evidence.empty() && result.evidence.back().stage == Stage::link;
+}
 
-Results answer_declarations(const ProbeContext& context, const Questions& questions) {
+/// The answers before their controls.
+struct Declarations {
+  Results results;
+  Outcomes compiles, links;
+  std::map<std::string, std::string> aliases; ///< The functions that macros stand for, by the question's text.
+};
+
+Declarations ask_declarations(const ProbeContext& context, const Questions& questions, const BaseFlags& flags) {
   std::map<std::string, Questions> by_header;
   for (const Question& question : questions)
     by_header[header_of(question)].push_back(question);
   std::vector<DeclarationBatch> batches;
   batches.reserve(by_header.size());
   for (auto& [header, own] : by_header)
-    batches.emplace_back(context, std::move(own));
+    batches.emplace_back(context, std::move(own), flags);
 
   const int jobs = context.invoker.settings().jobs;
-  parallel_for(batches.size(), jobs, [&](std::size_t index) { batches[index].compile_all(); });
-  link_as_one(context, context.compiler(questions.front().language), batches);
+  std::vector<std::map<std::string, std::string>> aliases(batches.size());
+  parallel_for(batches.size(), jobs, [&](std::size_t index) {
+    batches[index].compile_all();
+    aliases[index] = find_aliases(context, flags.compile, batches[index].macros);
+  });
+  link_as_one(context, context.compiler(questions.front().language), flags, batches);
   parallel_for(batches.size(), jobs, [&](std::size_t index) { batches[index].link_all(); });
-  Results results;
-  for (DeclarationBatch& batch : batches)
-    results.merge(batch.results);
-  return results;
+  Declarations asked;
+  for (std::size_t index = 0; index < batches.size(); ++index) {
+    asked.results.merge(batches[index].results);
+    asked.compiles.add(batches[index].compiles);
+    asked.links.add(batches[index].links);
+    asked.aliases.merge(aliases[index]);
+  }
+  return asked;
+}
+
+Declarations ask_with_controls(const ProbeContext& context, const Questions& questions) {
+  const Question& first = questions.front();
+  const Compiler& compiler = context.compiler(first.language);
+  const BaseFlags flags = base_flags(Purpose::declaration, compiler, context.toolchain);
+  Declarations asked = ask_declarations(context, questions, flags);
+  if (const auto doubt = distrust(context, compile_control(compiler, flags.compile, Depth::object), asked.compiles)) {
+    for (auto& [text, result] : asked.results)
+      result = *doubt;
+    asked.aliases.clear();
+    return asked;
+  }
+  const bool asks_for_library_alone = first.kind == CheckKind::library && first.detail.empty();
+  const Control control = asks_for_library_alone ? library_control(compiler, flags) : link_control(compiler, flags);
+  // A link that failed for another reason does not show that an undefined symbol fails it.
+  const auto lacks_symbol = [](const auto& entry) {
+    return came_from_link(entry.second) && entry.second.cause == Cause::missing_symbol;
+  };
+  Outcomes seen = asked.links;
+  if (seen.passed)
+    seen.failed = seen.failed && std::any_of(asked.results.begin(), asked.results.end(), lacks_symbol);
+  const std::optional<Result> doubt = distrust(context, control, seen);
+  if (!doubt)
+    return asked;
+  if (seen.passed && !asks_for_library_alone && doubt->builds == Builds::unknown)
+    if (const std::optional<BaseFlags> strict = strict_link_flags(context, compiler, flags))
+      return ask_declarations(context, questions, *strict);
+  for (auto& [text, result] : asked.results)
+    if (came_from_link(result))
+      result = *doubt;
+  return asked;
+}
+
+/// `depth` counts the macros that led to these questions.
+Results answer_following_aliases(const ProbeContext& context, const Questions& questions, int depth) {
+  constexpr int deepest = 4; // Two macros may name each other.
+  Declarations asked = ask_with_controls(context, questions);
+  Questions targets;
+  for (const Question& question : questions)
+    if (asked.aliases.contains(question.text) && depth < deepest) {
+      targets.push_back(question);
+      targets.back().subject = asked.aliases.at(question.text);
+    }
+  if (targets.empty())
+    return std::move(asked.results);
+  // A macro may also stand for a type, a keyword or nothing that is declared. It is then defined, which is enough.
+  for (auto& [text, target] : answer_following_aliases(context, targets, depth + 1)) {
+    const bool is_undeclared = target.builds == Builds::no && !came_from_link(target);
+    if (target.builds == Builds::yes || is_undeclared)
+      continue;
+    target.reason = format_text("it is a macro for {}: {}", asked.aliases.at(text), target.reason);
+    asked.results[text] = std::move(target);
+  }
+  return std::move(asked.results);
+}
+
+} // namespace
+
+Results answer_declarations(const ProbeContext& context, const Questions& questions) {
+  return answer_following_aliases(context, questions, 0);
 }
 
 } // namespace buildprobe

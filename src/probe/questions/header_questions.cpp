@@ -4,6 +4,7 @@
 
 #include "checks/header_search.hpp"
 #include "exec/parallel.hpp"
+#include "probe/controls.hpp"
 #include "probe/questions/declaration_source.hpp"
 #include "toolchain/compilers.hpp"
 #include "toolchain/messages.hpp"
@@ -40,11 +41,12 @@ Questions without_absent(const ProbeContext& context, const Words& flags, const 
 /// Several sources for one run of the driver, each with one header.
 class HeaderBatch final : public Batch {
 public:
-  HeaderBatch(const Compiler& compiler, const Words& flags, const Questions& questions, std::vector<Result>& answers)
-      : compiler_(compiler), flags_(flags), questions_(questions), answers_(answers) {}
+  HeaderBatch(const Compiler& compiler, const Words& flags, Depth depth, const Questions& questions,
+              std::vector<Result>& answers)
+      : compiler_(compiler), flags_(flags), depth_(depth), questions_(questions), answers_(answers) {}
 
   std::optional<Check> combine(const Members& members) override {
-    CompileJob job{Depth::syntax, flags_, source_of(members.front())};
+    CompileJob job{depth_, flags_, source_of(members.front())};
     for (std::size_t place = 1; place < members.size(); ++place)
       job.more_code.push_back(source_of(members[place]));
     return compile_check(compiler_, job);
@@ -78,9 +80,30 @@ private:
 
   const Compiler& compiler_;
   const Words& flags_;
+  Depth depth_;
   const Questions& questions_;
   std::vector<Result>& answers_; ///< Threads write to different members' places.
 };
+
+std::vector<Result> compile_each(const ProbeContext& context, const Words& flags, Depth depth,
+                                 const Questions& questions) {
+  std::vector<Result> answers(questions.size());
+  if (questions.empty())
+    return answers;
+  const Compiler& compiler = context.compiler(questions.front().language);
+  // A launcher can neither cache nor distribute a command with several sources, and one command makes one object.
+  const std::size_t share =
+      compiler.launcher.empty() && depth == Depth::syntax ? info_of(compiler).sources_per_command : 1;
+  std::vector<Members> parts((questions.size() + share - 1) / share);
+  for (std::size_t member = 0; member < questions.size(); ++member)
+    parts[member / share].push_back(member);
+  HeaderBatch batch(compiler, flags, depth, questions, answers);
+  parallel_for(parts.size(), context.invoker.settings().jobs, [&](std::size_t part) {
+    for (const std::size_t member : settle_together(context.invoker, batch, parts[part], {.halves = false}))
+      batch.settle_alone(context.invoker, member);
+  });
+  return answers;
+}
 
 } // namespace
 
@@ -97,17 +120,18 @@ Results answer_headers(const ProbeContext& context, const Questions& questions) 
   Results results;
   const Questions present = without_absent(context, flags, questions, results);
 
-  // A launcher can neither cache nor distribute a command with several sources.
-  const std::size_t share = compiler.launcher.empty() ? info_of(compiler).sources_per_command : 1;
-  std::vector<Members> parts((present.size() + share - 1) / share);
-  for (std::size_t member = 0; member < present.size(); ++member)
-    parts[member / share].push_back(member);
-  std::vector<Result> answers(present.size());
-  HeaderBatch batch(compiler, flags, present, answers);
-  parallel_for(parts.size(), context.invoker.settings().jobs, [&](std::size_t part) {
-    for (const std::size_t member : settle_together(context.invoker, batch, parts[part], {.halves = false}))
-      batch.settle_alone(context.invoker, member);
-  });
+  // A syntax check is quickest, and a full compile is the stronger way where that cannot be trusted.
+  std::vector<Result> answers;
+  for (const Depth depth : {Depth::syntax, Depth::object}) {
+    answers = compile_each(context, flags, depth, present);
+    Outcomes seen;
+    for (const Result& answer : answers)
+      seen.add({.passed = answer.builds == Builds::yes, .failed = answer.builds == Builds::no});
+    const std::optional<Result> doubt = distrust(context, compile_control(compiler, flags, depth), seen);
+    if (!doubt)
+      break;
+    answers.assign(present.size(), *doubt);
+  }
   for (std::size_t member = 0; member < present.size(); ++member)
     results[present[member].text] = std::move(answers[member]);
   return results;

@@ -40,6 +40,7 @@ class JobCollector final : public Executor {
 public:
   std::string obstacle() const override { return ""; }
   bool is_real_hardware() const override { return false; }
+  bool runs_on_demand() const override { return false; }
   Words command_for(const RunJob& /*job*/) const override { return {}; }
   Outcome run(const RunJob& job) override {
     const std::scoped_lock lock(mutex_);
@@ -59,6 +60,7 @@ public:
 
   std::string obstacle() const override { return ""; }
   bool is_real_hardware() const override { return false; }
+  bool runs_on_demand() const override { return false; }
   Words command_for(const RunJob& job) const override { return concat({"./" + job.program.name}, job.arguments); }
   Outcome run(const RunJob& job) override {
     const auto found = records_.find(key_of_job(job));

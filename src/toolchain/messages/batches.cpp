@@ -21,7 +21,9 @@ std::string_view first_error_in(std::string_view output, std::string_view file) 
 
 bool mentions_file(std::string_view output, std::string_view file) { return contains(output, std::string(file) + ":"); }
 
-bool says_undeclared(std::string_view error) { return contains_any(error, {"undeclared", "incomplete type"}); }
+bool says_undeclared(std::string_view error) {
+  return contains_any(error, {"undeclared", "incomplete type", "error C2065", "error C2027"});
+}
 
 bool says_name_is_missing(std::string_view error) {
   if (contains(error, "[-W"))

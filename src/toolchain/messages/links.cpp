@@ -21,11 +21,12 @@ Words undefined_symbols(std::string_view output, bool leading_underscore) {
     std::string symbol = symbol_after(line, "undefined reference to");
     // GNU ld takes the underscore off itself.
     const bool spelt_as_in_c = !symbol.empty();
-    for (const std::string_view mark : {"undefined symbol", "unresolved external symbol"})
+    for (const std::string_view mark : {"undefined symbol", "unresolved external symbol", "required symbol"})
       if (symbol.empty())
         symbol = symbol_after(line, mark);
-    if (symbol.empty() && line.ends_with("\", referenced from:"))
-      symbol = symbol_after(line, " \"");
+    // Apple's linkers. The one of Xcode 15 dropped the quotes.
+    if (constexpr std::string_view mark = ", referenced from:"; symbol.empty() && line.ends_with(mark))
+      symbol = replace_all(trim(line.substr(0, line.size() - mark.size())), "\"", "");
     if (leading_underscore && !spelt_as_in_c && symbol.starts_with('_'))
       symbol.erase(0, 1);
     if (!symbol.empty())
@@ -37,6 +38,8 @@ Words undefined_symbols(std::string_view output, bool leading_underscore) {
 bool has_leading_underscore(const Target& target) {
   return is_one_of(target.os, {"macos", "ios"}) || (target.os == "windows" && target.arch == "x86");
 }
+
+bool lacks_versioned_symbol(std::string_view output) { return contains(output, "version script assignment of"); }
 
 bool warns_of_stub(std::string_view output, const std::string& function) {
   const std::string warning = " is not implemented and will always fail";

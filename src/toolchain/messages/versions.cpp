@@ -13,10 +13,10 @@ struct LinkerBanner {
 };
 
 /// mold and lld say that they are compatible with GNU ld, so they come first.
-constexpr LinkerBanner linker_banners[] = {{"mold ", "mold", true},           {"LLD ", "lld", true},
-                                           {"GNU gold ", "gold", true},       {"GNU ld ", "bfd", true},
-                                           {"PROJECT:ld64-", "ld64", false},  {"PROJECT:ld-", "ld64", false},
-                                           {"Linker Version ", "link", false}};
+constexpr LinkerBanner linker_banners[] = {{"mold ", "mold", true},          {"LLD ", "lld", true},
+                                           {"GNU gold ", "gold", true},      {"GNU ld ", "bfd", true},
+                                           {"PROJECT:ld64-", "ld64", false}, {"PROJECT:ld-", "ld64", false},
+                                           {"PROJECT:dyld-", "ld64", false}, {"Linker Version ", "link", false}};
 
 std::string first_version_in(std::string_view text) {
   for (const std::string_view word : split(text, ' '))
