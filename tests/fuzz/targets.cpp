@@ -28,7 +28,9 @@
 #include "frontends/cmake/logs/call_reader.hpp"
 #include "frontends/cmake/logs/commands.hpp"
 #include "frontends/cmake/logs/log_entry.hpp"
+#include "invoke/script_files.hpp"
 #include "model/question.hpp"
+#include "probe/questions/macro_aliases.hpp"
 #include "probe/remote/records.hpp"
 #include "resolve/resolve.hpp"
 #include "toolchain/flags.hpp"
@@ -113,7 +115,9 @@ void fuzz_words(Input input) {
 
 void fuzz_compiler_output(Input input) {
   strip_escapes(input);
-  shows_tool_fault(input);
+  kind_of_failure(input, Stage::link, {"cc", "-fpen=ink"});
+  for (const std::string& line : added_messages(input, input.substr(input.size() / 2), {"-fpen"}))
+    weigh_added_message(line, Stage::compile);
   classify_failure(input, Stage::compile);
   classify_failure(input, Stage::link);
   decisive_line(input);
@@ -136,6 +140,8 @@ void fuzz_source(Input input) {
   scan_includes(input);
   source_form(input);
   opening_headers(input);
+  const std::string alias = alias_in_definition(input);
+  require(contains(input, alias));
   cmake::labelled_strings(input, "label");
   if (const auto form = cmake::type_size_form(input))
     cmake::labelled_size(form->main, "label");
@@ -210,6 +216,7 @@ void fuzz_library(Input input) {
   Fingerprint fingerprint;
   add_link_inputs({.files = {as_file(input)}}, "linux", files, fingerprint);
   require(!fingerprint.empty());
+  files_named_by_scripts({as_file(input)}, {.folder = path_text(scratch_path())});
 }
 
 void fuzz_machine_file(Input input) { parse_machine_files({{"cross.ini", input}}, "/home"); }

@@ -1,4 +1,5 @@
-// What each tool's own words are taken to mean.
+// What each tool's own words are taken to mean. Xcode and MSVC do not run here, so their records have the wording of
+// public build logs and of Microsoft's reference, with our names put in.
 #include "support/recorded_tools.hpp"
 #include "support/test.hpp"
 #include "toolchain/messages.hpp"
@@ -11,6 +12,7 @@ TEST_CASE("messages: each tool's verdict gets its cause") {
       {"gcc-missing-header", Stage::compile, Cause::missing_header},
       {"clang-missing-header", Stage::compile, Cause::missing_header},
       {"clang-cl-missing-header", Stage::compile, Cause::missing_header},
+      {"msvc-missing-header", Stage::compile, Cause::missing_header},
       {"tcc-missing-header", Stage::compile, Cause::missing_header},
       {"gcc-syntax-error", Stage::compile, Cause::compiler_rejects},
       {"gcc-unused-function", Stage::compile, Cause::compiler_rejects},
@@ -22,6 +24,12 @@ TEST_CASE("messages: each tool's verdict gets its cause") {
       {"gold-undefined", Stage::link, Cause::missing_symbol},
       {"lld-undefined", Stage::link, Cause::missing_symbol},
       {"tcc-undefined", Stage::link, Cause::missing_symbol},
+      {"msvc-undefined", Stage::link, Cause::missing_symbol},
+      {"xcode14-undefined", Stage::link, Cause::missing_symbol},
+      {"xcode15-undefined", Stage::link, Cause::missing_symbol},
+      {"xcode15-unknown-flag", Stage::link, Cause::unknown_flag},
+      {"xcode15-missing-library", Stage::link, Cause::missing_library},
+      {"msvc-missing-library", Stage::link, Cause::missing_library},
       {"bfd-missing-library", Stage::link, Cause::missing_library},
       {"gold-missing-library", Stage::link, Cause::missing_library},
       {"lld-missing-library", Stage::link, Cause::missing_library},
@@ -29,14 +37,54 @@ TEST_CASE("messages: each tool's verdict gets its cause") {
   INFO(name);
   const std::string output = recorded(name);
   CHECK(classify_failure(output, stage) == cause);
-  CHECK_FALSE(shows_tool_fault(output));
+  CHECK(kind_of_failure(output, stage, {}) == Failure::verdict);
   CHECK(names_missing_header(decisive_words(output), "absent.h") == (cause == Cause::missing_header));
-  CHECK(undefined_symbols(output, false) == (cause == Cause::missing_symbol ? Words{"absent"} : Words{}));
+  CHECK(undefined_symbols(output, name.starts_with("xcode")) ==
+        (cause == Cause::missing_symbol ? Words{"absent"} : Words{}));
 }
 
 TEST_CASE("messages: a killed compiler and a full disk are no verdict") {
   CHECK(shows_tool_fault(recorded("gcc-killed")));
   CHECK(shows_tool_fault(recorded("gcc-disk-full")));
+  CHECK(kind_of_failure(recorded("msvc-lost-pdb-server"), Stage::compile, {}) == Failure::machine_fault);
+}
+
+TEST_CASE("messages: only a message about the input is a verdict") {
+  const auto [output, kind] = GENERATE(table<std::string, Failure>({
+      {"", Failure::machine_fault},
+      {"gcc.exe: error: CreateProcess: No such file or directory", Failure::unexplained},
+      {"probe.c:1:2: warning: unused\ncc: error: try again", Failure::unexplained},
+      {"cc: error: -fpen needs ink", Failure::verdict},
+      {"probe.c:3:1: internal compiler error: in expand_expr, at expr.cc:10", Failure::crash},
+      {"probe.c:1:2: error: #error out of memory", Failure::verdict},
+      {"/nix/store/0c1060-out of memory/a.h:1:1: error: expected ';'", Failure::verdict},
+  }));
+  INFO(output);
+  CHECK(kind_of_failure(output, Stage::compile, {"cc", "-c", "-fpen"}) == kind);
+}
+
+TEST_CASE("messages: MSVC's codes are read in any language") {
+  CHECK(classify_failure("probe.c(1): fatal error C1083: Datei kann nicht geöffnet werden", Stage::compile) ==
+        Cause::missing_header);
+  CHECK(classify_failure("probe.obj : error LNK2019: symbole externe non résolu", Stage::link) ==
+        Cause::missing_symbol);
+  CHECK(flag_complaints("cl : Befehlszeile warning D9002 : Option wird ignoriert.").size() == 1);
+  CHECK(flag_complaints("cl : Befehlszeile warning D9025 : /O2 wird ersetzt.").empty());
+}
+
+TEST_CASE("messages: a flag answers only for the lines that it adds") {
+  const std::string control = "ld: warning: search path 'old' not found\nlicence ends in 12 days\n";
+  const std::string twice = "ld: warning: ignoring duplicate libraries: '-lm'";
+  CHECK(added_messages(replace_all(control, "12", "11") + twice, control, {"-lm"}) == Words{twice});
+  CHECK(weigh_added_message(twice, Stage::link) == MessageWeight::harmless);
+  CHECK(weigh_added_message("ld: warning: -single_module is obsolete", Stage::link) == MessageWeight::complaint);
+  CHECK(weigh_added_message("cc: Schalter unbekannt", Stage::compile) == MessageWeight::unclear);
+}
+
+TEST_CASE("messages: each of Apple's linkers is known by its banner") {
+  CHECK(read_linker_identity("@(#)PROGRAM:ld  PROJECT:ld64-857.1") == "ld64 857.1");
+  CHECK(read_linker_identity("@(#)PROGRAM:ld  PROJECT:dyld-1015.7") == "ld64 1015.7");
+  CHECK(read_linker_identity("@(#)PROGRAM:ld PROJECT:ld-1053.12") == "ld64 1053.12");
 }
 
 TEST_CASE("messages: an error belongs to the member in whose file it lies") {

@@ -1,0 +1,9 @@
+#!/bin/bash -e
+# A file that a linker script includes by a relative name is found, and watched.
+. "$(dirname "$0")/common.bash"
+
+write board.ld 'INCLUDE rom/symbols.x'
+write rom/symbols.x 'PROVIDE(rom_blink = 0x100);'
+CC=gcc LDFLAGS='-no-pie board.ld' answers function:rom_blink yes function:rom_beep no:missing-symbol
+write rom/symbols.x 'PROVIDE(rom_beep = 0x100);'
+CC=gcc LDFLAGS='-no-pie board.ld' answers function:rom_blink no:missing-symbol function:rom_beep yes
