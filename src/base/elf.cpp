@@ -15,6 +15,10 @@ public:
     std::uint64_t strings = 0; ///< Where its names lie in the file.
   };
 
+  struct Segment {
+    std::uint64_t type = 0, offset = 0, address = 0, size = 0;
+  };
+
   explicit ElfFile(const ReadBytes& read) : read_(read), header_(read(0, header_size)) {}
 
   bool is_elf() const { return header_.size() == header_size && header_.starts_with("\177ELF"); }
@@ -33,7 +37,9 @@ public:
   }
 
   std::string name(const Table& table, std::uint64_t offset) const {
-    const std::string text = read_(table.strings + offset, longest_name);
+    std::string text = read_(table.strings + offset, usual_name);
+    if (text.find('\0') == std::string::npos)
+      text = read_(table.strings + offset, longest_name);
     return text.substr(0, text.find('\0'));
   }
 
@@ -60,12 +66,29 @@ public:
     return {};
   }
 
+  /// The class, the byte order and `e_machine`.
+  std::string machine() const { return header_.substr(ei_class, 2) + header_.substr(e_machine, 2); }
+
+  std::vector<Segment> segments() const {
+    const std::size_t e_phoff = 24 + word();
+    const std::size_t e_phnum = 32 + 3 * word();
+    const std::size_t p_offset = word(), p_vaddr = 2 * word(), p_filesz = 4 * word();
+    const std::size_t entry_size = 8 + 6 * word();
+    const std::string entries = read_(number(header_, e_phoff, word()), entry_size * number(header_, e_phnum, 2));
+    std::vector<Segment> found;
+    for (std::size_t at = 0; at + entry_size <= entries.size(); at += entry_size)
+      found.push_back({number(entries, at, 4), number(entries, at + p_offset, word()),
+                       number(entries, at + p_vaddr, word()), number(entries, at + p_filesz, word())});
+    return found;
+  }
+
 private:
   static constexpr std::size_t header_size = 64;
-  static constexpr std::size_t ei_class = 4, ei_data = 5;
+  static constexpr std::size_t ei_class = 4, ei_data = 5, e_machine = 18;
   static constexpr char class_64 = 2, data_big_endian = 2;
+  static constexpr std::size_t usual_name = 128;
   /// These bound what a damaged file can make us read.
-  static constexpr std::size_t longest_name = 4096;
+  static constexpr std::size_t longest_name = 64 << 10;
   static constexpr std::uint64_t largest_section = 16 << 20;
 
   const ReadBytes& read_;
@@ -74,32 +97,54 @@ private:
 
 } // namespace
 
+ReadBytes bytes_in_memory(std::string_view bytes) {
+  return [bytes](std::uint64_t offset, std::size_t size) {
+    if (offset >= bytes.size())
+      return std::string();
+    return std::string(bytes.substr(offset, size));
+  };
+}
+
 ElfNeeds elf_needs(const ReadBytes& read) {
-  constexpr std::uint64_t dynamic_section = 6, needed_tag = 1, rpath_tag = 15, runpath_tag = 29;
+  constexpr std::uint64_t loaded_segment = 1, dynamic_segment = 2, loader_segment = 3;
+  constexpr std::uint64_t needed_tag = 1, strings_tag = 5, rpath_tag = 15, runpath_tag = 29;
+  constexpr std::uint64_t largest_dynamic_segment = 16 << 10; // A thousand entries, where fifty are many.
   const ElfFile file(read);
   if (!file.is_elf())
     return {};
-  ElfNeeds needs;
-  const ElfFile::Table dynamic = file.table(dynamic_section);
+  ElfNeeds needs{.machine = file.machine()};
+  const std::vector<ElfFile::Segment> segments = file.segments();
+  const auto first_of = [&](std::uint64_t type) {
+    return std::find_if(segments.begin(), segments.end(), [&](const auto& segment) { return segment.type == type; });
+  };
+  if (const auto loader = first_of(loader_segment); loader != segments.end())
+    needs.loader = file.name({}, loader->offset);
+  ElfFile::Table dynamic;
+  if (const auto segment = first_of(dynamic_segment); segment != segments.end())
+    dynamic.entries = read(segment->offset, std::min(segment->size, largest_dynamic_segment));
   // Each entry is two words: a tag and its value.
-  for (std::size_t at = 0; at < dynamic.entries.size(); at += 2 * file.word()) {
-    const std::uint64_t tag = file.number(dynamic.entries, at, file.word());
-    const std::uint64_t value = file.number(dynamic.entries, at + file.word(), file.word());
-    if (tag == needed_tag)
-      needs.libraries.push_back(file.name(dynamic, value));
-    else if (tag == rpath_tag || tag == runpath_tag)
-      needs.run_paths.push_back(file.name(dynamic, value));
-  }
+  const auto values_of = [&](std::uint64_t tag) {
+    std::vector<std::uint64_t> values;
+    for (std::size_t at = 0; at < dynamic.entries.size(); at += 2 * file.word())
+      if (file.number(dynamic.entries, at, file.word()) == tag)
+        values.push_back(file.number(dynamic.entries, at + file.word(), file.word()));
+    return values;
+  };
+  for (const std::uint64_t address : values_of(strings_tag))
+    for (const ElfFile::Segment& segment : segments)
+      if (segment.type == loaded_segment && address >= segment.address && address - segment.address < segment.size)
+        dynamic.strings = segment.offset + (address - segment.address);
+  for (const std::uint64_t name : values_of(needed_tag))
+    needs.libraries.push_back(file.name(dynamic, name));
+  for (const std::uint64_t tag : {rpath_tag, runpath_tag})
+    for (const std::uint64_t name : values_of(tag))
+      needs.run_paths.push_back(file.name(dynamic, name));
   return needs;
 }
 
 std::optional<Words> elf_defined_symbols(std::string_view object) {
   constexpr std::uint64_t symbol_section = 2;
-  const ReadBytes read = [&](std::uint64_t offset, std::size_t size) {
-    if (offset >= object.size())
-      return std::string();
-    return std::string(object.substr(offset, size));
-  };
+  const ReadBytes read = bytes_in_memory(object);
   const ElfFile file(read);
   if (!file.is_elf())
     return std::nullopt;
