@@ -1,12 +1,24 @@
 #include "cache/header_closure.hpp"
 
+#include "base/format.hpp"
 #include "base/hash.hpp"
 
 #include <unordered_set>
 
 namespace buildprobe {
 
+namespace {
+
+std::string not_followed(const std::string& file) {
+  return format_text("{} names a file in a way that is not followed", file);
+}
+
+} // namespace
+
 void HeaderClosure::add_if_there(const std::string& path, Headers& found) {
+  // GCC tries each file in a folder that is named like a precompiled header.
+  if (path.ends_with(".gch") && files_.state(path).kind == FileState::Kind::folder)
+    found.push_back(&headers_.try_emplace(path, Header{path, "", {.opaque = true}}).first->second);
   if (!files_.is_file(path))
     return;
   // One spelling for each file, or headers that include each other through ".." would never end.
@@ -18,18 +30,41 @@ void HeaderClosure::add_if_there(const std::string& path, Headers& found) {
     const std::optional<std::string> content = read_file(to_path(real));
     entry->second = {real, content ? digest_of(*content) : "unreadable", scan_includes(content.value_or(""))};
   }
-  found.push_back(&entry->second);
+  const Header* header = &entry->second;
+  found.push_back(header);
+  // The real names alone would not show two links that trade places.
+  if (leads_through_link(path, real)) {
+    Header& alias = headers_[path];
+    alias = {path, digest_of(real)};
+    found.push_back(&alias);
+  }
 }
 
-HeaderClosure::Headers HeaderClosure::resolve(const IncludeScan& scan, const std::string& own_folder, Search& search) {
+HeaderClosure::Search& HeaderClosure::search_in(const Words& folders) {
+  const auto [entry, is_new] = searches_.try_emplace(folders);
+  Search& search = entry->second;
+  if (!is_new)
+    return search;
+  search.folders = files_.existing_folders(folders, search.links);
+  for (const std::string& folder : folders)
+    if (is_absolute_path(folder) && files_.is_file(folder))
+      search.obstacle = not_followed(folder); // Clang takes it for a map of headers.
+  return search;
+}
+
+HeaderClosure::Headers HeaderClosure::resolve(const IncludeScan& scan, const std::string& includer, Search& search) {
   Headers found;
   for (const auto& [name, quoted] : scan.mentions) {
-    if (name.starts_with('/') || (name.size() > 1 && name[1] == ':')) {
+    if (is_absolute_path(name)) {
       add_if_there(name, found);
       continue;
     }
-    if (quoted && !own_folder.empty())
-      add_if_there(own_folder + "/" + name, found);
+    if (quoted && !includer.empty()) {
+      add_if_there(folder_of(includer) + "/" + name, found);
+      // GCC may know a system header by its real name.
+      if (const std::string behind = files_.folder_behind_link(includer); behind != folder_of(includer))
+        add_if_there(behind + "/" + name, found);
+    }
     const auto [entry, is_new] = search.by_name.try_emplace(name);
     const std::size_t slash = name.find('/');
     for (std::size_t index = 0; is_new && index < search.folders.size(); ++index) {
@@ -68,17 +103,15 @@ std::optional<IncludeScan> HeaderClosure::computed_mentions(const Words& macros,
   return scan;
 }
 
-bool HeaderClosure::add(const IncludeScan& source, std::string_view code, std::string_view command,
-                        const Words& search_folders, Fingerprint& fingerprint, std::string& obstacle) {
-  const auto [entry, is_new] = searches_.try_emplace(search_folders);
-  Search& search = entry->second;
-  for (std::size_t index = 0; is_new && index < search_folders.size(); ++index)
-    if (files_.state(search_folders[index]).kind == FileState::Kind::folder)
-      append_new(search.folders, {files_.real_folder(search_folders[index])});
-
-  obstacle = "the source";
+std::string HeaderClosure::add(const IncludeScan& source, std::string_view code, std::string_view command,
+                               const Words& search_folders, Fingerprint& fingerprint) {
+  Search& search = search_in(search_folders);
+  if (!search.obstacle.empty())
+    return search.obstacle;
   if (source.opaque)
-    return false;
+    return not_followed("the source");
+  fingerprint.insert(fingerprint.end(), search.links.begin(), search.links.end());
+  std::string obstacle;
   Headers pending = resolve(source, "", search);
   std::unordered_set<const Header*> visited;
   const Header top{"the source", "", source};
@@ -90,7 +123,7 @@ bool HeaderClosure::add(const IncludeScan& source, std::string_view code, std::s
       if (!visited.insert(header).second)
         continue;
       if (header->scan.opaque) {
-        obstacle = header->path;
+        obstacle = not_followed(header->path);
         return false;
       }
       fingerprint.emplace_back(header->path, header->digest);
@@ -98,7 +131,7 @@ bool HeaderClosure::add(const IncludeScan& source, std::string_view code, std::s
       if (!header->scan.computed.empty())
         computing.push_back(header);
       if (!search.included_by.contains(header))
-        search.included_by[header] = resolve(header->scan, folder_of(header->path), search);
+        search.included_by[header] = resolve(header->scan, header->path, search);
       const Headers& included = search.included_by[header];
       pending.insert(pending.end(), included.begin(), included.end());
     }
@@ -107,18 +140,17 @@ bool HeaderClosure::add(const IncludeScan& source, std::string_view code, std::s
   // A header that is found through a macro may define such macros in turn.
   do {
     if (!follow_pending())
-      return false;
+      return obstacle;
     for (const Header* header : computing) {
-      obstacle = header->path;
       const auto mentions = computed_mentions(header->scan.computed, code, command, closure);
       if (!mentions)
-        return false;
-      for (const Header* found : resolve(*mentions, header == &top ? "" : folder_of(header->path), search))
+        return not_followed(header->path);
+      for (const Header* found : resolve(*mentions, header == &top ? "" : header->path, search))
         if (!visited.contains(found))
           pending.push_back(found);
     }
   } while (!pending.empty());
-  return true;
+  return "";
 }
 
 void HeaderClosure::forget(const Words& changed) {

@@ -15,10 +15,10 @@ class HeaderClosure {
 public:
   explicit HeaderClosure(FileObserver& files) : files_(files) {}
 
-  /// Adds each file, labelled by its path. Returns false, with the file in `obstacle`, if one hides what it reads.
+  /// Adds each file, labelled by its path. Returns the obstacle, if one hides what it reads.
   /// `code` and `command` are searched for the macros of computed includes.
-  bool add(const IncludeScan& source, std::string_view code, std::string_view command, const Words& search_folders,
-           Fingerprint& fingerprint, std::string& obstacle);
+  std::string add(const IncludeScan& source, std::string_view code, std::string_view command,
+                  const Words& search_folders, Fingerprint& fingerprint);
   /// After `FileObserver::refresh`.
   void forget(const Words& changed);
 
@@ -32,12 +32,16 @@ private:
   /// Look-ups under one list of folders.
   struct Search {
     Words folders;
+    Fingerprint links;
+    std::string obstacle;
     std::unordered_map<std::string, Headers> by_name;
     std::unordered_map<const Header*, Headers> included_by;
   };
 
   void add_if_there(const std::string& path, Headers& found);
-  Headers resolve(const IncludeScan& scan, const std::string& own_folder, Search& search);
+  Search& search_in(const Words& folders);
+  /// `includer` is the file that holds the mentions, or empty for the source.
+  Headers resolve(const IncludeScan& scan, const std::string& includer, Search& search);
   static std::optional<IncludeScan> computed_mentions(const Words& macros, std::string_view code,
                                                       std::string_view command, const Headers& closure);
 

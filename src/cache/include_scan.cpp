@@ -118,10 +118,27 @@ std::optional<Words> defined_file_names(std::string_view source, const std::stri
   return names;
 }
 
+bool assembler_reads_file(std::string_view source) {
+  constexpr std::size_t longest_directive = std::string_view(".include").size();
+  for (std::size_t dot = source.find('.'); dot != nowhere; dot = source.find('.', dot + 1)) {
+    if (dot + 1 == source.size() || (source[dot + 1] != 'i' && source[dot + 1] != 'I'))
+      continue;
+    const std::string directive = to_lower(source.substr(dot, longest_directive));
+    if (directive.starts_with(".incbin"))
+      return true;
+    // Unlike a member of that name, the directive is followed by a quote or an escape.
+    const std::size_t next = source.find_first_not_of(" \t", dot + longest_directive);
+    if (directive == ".include" && next != nowhere && (source[next] == '"' || source[next] == '\\'))
+      return true;
+  }
+  return false;
+}
+
 IncludeScan scan_includes(std::string_view source) {
   IncludeScan scan;
-  // The assembler's own ways to read a file, and #include spelt with a digraph.
-  scan.opaque = contains_any(source, {".incbin", ".include \\\"", "%:include"});
+  // Clang's precompiled headers start so, and it checks the files that they were made from. `%:` is a digraph for `#`.
+  scan.opaque = source.starts_with("CPCH") || assembler_reads_file(source) || contains(source, "%:include") ||
+                contains(source, "GCC dependency");
   const bool has_tests = contains(source, "__has_");
   for (std::size_t hash = source.find('#'); hash != nowhere; hash = source.find('#', hash + 1)) {
     const std::size_t start = source.find_first_not_of(" \t", hash + 1);

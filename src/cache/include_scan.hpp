@@ -18,6 +18,8 @@ struct IncludeScan {
 };
 
 IncludeScan scan_includes(std::string_view source);
+/// Whether it holds `.include` or `.incbin`, whose files the assembler looks for by itself.
+bool assembler_reads_file(std::string_view source);
 
 /// The names that the source defines the macro as; nothing if a definition is anything but one quoted name.
 std::optional<Words> defined_file_names(std::string_view source, const std::string& macro);

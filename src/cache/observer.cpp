@@ -4,7 +4,6 @@
 #include "base/limits.hpp"
 
 #include <chrono>
-#include <fstream>
 
 namespace buildprobe {
 namespace {
@@ -43,15 +42,81 @@ const std::string& FileObserver::digest(const std::string& path) {
   if (file.state.size <= mebibyte) {
     const std::optional<std::string> content = read_file(to_path(path));
     file.digest = content ? digest_of(*content) : "unreadable";
+    if (content && !file.format)
+      file.format = format_of_content(*content);
+    file.names_libraries = content && file.format->may_name_libraries() && contains(*content, ".deplibs");
   } else {
     Hasher hasher;
     hasher.add(std::to_string(file.state.size)).add(std::to_string(file.state.modified_ns));
-    hasher.add(read_part(path, 0, end_size)).add(read_part(path, file.state.size - end_size, end_size));
+    PartReader reader(path);
+    hasher.add(digest_of(reader.read(0, end_size)));
+    if (!file.format)
+      file.format = format_of(reader);
+    hasher.add(digest_of(reader.read(file.state.size - end_size, end_size)));
     file.digest = hasher.digest();
   }
   if (file.state.executable)
     file.digest += 'x';
   return file.digest;
+}
+
+std::string FileObserver::library_digest(const std::string& path) {
+  const std::string& identity = format(path).identity;
+  if (identity.empty())
+    return digest(path);
+  const FileState& file = state(path);
+  return Hasher().add(identity).add(std::to_string(file.size)).add(std::to_string(file.modified_ns)).digest();
+}
+
+const FileFormat& FileObserver::format(const std::string& path) {
+  std::optional<FileFormat>& format = seen(path).format;
+  if (!format) {
+    PartReader reader(path);
+    format = format_of(reader);
+  }
+  return *format;
+}
+
+bool FileObserver::names_libraries(const std::string& path) {
+  digest(path);
+  return seen(path).names_libraries;
+}
+
+const std::string& FileObserver::text(const std::string& path) {
+  Seen& file = seen(path);
+  if (!file.text)
+    file.text = file.state.kind == FileState::Kind::file ? read_file(to_path(path)).value_or("") : "";
+  return *file.text;
+}
+
+bool FileObserver::holds_anything(const std::string& path) {
+  return path != "/dev/null" && state(path).kind != FileState::Kind::absent;
+}
+
+const std::string& FileObserver::folder_behind_link(const std::string& path) {
+  std::string& folder = seen(path).folder_behind_link;
+  if (folder.empty()) {
+    std::error_code error;
+    const bool is_link = fs::is_symlink(to_path(path), error);
+    folder = is_link ? folder_of(path_text(fs::canonical(to_path(path), error))) : real_folder(folder_of(path));
+  }
+  return folder;
+}
+
+Words FileObserver::existing_folders(const Words& folders, Fingerprint& fingerprint) {
+  Words existing;
+  std::string links;
+  for (const std::string& folder : folders) {
+    if (!is_absolute_path(folder) || state(folder).kind != FileState::Kind::folder)
+      continue;
+    const std::string& real = real_folder(folder);
+    append_new(existing, {real});
+    if (leads_through_link(folder, real))
+      links.append(folder).append("\n").append(real).append("\n");
+  }
+  if (!links.empty())
+    fingerprint.emplace_back("a link to a search folder", digest_of(links));
+  return existing;
 }
 
 const std::string& FileObserver::real_folder(const std::string& path) {
@@ -83,13 +148,20 @@ Words FileObserver::refresh(const PathFilter& unchanged) {
   return changed;
 }
 
-std::string read_part(const std::string& path, std::uint64_t offset, std::size_t size) {
-  std::ifstream file(to_path(path), std::ios::binary);
-  std::string part(size, '\0');
-  file.seekg(static_cast<std::streamoff>(offset));
-  file.read(part.data(), static_cast<std::streamsize>(size));
-  part.resize(static_cast<std::size_t>(file.gcount()));
-  return part;
+bool leads_through_link(const std::string& path, const std::string& real) {
+  return path != real && path_text(to_path(path + "/").lexically_normal()) != real + "/";
+}
+
+bool is_absolute_path(std::string_view path) { return path.starts_with('/') || (path.size() > 1 && path[1] == ':'); }
+
+Words tokens_of(std::string_view text, std::string_view separators) {
+  Words tokens;
+  for (std::size_t start = text.find_first_not_of(separators); start != std::string::npos;) {
+    const std::size_t end = text.find_first_of(separators, start);
+    tokens.emplace_back(text.substr(start, end - start));
+    start = text.find_first_not_of(separators, end);
+  }
+  return tokens;
 }
 
 std::string folder_of(const std::string& path) {

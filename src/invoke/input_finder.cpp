@@ -1,9 +1,11 @@
 #include "invoke/input_finder.hpp"
 
+#include "base/format.hpp"
 #include "base/hash.hpp"
 #include "base/host.hpp"
 #include "base/record.hpp"
-#include "cache/binary_closure.hpp"
+#include "cache/link_closure.hpp"
+#include "cache/tool_closure.hpp"
 #include "model/language.hpp"
 #include "model/names.hpp"
 #include "toolchain/flags.hpp"
@@ -16,17 +18,39 @@ namespace {
 
 constexpr const char* no_plan = "the compiler does not tell which tools it runs";
 
-void append_fields(Fingerprint& fingerprint, const Fingerprint& more) {
-  fingerprint.insert(fingerprint.end(), more.begin(), more.end());
+void add_obstacle(Inputs& inputs, const std::string& obstacle) {
+  if (inputs.known())
+    inputs.obstacle = obstacle;
 }
 
-void merge_places(NamedPlaces& places, const NamedPlaces& more) {
-  append_new(places.include_folders, more.include_folders);
-  append_new(places.forced_includes, more.forced_includes);
-  append_new(places.library_folders, more.library_folders);
-  append_new(places.libraries, more.libraries);
-  append_new(places.paths, more.paths);
-  places.uses_frameworks = places.uses_frameworks || more.uses_frameworks;
+void add_inputs(Inputs& inputs, const Inputs& more) {
+  inputs.fingerprint.insert(inputs.fingerprint.end(), more.fingerprint.begin(), more.fingerprint.end());
+  add_obstacle(inputs, more.obstacle);
+}
+
+void merge_link_places(NamedPlaces& places, const NamedPlaces& more) {
+  for (const auto list : {&NamedPlaces::library_folders, &NamedPlaces::libraries, &NamedPlaces::link_inputs,
+                          &NamedPlaces::data_files, &NamedPlaces::plugins, &NamedPlaces::unexplained})
+    append_new(places.*list, more.*list);
+  for (const auto text : {&NamedPlaces::sysroot, &NamedPlaces::emulation, &NamedPlaces::obstacle})
+    if ((places.*text).empty())
+      places.*text = more.*text;
+}
+
+/// Every place where a tool of that name could be found, so that one that newly shadows another counts.
+Words tool_paths(const Words& names, const Words& tool_folders, const WorkingContext& context) {
+  const std::string suffix = host_os() == "windows" ? ".exe" : "";
+  Words paths;
+  for (const std::string& name : names) {
+    if (!contains(name, "/"))
+      for (const std::string& folder : tool_folders)
+        paths.push_back(path_text(to_path(folder) / to_path(name + suffix)));
+    if (const std::optional<fs::path> found = find_program(name, context))
+      paths.push_back(path_text(*found));
+    else if (name.starts_with('/'))
+      paths.push_back(name);
+  }
+  return paths;
 }
 
 /// The files that a compile reads without an `#include` of its own, and those that may replace one that has.
@@ -37,7 +61,9 @@ void add_unwritten_mentions(const Words& forced_includes, IncludeScan& source) {
   for (const std::string& name : forced_includes)
     for (const char* suffix : {"", ".gch", ".pch"})
       source.mentions.push_back({name + suffix});
-  source.mentions.push_back({"stdc-predef.h"}); // GCC includes this one before every source.
+  // GCC includes this one before every source.
+  for (const char* name : {"stdc-predef.h", "stdc-predef.h.gch"})
+    source.mentions.push_back({name});
 }
 
 bool is_source_or_header(const std::string& path) {
@@ -46,179 +72,230 @@ bool is_source_or_header(const std::string& path) {
 
 } // namespace
 
-ToolResult InputFinder::ask(const Compiler& compiler, const Words& words) {
-  return tool_runner_.run(
-      {.words = words, .context = compiler.context, .files = {make_artifact(source_name(compiler.language), "\n")}});
-}
-
-/// A driver leaves an absent folder out of its plan, or gives none for an absent file, so `refresh` must see them come.
-void InputFinder::watch_named_paths(const Words& flags) {
-  const std::lock_guard lock(files_mutex_);
-  for (const std::string& flag : flags)
-    for (const std::string_view part : split(flag, ','))
-      if (const std::size_t slash = part.find('/'); slash != std::string::npos)
-        files_.state(std::string(part.substr(slash)));
-}
-
-std::shared_ptr<const InputFinder::Driver> InputFinder::driver_of(const Compiler& compiler, const Words& flags,
-                                                                  const Words& link_flags) {
-  const auto may_change_plan = [&](const Words& group) { return !leaves_plan_alone(group, compiler.target); };
-  const LinkLine line{.flags = filter_flags(flags, may_change_plan),
-                      .inputs = {source_name(compiler.language)},
-                      .link_flags = filter_flags(link_flags, may_change_plan),
-                      .output = "probe"};
-  const Dialect& dialect = dialect_of(compiler);
-  const Words words = concat(concat(compiler.program, {dialect.plan_flag()}), dialect.link_arguments(compiler, line));
-  const std::string lasting_key = Hasher().add_all(compiler.launcher).add_all(words).digest();
-  const std::string key = lasting_key + compiler.context.environment.digest();
-  return drivers_.get(key, [&] {
-    Driver driver{std::nullopt, compiler, line.flags, lasting_key, key};
-    watch_named_paths(concat(line.flags, line.link_flags));
-    if (const ToolResult asked = ask(compiler, words); asked.ok())
-      driver.plan = read_driver_plan(asked.step.output, tool_runner_.root());
-    return driver;
-  });
-}
-
-std::shared_ptr<const InputFinder::Driver> InputFinder::host_of(const Driver& driver) {
-  if (!driver.plan || driver.plan->host_compiler.empty())
-    return nullptr;
-  const std::string& name = driver.plan->host_compiler;
+std::shared_ptr<const Inputs> InputFinder::programs_of(const Driver& driver, Stage stage) {
   const WorkingContext& context = driver.compiler.context;
-  const Compiler host{.language = info_of(driver.compiler.language).host.value_or(Language::cxx),
-                      .program = {path_text(find_program(name, context).value_or(to_path(name)))},
-                      .context = context};
-  return driver_of(host, {}, {});
-}
-
-/// Every place where a tool of that name could be found, so that one that newly shadows another counts.
-Words InputFinder::tool_paths(const Driver& driver, const Words& names) {
-  const std::string suffix = host_os() == "windows" ? ".exe" : "";
-  Words paths;
-  for (const std::string& name : names) {
-    if (!contains(name, "/") && driver.plan)
-      for (const std::string& folder : driver.plan->tool_folders)
-        paths.push_back(path_text(to_path(folder) / to_path(name + suffix)));
-    if (const std::optional<fs::path> found = find_program(name, driver.compiler.context))
-      paths.push_back(path_text(*found));
-    else if (name.starts_with('/'))
-      paths.push_back(name);
-  }
-  return paths;
-}
-
-void InputFinder::add_named_files(const Words& paths, Fingerprint& fingerprint) {
-  for (const std::string& path : paths)
-    if (files_.is_file(path))
-      fingerprint.emplace_back(path, files_.digest(path));
-}
-
-Fingerprint InputFinder::tools_of(const Driver& driver, Stage stage) {
-  Fingerprint fingerprint = *tools_.get(driver.key + name_of(stage), [&] {
-    const DriverPlan plan = driver.plan.value_or(DriverPlan{});
-    const WorkingContext& context = driver.compiler.context;
-    Fingerprint fields{{"the driver's plan", digest_of(plan.text)}};
-    add_variables(tool_variables(), context.environment, fields);
+  Words names = concat(driver.compiler.launcher, driver.compiler.program);
+  Words folders;
+  if (driver.plan) {
+    folders = driver.plan->tool_folders;
+    append_new(names, concat({driver.plan->driver}, driver.plan->compile_tools));
     // With link-time optimisation the link compiles too, so it has the compile's tools as well.
-    Words names = concat(concat(driver.compiler.launcher, driver.compiler.program), plan.compile_tools);
     if (stage == Stage::link)
-      append(names, plan.link_tools);
-    const Words paths = tool_paths(driver, names);
-    const std::lock_guard lock(files_mutex_);
-    for (const std::string& path : paths)
-      add_tool(path, context, files_, fields);
-    add_named_files(plan.compile.paths, fields);
-    return fields;
+      append_new(names, concat(driver.plan->link_tools, {"lto1"}));
+  }
+  std::erase(names, "");
+  return programs_.get(Hasher().add_all(names).add_all(folders).add(context.environment.digest()).digest(), [&] {
+    Inputs found;
+    add_variables(tool_variables(), context.environment, found.fingerprint);
+    const Words paths = tool_paths(names, folders, context);
+    const std::lock_guard lock(files_.mutex);
+    found.obstacle = add_tools(paths, context, files_.observer, found.fingerprint);
+    return found;
   });
-  if (const auto host = host_of(driver))
-    append_fields(fingerprint, tools_of(*host, stage));
-  return fingerprint;
 }
 
-/// The search folders of a stage depend only on its tools. An empty list may be a passing fault, and is not kept.
-Words InputFinder::cached_folders(const Driver& driver, Stage stage, const std::function<Words()>& ask_tools) {
-  return *folders_.get(driver.key + name_of(stage), [&] {
-    const std::string key = Hasher().add("search folders").add(name_of(stage)).add(driver.lasting_key).digest();
-    const Inputs tools{tools_of(driver, stage)};
-    Words folders = decode_record(results_.load(key, tools).value_or("")).value_or(Words{});
+Inputs InputFinder::plugins_of(const NamedPlaces& places, const WorkingContext& context) {
+  Inputs found;
+  Words paths;
+  for (const std::string& plugin : places.plugins) {
+    if (is_absolute_path(plugin))
+      paths.push_back(plugin);
+    else if (!places.plugin_folder.empty() && !contains_any(plugin, {"/", "."}))
+      paths.push_back(format_text("{}/{}.so", places.plugin_folder, plugin));
+    else
+      found.obstacle = format_text("the search for the plug-in {} is not followed", plugin);
+  }
+  const std::lock_guard lock(files_.mutex);
+  add_obstacle(found, add_tools(paths, context, files_.observer, found.fingerprint));
+  return found;
+}
+
+Inputs InputFinder::files_named_for_compiles(const NamedPlaces& places, const WorkingContext& context) {
+  Inputs found = plugins_of(places, context);
+  add_obstacle(found, places.obstacle);
+  const std::lock_guard lock(files_.mutex);
+  FileObserver& files = files_.observer;
+  Words unexplained = places.unexplained;
+  for (const std::string& path : places.data_files) {
+    if (is_absolute_path(path) && files.is_file(path))
+      found.fingerprint.emplace_back(path, files.digest(path));
+    else
+      unexplained.push_back(path);
+  }
+  for (const std::string& path : unexplained)
+    if (is_absolute_path(path) && files.holds_anything(path))
+      add_obstacle(found, format_text("what the compiler does with {} is not followed", path));
+  return found;
+}
+
+std::shared_ptr<const Inputs> InputFinder::tools_of(const Driver& driver, Stage stage) {
+  return tools_.get(driver.key + name_of(stage), [&] {
+    Inputs found = *programs_of(driver, stage);
+    if (!driver.plan) {
+      add_obstacle(found, no_plan);
+      return found;
+    }
+    found.fingerprint.emplace_back("the driver's plan", digest_of(driver.plan->text));
+    NamedPlaces places = driver.plan->compile;
+    append(places.data_files, driver.plan->rule_files);
+    add_inputs(found, files_named_for_compiles(places, driver.compiler.context));
+    if (const auto host = planner_.host_of(driver))
+      add_inputs(found, *tools_of(*host, stage));
+    return found;
+  });
+}
+
+/// GCC looks for a similar name before it rejects a flag, which takes as long as ten plans. So a rejection is kept, for
+/// as long as the driver and its plan without the doubtful flags stay the same. That it took the flags is kept too,
+/// which spares that second plan.
+std::optional<Inputs> InputFinder::inputs_of_rejection(const Compiler& compiler, const Words& flags) {
+  const auto is_doubtful = [&](const Words& group) {
+    const OptionMatch option = find_option(group.front());
+    return group.size() == 1 && group[0].starts_with('-') && !contains(group[0], "/") &&
+           option.role == FlagRole::other && option.argument == Argument::unknown &&
+           !leaves_plan_alone(group, compiler.target);
+  };
+  const Words doubtful = filter_flags(flags, is_doubtful);
+  if (doubtful.empty())
+    return std::nullopt;
+  Hasher hasher;
+  hasher.add("rejected flags").add_all(compiler.launcher).add_all(compiler.program).add(name_of(compiler.language));
+  const auto is_planned = [&](const Words& group) { return !leaves_plan_alone(group, compiler.target); };
+  const std::string key = hasher.add_all(filter_flags(flags, is_planned)).digest();
+  return *rejections_.get(key + compiler.context.environment.digest(), [&]() -> std::optional<Inputs> {
+    const auto driver_itself = [&]() -> std::optional<Inputs> {
+      const auto driver = planner_.common_plan(compiler, filter_flags(flags, std::not_fn(is_doubtful)));
+      if (!driver->plan || driver->is_wrapped)
+        return std::nullopt;
+      return *tools_of(*driver, Stage::compile);
+    };
+    const auto digest = [](const std::optional<Inputs>& inputs) {
+      return inputs ? digest_of_fingerprint(inputs->fingerprint) : "";
+    };
+    const std::optional<std::string> kept = results_.load(key, {});
+    if (kept && !kept->empty())
+      if (std::optional<Inputs> inputs = driver_itself(); digest(inputs) == *kept)
+        return inputs;
+    const std::string refusal = read_refusal(planner_.common_plan(compiler, flags)->refusal, doubtful);
+    std::optional<Inputs> inputs = refuses_unknown_flag(refusal) ? driver_itself() : std::nullopt;
+    if (kept != digest(inputs))
+      results_.keep_now(key, {}, digest(inputs));
+    return inputs;
+  });
+}
+
+/// An empty list may be a passing fault, and is not kept.
+Words InputFinder::cached_folders(const Driver& driver, Stage stage, const std::string& question,
+                                  const std::function<Words()>& ask_tools) {
+  return *folders_.get(driver.key + question, [&] {
+    const Compiler& compiler = driver.compiler;
+    Hasher key;
+    key.add("search folders").add(name_of(stage)).add_all(compiler.launcher).add_all(compiler.program).add(question);
+    const auto programs = programs_of(driver, stage);
+    Words folders = decode_record(results_.load(key.digest(), *programs).value_or("")).value_or(Words{});
     if (!folders.empty())
       return folders;
     folders = ask_tools();
     if (!folders.empty())
-      results_.keep_now(key, tools, encode_record(folders));
+      results_.keep_now(key.digest(), *programs, encode_record(folders));
     return folders;
   });
 }
 
 Words InputFinder::include_folders(const Driver& driver) {
-  if (const auto host = host_of(driver))
-    return host->plan ? include_folders(*host) : Words{};
-  return cached_folders(driver, Stage::compile, [&] {
-    const Compiler& compiler = driver.compiler;
-    const Words words = concat(concat(compiler.program, driver.flags), {"-E", "-v", source_name(compiler.language)});
-    return read_include_folders(ask(compiler, words).step.output);
+  if (const auto host = planner_.host_of(driver))
+    return include_folders(*host);
+  if (!driver.plan)
+    return {};
+  const Compiler& compiler = driver.compiler;
+  // The plan shows only the names of the compiler's response files.
+  Hasher question;
+  question.add(driver.plan->header_search);
+  if (!driver.plan->compile.data_files.empty())
+    question.add(digest_of_fingerprint(tools_of(driver, Stage::compile)->fingerprint));
+  return cached_folders(driver, Stage::compile, question.digest(), [&] {
+    const Words flags = without_roles(driver.flags, {FlagRole::makes_errors});
+    const Words words = concat(concat(compiler.program, flags), {"-E", "-v", source_name(compiler.language)});
+    return read_include_folders(planner_.ask(compiler, words).step.output);
   });
 }
 
-Words InputFinder::linker_folders(const Driver& driver) {
-  if (const auto host = host_of(driver))
-    return host->plan ? linker_folders(*host) : Words{};
-  return cached_folders(driver, Stage::link, [&] {
-    const DriverPlan plan = driver.plan.value_or(DriverPlan{});
-    const std::string& sysroot = plan.link.sysroot;
-    Words folders;
-    Words asked;
-    for (const std::string& linker : tool_paths(driver, plan.link_tools)) {
+/// They depend on the linker and the kind of program that it makes. `=` stands for the sysroot in them.
+Words InputFinder::linker_folders(const Driver& driver, const DriverPlan& plan, const std::string& emulation) {
+  const std::string question = Hasher().add_all(plan.link_tools).add(emulation).digest();
+  return cached_folders(driver, Stage::link, question, [&] {
+    Words listed, asked;
+    for (const std::string& linker : tool_paths(plan.link_tools, plan.tool_folders, driver.compiler.context)) {
       if (contains(linker, "collect2") || !file_state(linker).executable)
         continue;
       const std::string real = path_text(fs::weakly_canonical(to_path(linker)));
       if (has_word(asked, real))
         continue;
       asked.push_back(real);
+      Words words{linker, "--verbose"};
+      if (!emulation.empty())
+        append(words, {"-m", emulation});
       // Its status means nothing, since some linkers complain that they have no input.
-      const ToolResult listing = ask(driver.compiler, {linker, "--verbose"});
+      const ToolResult listing = planner_.ask(driver.compiler, words);
       if (!listing.step.end.starts_with("exit"))
         return Words{};
-      append_new(folders, read_linker_folders(listing.printed, sysroot));
+      append_new(listed, read_linker_folders(listing.printed));
     }
     // Linkers that list none look in these, if anywhere.
-    if (folders.empty())
-      folders = {sysroot + "/lib", sysroot + "/usr/lib", sysroot + "/usr/local/lib"};
-    return folders;
+    if (listed.empty())
+      listed = {"=/lib", "=/usr/lib", "=/usr/local/lib"};
+    return listed;
   });
 }
 
 Inputs InputFinder::find(const Compiler& compiler, const CompileJob& job) {
-  const auto driver = driver_of(compiler, job.flags, {});
-  if (!driver->plan)
+  if (std::optional<Inputs> rejection = inputs_of_rejection(compiler, job.flags))
+    return std::move(*rejection);
+  const PlannedJob planned = planner_.plan(compiler, job);
+  const Driver& driver = *planned.driver;
+  // The driver runs no tool then, and was asked in this very run.
+  if (!driver.refusal.empty()) {
+    Inputs found = *programs_of(driver, Stage::compile);
+    found.fingerprint.emplace_back("the driver's refusal", digest_of(driver.refusal));
+    return found;
+  }
+  if (!driver.plan)
     return {{}, no_plan};
-  NamedPlaces places = driver->plan->compile;
-  places.paths.clear();
-  add_named_places(job.flags, places);
-  const Words system_folders = include_folders(*driver);
+  const DriverPlan& plan = *driver.plan;
+  NamedPlaces places, ignored;
+  add_places_of_flags(planned.other_flags, files_.response_file_reader(), places, ignored);
+  Inputs found = *tools_of(driver, Stage::compile);
+  add_inputs(found, files_named_for_compiles(places, compiler.context));
+
+  const Words named_folders = concat(plan.compile.include_folders, places.include_folders);
+  const Words system_folders = include_folders(driver);
   if (system_folders.empty())
-    return {{}, "the compiler does not list its header folders"};
-  Words folders = concat(places.include_folders, system_folders);
+    add_obstacle(found, "the compiler does not list its header folders");
+  Words folders = concat(named_folders, system_folders);
   for (std::string& folder : folders)
     folder = tool_runner_.absolute(folder);
 
   IncludeScan source = scan_includes(job.code + join(job.more_code, "\n"));
   if (contains_any(job.code, {"__DATE__", "__TIME"}))
-    return {{}, "the source reads the clock"};
-  add_unwritten_mentions(places.forced_includes, source);
+    add_obstacle(found, "the source reads the clock");
+  add_unwritten_mentions(concat(plan.compile.forced_includes, places.forced_includes), source);
   if (!job.path.empty())
     source.mentions.push_back({tool_runner_.absolute(job.path)});
+  const std::string definitions = join(concat(plan.compile.definitions, places.definitions), " ");
+  source.opaque = source.opaque || assembler_reads_file(definitions) || contains(definitions, "__has_include");
 
-  Inputs found{tools_of(*driver, Stage::compile), ""};
-  const std::lock_guard lock(files_mutex_);
-  add_named_files(places.paths, found.fingerprint);
-  const std::string command = join(job.flags, " ") + driver->plan->text;
-  if (has_trait(job.flags, sees_folders) || driver->plan->sees_folders)
-    for (const std::string& folder : places.include_folders)
-      if (files_.state(folder).kind == FileState::Kind::folder)
+  const std::lock_guard lock(files_.mutex);
+  if (has_trait(job.flags, sees_folders) || plan.sees_folders)
+    for (const std::string& folder : named_folders)
+      if (files_.observer.state(folder).kind == FileState::Kind::folder)
         found.fingerprint.emplace_back(folder + "/", "folder");
-  if (std::string file; !headers_.add(source, job.code, command, folders, found.fingerprint, file))
-    return {{}, file + " names a file through a macro"};
+  const std::string command = join(job.flags, " ") + definitions;
+  const std::string hidden = headers_.add(source, job.code, command, folders, found.fingerprint);
+  if (!hidden.empty() && contains(plan.text, " -flto"))
+    links_may_assemble_files_ = true;
+  add_obstacle(found, hidden);
+  if (!found.known())
+    return {{}, found.obstacle};
   // The built-in sources lie in another scratch folder in each run.
   for (auto& field : found.fingerprint)
     if (field.first.starts_with(tool_runner_.root()))
@@ -226,55 +303,107 @@ Inputs InputFinder::find(const Compiler& compiler, const CompileJob& job) {
   return found;
 }
 
-Inputs InputFinder::find(const Compiler& compiler, const LinkJob& job) {
-  const auto driver = driver_of(compiler, job.flags, job.link_flags);
-  if (!driver->plan || driver->plan->link_tools.empty())
+/// No plan shows the flags that such a script adds, so all its words are taken for flags.
+void InputFinder::add_places_of_linker_wrappers(const Driver& driver, const DriverPlan& plan, NamedPlaces& places) {
+  const auto programs = programs_of(driver, Stage::link);
+  Words words;
+  {
+    const std::lock_guard lock(files_.mutex);
+    for (const auto& [path, digest] : programs->fingerprint) {
+      const auto is_named = [&file = path](const std::string& name) {
+        return file == name || file.ends_with("/" + name);
+      };
+      if (std::any_of(plan.link_tools.begin(), plan.link_tools.end(), is_named) &&
+          files_.observer.format(path).kind == FileFormat::Kind::script)
+        append(words, tokens_of(files_.observer.text(path), "\"'`;|&()<> \t\r\n"));
+    }
+  }
+  for (const std::string& word : words)
+    if (word.starts_with('-') && contains(word, "$"))
+      places.obstacle = "a script around the linker computes its flags";
+  add_named_places(words, Tool::linker, files_.response_file_reader(), places);
+}
+
+/// `places` are those of the flags that the plan was made without.
+Inputs InputFinder::link_inputs(const Compiler& compiler, const Driver& driver, const DriverPlan& plan,
+                                NamedPlaces places) {
+  const WorkingContext& context = compiler.context;
+  Inputs found = *tools_of(driver, Stage::link);
+  merge_link_places(places, plan.link);
+  const auto host = planner_.host_of(driver);
+  const Driver& linking = host ? *host : driver;
+  if (!linking.plan)
     return {{}, no_plan};
+  merge_link_places(places, linking.plan->link);
+  add_places_of_linker_wrappers(linking, *linking.plan, places);
+  add_inputs(found, plugins_of(places, context));
+  add_obstacle(found, places.obstacle);
+
+  const Words builtin_folders = linker_folders(linking, *linking.plan, places.emulation);
+  if (builtin_folders.empty())
+    add_obstacle(found, "the linker did not answer");
+  LinkInputs inputs{.folders = concat(places.library_folders, builtin_folders),
+                    .libraries = places.libraries,
+                    .files = places.link_inputs,
+                    .data_files = places.data_files,
+                    .unexplained = places.unexplained,
+                    .sysroot = places.sysroot,
+                    .working_folder = context.absolute_folder()};
+  for (const std::string& variable : tool_variables(VariableUse::library_folders))
+    if (const auto value = context.environment.get(variable))
+      append(inputs.folders, split_search_path(*value));
+  const std::lock_guard lock(files_.mutex);
+  add_obstacle(found, add_link_inputs(inputs, compiler.target.os, files_.observer, found.fingerprint));
+  return found;
+}
+
+Inputs InputFinder::find(const Compiler& compiler, const LinkJob& job) {
   if (compiler.dialect == DialectId::cl)
     return {{}, "objects for this linker may name libraries themselves"};
-  NamedPlaces places;
-  add_named_places(concat(job.flags, job.link_flags), places);
-  append(places.libraries, job.libraries);
+  if (std::optional<Inputs> rejection = inputs_of_rejection(compiler, concat(job.flags, job.link_flags)))
+    return std::move(*rejection);
+  if (links_may_assemble_files_)
+    return {{}, "under link-time optimisation, the link may assemble what a source includes"};
+  const PlannedJob planned = planner_.plan(compiler, job);
+  const Driver& driver = *planned.driver;
+  if (!driver.plan || driver.plan->link_tools.empty())
+    return {{}, no_plan};
+  NamedPlaces compile, link;
+  add_places_of_flags(planned.other_flags, files_.response_file_reader(), compile, link);
+  append(link.libraries, job.libraries);
   Hasher key;
-  key.add(driver->key).add_all(places.library_folders).add_all(places.libraries).add_all(places.paths);
-  merge_places(places, driver->plan->link);
-  if (places.uses_frameworks)
-    return {{}, "frameworks are not followed"};
-  return *links_.get(key.digest(), [&] {
-    if (const auto host = host_of(*driver); host && host->plan)
-      merge_places(places, host->plan->link);
-    const Words builtin_folders = linker_folders(*driver);
-    LinkInputs inputs{concat(places.library_folders, builtin_folders), places.libraries, places.paths};
-    for (const std::string& variable : tool_variables(VariableUse::library_folders))
-      if (const auto value = compiler.context.environment.get(variable))
-        append(inputs.folders, split_search_path(*value));
-    Inputs found{tools_of(*driver, Stage::link)};
-    if (builtin_folders.empty())
-      found.obstacle = "the linker did not answer";
-    const std::lock_guard lock(files_mutex_);
-    if (!add_link_inputs(inputs, compiler.target.os, files_, found.fingerprint))
-      found.obstacle = "a thin archive does not hold its members";
-    return found;
-  });
+  key.add(driver.key).add(compiler.target.os).add(compiler.context.folder);
+  key.add(link.sysroot).add(link.emulation).add(link.obstacle);
+  for (const Words* list :
+       {&link.library_folders, &link.libraries, &link.link_inputs, &link.data_files, &link.plugins, &link.unexplained})
+    key.add_all(*list);
+  Inputs found = *links_.get(key.digest(), [&] { return link_inputs(compiler, driver, *driver.plan, link); });
+  add_inputs(found, files_named_for_compiles(compile, compiler.context));
+  if (!found.known())
+    return {{}, found.obstacle};
+  return found;
 }
 
 std::string InputFinder::triple(const Compiler& compiler, const Words& flags) {
-  return driver_of(compiler, flags, {})->plan.value_or(DriverPlan{}).triple;
+  const auto driver = planner_.common_plan(compiler, flags);
+  return driver->plan ? driver->plan->triple : "";
 }
 
 bool InputFinder::refresh(const PathFilter& unchanged) {
-  const std::lock_guard lock(files_mutex_);
-  const Words changed = files_.refresh(unchanged);
+  const std::lock_guard lock(files_.mutex);
+  const Words changed = files_.observer.refresh(unchanged);
   if (changed.empty())
     return false;
   headers_.forget(changed);
   // A configure rewrites its test sources all the time, and they cannot change what the driver does.
   if (std::all_of(changed.begin(), changed.end(), is_source_or_header))
     return true;
-  drivers_.clear();
+  planner_.forget();
+  programs_.clear();
   tools_.clear();
   folders_.clear();
   links_.clear();
+  rejections_.clear();
   return true;
 }
 

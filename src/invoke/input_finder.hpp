@@ -1,20 +1,16 @@
 #pragma once
 
-#include "base/memo.hpp"
 #include "cache/header_closure.hpp"
-#include "invoke/jobs.hpp"
+#include "invoke/planner.hpp"
 #include "invoke/result_cache.hpp"
-#include "invoke/tool_runner.hpp"
-#include "toolchain/messages/driver_plan.hpp"
 
 // Works out everything outside a job that could change its result, without running the job.
 //
-// The driver is asked for its plan (`-###`) in every run, through any wrapper, because nothing else shows which
-// compiler stands behind one, or what `-march=native` means today. The plan names the tools, and the tools name their
-// search folders. cache/ then follows the job's headers or libraries through those folders, and hashes the files. A
-// plan is asked for once for each set of the flags that could change it, which is once for most runs.
+// The driver's plan names the tools and gives their command lines, and the tools name their search folders. cache/ then
+// follows the job's headers or libraries through those folders, and hashes the files.
 //
-// Whatever cannot be followed becomes an obstacle, and the job is simply run.
+// Whatever cannot be followed becomes an obstacle, and the job is simply run. That includes any word that is not
+// understood and names something that exists.
 namespace buildprobe {
 
 /// Safe for threads.
@@ -31,37 +27,32 @@ public:
   bool refresh(const PathFilter& unchanged);
 
 private:
-  /// A compiler under the flags that may change its plan.
-  struct Driver {
-    std::optional<DriverPlan> plan;
-    Compiler compiler;
-    Words flags;
-    std::string lasting_key; ///< The same in any run.
-    std::string key;         ///< Also tells environments apart.
-  };
-
-  std::shared_ptr<const Driver> driver_of(const Compiler& compiler, const Words& flags, const Words& link_flags);
-  /// The compiler that nvcc hands host code to; null for any other driver.
-  std::shared_ptr<const Driver> host_of(const Driver& driver);
-  void watch_named_paths(const Words& flags);
-  /// Runs a tool beside an empty source.
-  ToolResult ask(const Compiler& compiler, const Words& words);
-  static Words tool_paths(const Driver& driver, const Words& names);
-  Fingerprint tools_of(const Driver& driver, Stage stage);
-  Words cached_folders(const Driver& driver, Stage stage, const std::function<Words()>& ask_tools);
+  /// The programs of a stage with their libraries, and the variables that they read.
+  std::shared_ptr<const Inputs> programs_of(const Driver& driver, Stage stage);
+  /// Those, the plan, and the files that the plan's compiles name.
+  std::shared_ptr<const Inputs> tools_of(const Driver& driver, Stage stage);
+  /// The inputs of any job with these flags, if the driver rejects one of them as unknown.
+  std::optional<Inputs> inputs_of_rejection(const Compiler& compiler, const Words& flags);
+  Inputs files_named_for_compiles(const NamedPlaces& places, const WorkingContext& context);
+  Inputs plugins_of(const NamedPlaces& places, const WorkingContext& context);
+  /// `question` must hold all that the answer depends on, other than the stage's programs.
+  Words cached_folders(const Driver& driver, Stage stage, const std::string& question,
+                       const std::function<Words()>& ask_tools);
   Words include_folders(const Driver& driver);
-  Words linker_folders(const Driver& driver);
-  void add_named_files(const Words& paths, Fingerprint& fingerprint);
+  Words linker_folders(const Driver& driver, const DriverPlan& plan, const std::string& emulation);
+  void add_places_of_linker_wrappers(const Driver& driver, const DriverPlan& plan, NamedPlaces& places);
+  Inputs link_inputs(const Compiler& compiler, const Driver& driver, const DriverPlan& plan, NamedPlaces places);
 
   ToolRunner& tool_runner_;
   ResultCache& results_;
-  Memo<Driver> drivers_;
-  Memo<Fingerprint> tools_;
+  SharedFiles files_;
+  HeaderClosure headers_{files_.observer}; ///< Under the mutex of `files_`.
+  Planner planner_{tool_runner_, files_};
+  Memo<Inputs> programs_, tools_, links_;
   Memo<Words> folders_;
-  Memo<Inputs> links_;
-  std::mutex files_mutex_; ///< Guards the two below.
-  FileObserver files_;
-  HeaderClosure headers_{files_};
+  Memo<std::optional<Inputs>> rejections_;
+  /// An object was asked for whose `.include` or `.incbin` is carried out only when it is linked.
+  std::atomic<bool> links_may_assemble_files_{false};
 };
 
 } // namespace buildprobe

@@ -1,10 +1,9 @@
 // The paths within flags. Tools run in scratch folders, so a relative path must first be made to start at the user's
-// folder; and the cache must know each place that a flag sends a tool to.
+// folder.
 //
 // For a known option the table says whether its argument is a path. Any other word, such as `libfoo.a` or a part of
 // `-Wl,...`, is taken for a path only if such a file exists.
 #include "base/files.hpp"
-#include "base/host.hpp"
 #include "toolchain/flags.hpp"
 
 namespace buildprobe {
@@ -103,40 +102,6 @@ void expand_into(Words& expanded, const Words& flags, const std::string& folder,
   }
 }
 
-/// The words as the tools behind the driver get them: without `-Wl,` and `-Xlinker` around them.
-Words unwrapped(const Words& given) {
-  Words words;
-  for (const std::string& word : given) {
-    const OptionMatch option = find_option(word);
-    if (option.argument != Argument::options)
-      words.push_back(word);
-    else if (word.size() > option.name_length)
-      for (const std::string_view part : split(std::string_view(word).substr(option.name_length), ','))
-        words.emplace_back(part);
-  }
-  return words;
-}
-
-bool looks_absolute(std::string_view word) { return word.starts_with('/') || (word.size() > 2 && word[1] == ':'); }
-
-/// Returns false for an argument that is not one of the places that are told apart.
-bool add_place(Argument argument, const std::string& value, NamedPlaces& places) {
-  switch (argument) {
-  case Argument::include_folder: places.include_folders.push_back(value); return true;
-  case Argument::forced_include: places.forced_includes.push_back(value); return true;
-  case Argument::run_path:
-    places.paths.push_back(value); // GNU ld's -R also takes a file of symbols.
-    [[fallthrough]];
-  case Argument::library_folder: append(places.library_folders, split_search_path(value)); return true;
-  case Argument::library: places.libraries.push_back(value); return true;
-  case Argument::framework: places.uses_frameworks = true; return true;
-  case Argument::sysroot: places.sysroot = value; return true;
-  case Argument::file:
-  case Argument::response_file: places.paths.push_back(value); return true;
-  default: return false;
-  }
-}
-
 } // namespace
 
 Words anchor_paths(const Words& flags, const std::string& folder) {
@@ -152,27 +117,6 @@ Words expand_response_files(const Words& flags, const std::string& folder) {
   Words expanded;
   expand_into(expanded, flags, folder, 0);
   return expanded;
-}
-
-void add_named_places(const Words& given, NamedPlaces& places) {
-  const Words words = unwrapped(given);
-  for (std::size_t index = 0; index < words.size(); ++index) {
-    const std::string& word = words[index];
-    OptionMatch option = find_option(word);
-    if (const OptionMatch for_linker = find_linker_option(word); for_linker.name_length > option.name_length)
-      option = for_linker;
-
-    const bool is_separate = option.takes_next_word(word) && index + 1 < words.size();
-    std::string value = is_separate ? words[index + 1] : word.substr(option.name_length);
-    if (option.name_length > 2 && value.starts_with('='))
-      value.erase(0, 1);
-    if (add_place(option.argument, value, places))
-      index += is_separate ? 1 : 0;
-    else if (looks_absolute(word))
-      places.paths.push_back(word);
-    else if (const std::string assigned = word.substr(word.rfind('=') + 1); looks_absolute(assigned))
-      places.paths.push_back(assigned);
-  }
 }
 
 } // namespace buildprobe

@@ -147,12 +147,15 @@ Sharing sharing_of(const Words& group, const Compiler& compiler, const Words& ne
 
 bool leaves_plan_alone(const Words& group, const Target& target) {
   // `native` is whatever CPU this is today, and a path that starts with = or $SYSROOT is the driver's to complete.
-  const bool follows_sysroot = starts_with_any(group.back(), {"=", "$", "-I=", "-L="});
+  const bool follows_sysroot =
+      contains_any(group.back(), {"=", "$"}) && find_option(group.front()).argument == Argument::include_folder;
   if (contains(group.front(), "native") || follows_sysroot)
     return false;
   switch (find_option(group.front()).plan) {
   case PlanEffect::none: return true;
-  case PlanEffect::none_on_hosted_targets: return !is_one_of(target.os, {"none", "windows"});
+  case PlanEffect::none_on_hosted_targets:
+    return !is_one_of(target.os, {"none", "windows"}) &&
+           is_one_of(target.arch, {"x86", "x86_64", "aarch64", "ppc64le", "s390x"});
   case PlanEffect::none_with_glibc: return target.libc == "glibc";
   default: return false;
   }

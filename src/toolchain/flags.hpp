@@ -37,15 +37,4 @@ Words anchor_paths(const Words& flags, const std::string& folder);
 /// Replaces each readable `@file` by its words.
 Words expand_response_files(const Words& flags, const std::string& folder);
 
-/// The places that a command line sends the tools to.
-struct NamedPlaces {
-  Words include_folders, forced_includes;
-  Words library_folders, libraries;
-  Words paths; ///< All other words, and parts of words, that look like absolute paths.
-  std::string sysroot;
-  bool uses_frameworks = false;
-};
-/// `words` are the arguments of a driver, or of a tool that it runs.
-void add_named_places(const Words& words, NamedPlaces& places);
-
 } // namespace buildprobe

@@ -123,7 +123,12 @@ constexpr OptionRow driver_options[] = {
     {"/O1 /O2 /Od /Os /Ox", {.dialect = cl, .role = FlagRole::optimisation, .plan = same_plan}},
     {"/O* /W*", {.dialect = cl, .plan = same_plan}},
     {"-g*", {.plan = same_plan, .traits = takes_any_value}},
-    {"-f*", {.plan = same_plan}},
+    {"-Ofast", {.role = FlagRole::optimisation, .traits = takes_any_value}}, // It links a start file.
+    {"-gsplit* -gz* -gmodules -gen-*", {.traits = takes_any_value}},
+    {"-f*", {}},
+    {"-fpic -fPIE -fpie -fno-builtin* -fno-lto -fvisibility* -fexceptions -fno-exceptions -fno-rtti -ffp-contract=* "
+     "-fdiagnostics-color* -fcolor-diagnostics -ferror-limit=*",
+     {.plan = same_plan}},
     {"-fPIC -pipe -fno-strict-aliasing -ffunction-sections -fdata-sections -fno-common -fno-omit-frame-pointer "
      "-fno-math-errno -fno-trapping-math -fwrapv -funroll-loops -fvisibility=hidden -fstack-clash-protection -fno-plt "
      "-fno-delete-null-pointer-checks -fasynchronous-unwind-tables",
@@ -133,6 +138,7 @@ constexpr OptionRow driver_options[] = {
     {"-m*", {.plan = PlanEffect::none_on_hosted_targets, .traits = names_cpu}},
     {"-mno-* -mtune*", {.plan = PlanEffect::none_on_hosted_targets}},
     {"-mbig* -mlittle* -m3* -m1*", {.traits = names_cpu}},
+    {"-mpc32 -mpc64 -mpc80 -mmusl -muclibc -mglibc -mbionic -mandroid -msoft-float -mdaz-ftz", {.traits = names_cpu}},
     {"-mmacos*", {}},
     {"/arch:*", {.dialect = cl, .plan = same_plan, .traits = names_cpu}},
     {"-gencode", {.dialect = DialectId::nvcc, .next_word = if_bare, .argument = Argument::text, .plan = same_plan}},

@@ -57,7 +57,7 @@ enum class Argument {
 enum class PlanEffect {
   may_change,
   none,
-  none_on_hosted_targets, ///< Toolchains for boards and MinGW keep a set of libraries for each kind of CPU.
+  none_on_hosted_targets, ///< Toolchains for boards, MinGW, 32-bit Arm and RISC-V keep libraries for each kind of CPU.
   none_with_glibc,        ///< With other C libraries the driver may add a runtime.
 };
 

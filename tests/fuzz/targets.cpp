@@ -6,8 +6,11 @@
 #include "base/host.hpp"
 #include "base/quote.hpp"
 #include "base/record.hpp"
-#include "cache/binary_closure.hpp"
 #include "cache/include_scan.hpp"
+#include "cache/link_closure.hpp"
+#include "cache/linker_script.hpp"
+#include "cache/loader_settings.hpp"
+#include "cache/tool_closure.hpp"
 #include "checks/source_form.hpp"
 #include "diagnose/audit/disassembly.hpp"
 #include "diagnose/audit/listings.hpp"
@@ -104,7 +107,8 @@ void fuzz_words(Input input) {
   require(regrouped == words);
   anchor_paths(words, "/folder");
   NamedPlaces places;
-  add_named_places(words, places);
+  const ReadResponseFile read_itself = [&](const std::string&) { return input; };
+  add_places_of_flags(words, read_itself, places, places);
   const Words users_flags(words.begin(), words.begin() + static_cast<long>(words.size() / 3));
   for (const char* arch : {"x86_64", "arm", "aarch64", "riscv64", "ppc64le", "s390x"})
     require(!merge_isa_flags({.flags = users_flags, .target = {arch}}, words).empty());
@@ -119,9 +123,10 @@ void fuzz_compiler_output(Input input) {
   decisive_line(input);
   flag_complaints(input);
   undefined_symbols(input, true);
-  read_driver_plan(input, "/tmp/scratch");
+  read_driver_plan(input, {"/tmp/scratch"});
+  refuses_unknown_flag(read_refusal(input, {"-fflag"}));
   read_include_folders(input);
-  read_linker_folders(input, "/sysroot");
+  read_linker_folders(input);
   read_linker_identity(input);
   read_nvcc_version(input);
   decisive_words(input);
@@ -210,6 +215,12 @@ void fuzz_library(Input input) {
   Fingerprint fingerprint;
   add_link_inputs({.files = {as_file(input)}}, "linux", files, fingerprint);
   require(!fingerprint.empty());
+  add_tools({as_file(input)}, {}, files, fingerprint);
+  require(!has_word(scan_linker_script(input).files, ""));
+  for (const std::string& path : paths_in_loader_cache(input, "libc.so.6"))
+    require(contains(input, path));
+  write_file(scratch_path() / "etc" / "ld.so.conf", input);
+  configured_folders(path_text(scratch_path()), files, fingerprint);
 }
 
 void fuzz_machine_file(Input input) { parse_machine_files({{"cross.ini", input}}, "/home"); }

@@ -70,7 +70,7 @@ TEST_CASE("messages: a complaint names its flag and no other") {
 }
 
 TEST_CASE("messages: a plan names the tools and libraries, and no temporary file") {
-  const std::optional<DriverPlan> plan = read_driver_plan(recorded("gcc-plan"), "/tmp/scratch");
+  const std::optional<DriverPlan> plan = read_driver_plan(recorded("gcc-plan"), {"/tmp/scratch"});
   REQUIRE(plan);
   CHECK(plan->triple == "x86_64-linux-gnu");
   CHECK(plan->compile_tools == Words{"/usr/lib/gcc/x86_64-linux-gnu/12/cc1", "as"});

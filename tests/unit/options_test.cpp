@@ -36,19 +36,6 @@ TEST_CASE("options: a warning shares a command only if it can hide no other's co
   CHECK(sharing_of({"-Wshadow"}, {.id = "tcc"}, {}) == Sharing::alone);
 }
 
-TEST_CASE("options: the places in a command are found behind any wrapping") {
-  NamedPlaces places;
-  add_named_places(split_words("-I/a -Xpreprocessor -isystem -Xpreprocessor /b -Wl,-L,/c,--library=m -lz --sysroot=/d "
-                               "-fplugin=/e.so -include f.h"),
-                   places);
-  CHECK(places.include_folders == Words{"/a", "/b"});
-  CHECK(places.library_folders == Words{"/c"});
-  CHECK(places.libraries == Words{"m", "z"});
-  CHECK(places.sysroot == "/d");
-  CHECK(places.paths == Words{"/e.so"});
-  CHECK(places.forced_includes == Words{"f.h"});
-}
-
 TEST_CASE("languages: each row is at its enumerator's place, and owns its suffixes") {
   for (const LanguageInfo& row : languages()) {
     CHECK(&info_of(row.language) == &row);

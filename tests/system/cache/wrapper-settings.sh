@@ -4,7 +4,7 @@
 
 write cc <<'EOF'
 #!/bin/sh
-test -e "$(dirname "$0")/old" && case "$*" in *-Wshadow*) echo "error: no" >&2; exit 1;; esac; exec gcc "$@"
+test -e "$(dirname "$0")/old" && case "$*" in *'-###'*) ;; *-Wshadow*) echo "error: no" >&2; exit 1;; esac; exec gcc "$@"
 EOF
 CC=$PWD/cc expect yes flag:-Wshadow
 touch old
