@@ -18,3 +18,11 @@ expect() {
 
 # usage: object FILE SOURCE
 object() { gcc -fPIC -c -x c - -o "$1" <<<"$2"; }
+
+# usage: expect_uncached ANSWER OBSTACLE ARGUMENT...
+# The answer must hold, and --explain-misses must give this reason for not storing it.
+expect_uncached() {
+  exits '0|1' buildprobe check --json --explain-misses "${@:3}"
+  holds "(.probes[] | .value // .builds | tostring) == \"$1\""
+  contains "$stderr" "$2"
+}
