@@ -31,7 +31,7 @@ Compiler command_of(const Compiler& compiler) {
 
 Words anchored_flags(const Compiler& compiler, const Words& flags) {
   const std::string folder = compiler.context.absolute_folder();
-  const Words expanded = expand_linker_response_files(expand_response_files(flags, folder), folder);
+  const Words expanded = expand_tool_response_files(expand_response_files(flags, folder), folder);
   Words result = anchor_paths(expanded, folder);
   // The built-in sources lie relative to the scratch folder.
   for (std::size_t index = 0; index < expanded.size(); ++index)

@@ -5,6 +5,7 @@
 #include "probe/culprits.hpp"
 #include "toolchain/flags.hpp"
 #include "toolchain/messages.hpp"
+#include "toolchain/named_places.hpp"
 
 #include <algorithm>
 
@@ -29,9 +30,9 @@ std::vector<Words> ways_to_be_strict(const Compiler& compiler) {
 }
 
 bool names_no_place(const Words& flags) {
-  NamedPlaces places;
-  add_named_places(flags, places);
-  return places.library_folders.empty() && places.libraries.empty() && places.paths.empty();
+  const NamedPlaces places = link_places_of(flags);
+  return places.library_folders.empty() && places.libraries.empty() && places.link_inputs.empty() &&
+         places.obstacle.empty();
 }
 
 } // namespace

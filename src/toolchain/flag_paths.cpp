@@ -1,12 +1,12 @@
 // The paths within flags. Tools run in scratch folders, so a relative path must first be made to start at the user's
-// folder; and the cache must know each place that a flag sends a tool to.
+// folder.
 //
 // For a known option the table says whether its argument is a path. Any other word, such as `libfoo.a` or a part of
 // `-Wl,...`, is taken for a path only if such a file exists.
 #include "base/files.hpp"
-#include "base/host.hpp"
 #include "toolchain/flags.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace buildprobe {
@@ -136,38 +136,29 @@ void expand_into(Words& expanded, const Words& flags, const std::string& folder,
   }
 }
 
-/// The words as the tools behind the driver get them: without `-Wl,` and `-Xlinker` around them.
-Words unwrapped(const Words& given) {
-  Words words;
-  for (const std::string& word : given) {
-    const OptionMatch option = find_option(word);
-    if (option.argument != Argument::options)
-      words.push_back(word);
-    else if (word.size() > option.name_length)
-      for (const std::string_view part : split(std::string_view(word).substr(option.name_length), ','))
-        words.emplace_back(part);
+/// The group as it is, unless it hands a tool a response file that would read otherwise in another folder.
+Words with_response_files_expanded(const Words& group, const std::string& folder) {
+  static const std::map<Tool, std::string> passing_options{
+      {Tool::preprocessor, "-Xpreprocessor"}, {Tool::assembler, "-Xassembler"}, {Tool::linker, "-Xlinker"}};
+  const OptionMatch option = find_option(group.front());
+  const auto passing = passing_options.find(option.tool);
+  if (option.argument != Argument::options || passing == passing_options.end() || !contains(group.back(), "@"))
+    return group;
+  Words words{group.back()};
+  if (group.size() == 1) {
+    const auto parts = split(std::string_view(group.front()).substr(option.name_length), ',');
+    words.assign(parts.begin(), parts.end());
   }
-  return words;
-}
-
-bool looks_absolute(std::string_view word) { return word.starts_with('/') || (word.size() > 2 && word[1] == ':'); }
-
-/// Returns false for an argument that is not one of the places that are told apart.
-bool add_place(Argument argument, const std::string& value, NamedPlaces& places) {
-  switch (argument) {
-  case Argument::include_folder: places.include_folders.push_back(value); return true;
-  case Argument::forced_include: places.forced_includes.push_back(value); return true;
-  case Argument::run_path:
-    places.paths.push_back(value); // GNU ld's -R also takes a file of symbols.
-    [[fallthrough]];
-  case Argument::library_folder: append(places.library_folders, split_search_path(value)); return true;
-  case Argument::library: places.libraries.push_back(value); return true;
-  case Argument::framework: places.uses_frameworks = true; return true;
-  case Argument::sysroot: places.sysroot = value; return true;
-  case Argument::file:
-  case Argument::response_file: places.paths.push_back(value); return true;
-  default: return false;
-  }
+  const auto is_nested = [&](const std::string& word) {
+    return word.starts_with('@') && contains(read_file(to_path(anchored(word.substr(1), folder))).value_or(""), "@");
+  };
+  const Words inner = expand_response_files(words, folder);
+  Words expanded;
+  for (const std::string& word : inner)
+    append(expanded, {passing->second, word});
+  const bool depends_on_folder =
+      anchor_paths(expanded, folder) != expanded || std::any_of(words.begin(), words.end(), is_nested);
+  return inner != words && depends_on_folder ? expanded : group;
 }
 
 } // namespace
@@ -198,22 +189,10 @@ Words anchor_paths(const Words& flags, const std::string& folder) {
   return result;
 }
 
-Words expand_linker_response_files(const Words& flags, const std::string& folder) {
-  constexpr std::string_view passed = "-Wl,@";
+Words expand_tool_response_files(const Words& flags, const std::string& folder) {
   Words result;
-  for (const Words& group : group_flags(flags)) {
-    std::string file;
-    if (group.size() == 1 && group[0].starts_with(passed) && !contains(group[0].substr(passed.size()), ","))
-      file = group[0].substr(passed.size() - 1);
-    else if (group.size() == 2 && group[0] == "-Xlinker")
-      file = group[1];
-    Words expanded;
-    if (file.starts_with('@'))
-      for (const std::string& word : expand_response_files({file}, folder))
-        append(expanded, {"-Xlinker", word});
-    const bool has_relative_paths = anchor_paths(expanded, folder) != expanded;
-    append(result, has_relative_paths ? expanded : group);
-  }
+  for (const Words& group : group_flags(flags))
+    append(result, with_response_files_expanded(group, folder));
   return result;
 }
 
@@ -221,27 +200,6 @@ Words expand_response_files(const Words& flags, const std::string& folder) {
   Words expanded;
   expand_into(expanded, flags, folder, 0);
   return expanded;
-}
-
-void add_named_places(const Words& given, NamedPlaces& places) {
-  const Words words = unwrapped(given);
-  for (std::size_t index = 0; index < words.size(); ++index) {
-    const std::string& word = words[index];
-    OptionMatch option = find_option(word);
-    if (const OptionMatch for_linker = find_linker_option(word); for_linker.name_length > option.name_length)
-      option = for_linker;
-
-    const bool is_separate = option.takes_next_word(word) && index + 1 < words.size();
-    std::string value = is_separate ? words[index + 1] : word.substr(option.name_length);
-    if (option.name_length > 2 && value.starts_with('='))
-      value.erase(0, 1);
-    if (add_place(option.argument, value, places))
-      index += is_separate ? 1 : 0;
-    else if (looks_absolute(word))
-      places.paths.push_back(word);
-    else if (const std::string assigned = word.substr(word.rfind('=') + 1); looks_absolute(assigned))
-      places.paths.push_back(assigned);
-  }
 }
 
 } // namespace buildprobe

@@ -36,18 +36,7 @@ bool is_only_for_compiles(const Words& group);
 Words anchor_paths(const Words& flags, const std::string& folder);
 /// Replaces each readable `@file` by its words.
 Words expand_response_files(const Words& flags, const std::string& folder);
-/// The same for a `-Wl,@file` that holds a relative path, so that it can be anchored.
-Words expand_linker_response_files(const Words& flags, const std::string& folder);
-
-/// The places that a command line sends the tools to.
-struct NamedPlaces {
-  Words include_folders, forced_includes;
-  Words library_folders, libraries;
-  Words paths; ///< All other words, and parts of words, that look like absolute paths.
-  std::string sysroot;
-  bool uses_frameworks = false;
-};
-/// `words` are the arguments of a driver, or of a tool that it runs.
-void add_named_places(const Words& words, NamedPlaces& places);
+/// The same for a `-Wl,@file` or its kin that holds a relative path, so that it can be anchored.
+Words expand_tool_response_files(const Words& flags, const std::string& folder);
 
 } // namespace buildprobe

@@ -12,6 +12,7 @@
 #include "toolchain/compilers.hpp"
 #include "toolchain/flags.hpp"
 #include "toolchain/messages.hpp"
+#include "toolchain/named_places.hpp"
 
 #include <algorithm>
 
@@ -31,10 +32,9 @@ Result accepted(const FlagTrial& trial, const Words& flags, std::vector<Step> ev
 
 /// The flags and the files that they name, as text in which to look for symbols.
 std::string text_behind(const Words& flags, const Compiler& compiler) {
-  NamedPlaces places;
-  add_named_places(anchored_flags(compiler, flags), places);
+  const NamedPlaces places = link_places_of(anchored_flags(compiler, flags));
   std::string text = join(flags, " ");
-  for (const std::string& path : places.paths)
+  for (const std::string& path : concat(concat(places.link_inputs, places.data_files), places.unexplained))
     if (!has_role({path}, FlagRole::library))
       text += "\n" + read_file(to_path(path)).value_or("");
   return text;

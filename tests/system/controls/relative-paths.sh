@@ -19,3 +19,10 @@ cd elsewhere
 CC=gcc C_INCLUDE_PATH='/absent:my inc' answers header:nib.h no:missing-header
 cd '../my inc'
 CC=gcc CPATH=/absent: answers header:nib.h yes
+
+# In a response file that only the tool behind the driver reads, and in one that this names.
+cd ..
+write outer.rsp @inner.rsp
+write inner.rsp "-L'my lib'"
+write cpp.rsp "-I'my inc'"
+CC=gcc CFLAGS=-Wp,@cpp.rsp LDFLAGS="-Wl,-O1,@$PWD/outer.rsp" answers header:nib.h yes library:nib@nib yes
