@@ -46,7 +46,7 @@ constexpr OptionRow driver_options[] = {
     {"-U*",
      {.tool = Tool::preprocessor, .next_word = if_bare, .argument = Argument::text, .plan = same_plan,
       .traits = takes_any_value}},
-    {"-dM", {.tool = Tool::preprocessor, .plan = same_plan}},
+    {"-dM -dD", {.tool = Tool::preprocessor, .plan = same_plan}},
     {"-nostdinc -ffreestanding", {.traits = hides_headers}},
 
     // Libraries and the link.

@@ -31,3 +31,28 @@ compare_calls_with_plain_cmake() {
   holds '.from_cache >= 16'
   diff first/answers.txt warm/answers.txt
 }
+
+# usage: write_project VERSION LANGUAGES <<'END'
+# The lines follow project() in ./CMakeLists.txt, and may call note(NAME...) to add NAME=[VALUE] to answers.txt.
+write_project() {
+  write CMakeLists.txt "cmake_minimum_required(VERSION $1)" "project(p $2)"
+  cat >>CMakeLists.txt <<'EOF'
+file(WRITE ${CMAKE_BINARY_DIR}/answers.txt "")
+function(note)
+  foreach(name IN LISTS ARGN)
+    file(APPEND ${CMAKE_BINARY_DIR}/answers.txt "${name}=[${${name}}] ")
+  endforeach()
+endfunction()
+EOF
+  cat >>CMakeLists.txt
+}
+
+# Set BUILDPROBE_TEST_CMAKE to try the tests that use this with another CMake.
+cmake_program=${BUILDPROBE_TEST_CMAKE:-cmake}
+
+# usage: configure_into FOLDER [CMAKE_ARGUMENT...]
+# Configures ./CMakeLists.txt afresh. $stdout gets the JSON, and $stderr what CMake printed.
+configure_into() {
+  rm -rf "$1"
+  exits 0 buildprobe cmake --json --cmake "$cmake_program" -- -G Ninja -B "$@"
+}

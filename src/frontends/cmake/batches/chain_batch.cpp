@@ -3,8 +3,10 @@
 #include "base/format.hpp"
 #include "base/hash.hpp"
 #include "checks/batch.hpp"
+#include "checks/expansion.hpp"
 #include "checks/source_form.hpp"
 #include "frontends/cmake/batches/kinds.hpp"
+#include "toolchain/flags.hpp"
 
 #include <algorithm>
 
@@ -49,7 +51,7 @@ public:
   }
 
   Blame judge(const Members& members, const BuildResult& result) override {
-    if (!result.ok() || !result.compiled.step.output.empty())
+    if (!result.ok() || !result.compiled.step.output.empty() || !reads_only_the_system(longest(members)))
       return {.suspects = {longest(members)}};
     // The chain is not linked. If its object is that of the empty program, it links as that one does.
     const std::optional<Answer> control = answer_alone(invoker_, with_code(first_, empty_main));
@@ -68,6 +70,15 @@ private:
   /// Without debugging information, which would describe the headers' types.
   Check bare_compile(std::string code) const {
     return compile_check(first_.compiler, {.flags = concat(first_.compile.flags, {"-g0"}), .code = std::move(code)});
+  }
+
+  /// Any other header may leave open what a later one closes, in more ways than a function between them can show.
+  bool reads_only_the_system(std::size_t member) const {
+    const Check check = with_code(first_, include_lines(headers_[member]));
+    if (!may_hold_own_text(check))
+      return true;
+    const std::optional<Expansion> expansion = expand(invoker_, check, check.compile.code, {});
+    return expansion && !expansion->reads_own_header;
   }
 
   std::size_t longest(const Members& members) const {
@@ -95,7 +106,8 @@ private:
 std::string chain_batch_key(const Check& check) {
   const Words headers = opening_headers(check.compile.code);
   if (headers.size() < 2 || check.compile.code != opening_comment + include_lines(headers) + empty_main ||
-      check.output_use != OutputUse::never || check.link.keeps_output || neighbours_may_hide_warnings(check))
+      check.output_use != OutputUse::never || check.link.keeps_output ||
+      (warnings_may_decide(check) && has_trait(check.compile.flags, sees_system_headers)))
     return "";
   return Hasher().add("chain").add(with_code(check, headers.front()).key()).digest();
 }

@@ -5,8 +5,6 @@
 #include "frontends/cmake/batches/source_batch.hpp"
 #include "toolchain/flags.hpp"
 
-#include <algorithm>
-
 namespace buildprobe::cmake {
 
 std::span<const BatchKind> batch_kinds() {
@@ -16,14 +14,8 @@ std::span<const BatchKind> batch_kinds() {
   return kinds;
 }
 
-bool neighbours_may_hide_warnings(const Check& check) {
-  const Words& flags = check.compile.flags;
-  if (!has_role(flags, FlagRole::makes_errors) && check.output_use == OutputUse::never)
-    return false;
-  // Of the ways to add a folder, only these two do not make it the system's.
-  const auto is_plain_folder = [](const std::string& flag) { return flag.starts_with("-I"); };
-  return std::any_of(flags.begin(), flags.end(), is_plain_folder) || check.compiler.context.environment.get("CPATH") ||
-         has_trait(flags, adds_code) || has_trait(flags, sees_system_headers);
+bool warnings_may_decide(const Check& check) {
+  return has_role(check.compile.flags, FlagRole::makes_errors) || check.output_use != OutputUse::never;
 }
 
 } // namespace buildprobe::cmake

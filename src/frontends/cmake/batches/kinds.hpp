@@ -9,8 +9,8 @@ namespace buildprobe::cmake {
 /// The narrowest first.
 std::span<const BatchKind> batch_kinds();
 
-/// Whether a header may draw a warning that decides this check, and that other code in the same source could take away
-/// by using what the header left unused. System headers draw none.
-bool neighbours_may_hide_warnings(const Check& check);
+/// Whether a warning can change what the project makes of this check. If so, it matters that other code in the same
+/// source takes a warning away by using what a header left unused.
+bool warnings_may_decide(const Check& check);
 
 } // namespace buildprobe::cmake

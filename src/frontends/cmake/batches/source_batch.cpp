@@ -3,6 +3,7 @@
 #include "base/format.hpp"
 #include "base/hash.hpp"
 #include "checks/batch.hpp"
+#include "checks/expansion.hpp"
 #include "frontends/cmake/batches/kinds.hpp"
 #include "frontends/cmake/batches/type_size.hpp"
 #include "model/names.hpp"
@@ -94,6 +95,8 @@ std::string member_source(const Part& part, const std::string& name, bool measur
   if (!part.function.empty())
     code += format_text("#define CHECK_FUNCTION_EXISTS {}\n", part.function);
   code += format_text("int main({});\n", part.form.parameters);
+  // A header's macro may look at the number of the line that uses it.
+  code += format_text("#line {}\n", std::count(part.form.prelude.begin(), part.form.prelude.end(), '\n') + 1);
   code += measures_size ? labelled_size(part.form.main, name) : part.form.main;
   code += "\n#undef main\n";
   if (!part.function.empty())
@@ -107,6 +110,26 @@ public:
       : answers(checks.size()), invoker_(invoker), checks_(checks), first_(*checks.front()) {
     for (const Check* check : checks)
       parts_.push_back(as_part(*check).value_or(Part{}));
+  }
+
+  /// Those that no macro or header ties to the others. The system's headers are taken to tie none.
+  Members independent_members() {
+    Members members = all_members(checks_.size());
+    const std::string& prelude = parts_.front().form.prelude;
+    Check shared = first_;
+    shared.compile = {.flags = parts_.front().flags, .code = prelude};
+    if (!may_hold_own_text(shared))
+      return members;
+    Words sources;
+    for (const std::size_t member : members)
+      sources.push_back(member_source(parts_[member], member_name(member), measures_sizes()));
+    const std::optional<Expansion> expansion = expand(invoker_, shared, prelude, sources);
+    if (!expansion || !is_inert(expansion->own_text))
+      return {};
+    has_own_text_ = !trim(expansion->own_text).empty();
+    std::erase_if(members,
+                  [&](std::size_t member) { return !stays_within(sources[member], expansion->pieces[member]); });
+    return members;
   }
 
   std::optional<Check> combine(const Members& members) override {
@@ -168,11 +191,12 @@ private:
                        cases);
   }
 
-  /// One member may use a header's static function, and so spare all others the warning that it is unused. Where that
-  /// could decide a check, the prelude must be silent with no member after it.
+  /// One member may use a header's constant or function, and so spare all others the warning that it is unused. Where
+  /// that could decide a check, the prelude must be silent with no member after it.
   bool prelude_passes_alone(const Members& members) const {
-    const auto is_at_risk = [&](std::size_t member) { return neighbours_may_hide_warnings(*checks_[member]); };
-    if (!contains(parts_.front().form.prelude, "include") || std::none_of(members.begin(), members.end(), is_at_risk))
+    const auto is_at_risk = [&](std::size_t member) { return warnings_may_decide(*checks_[member]); };
+    const bool may_warn = has_own_text_ || has_trait(first_.compile.flags, sees_system_headers);
+    if (!may_warn || std::none_of(members.begin(), members.end(), is_at_risk))
       return true;
     const ToolResult control = invoker_.compile(first_.compiler, {.flags = compile_flags(), .code = source_of({})});
     return control.ok() && control.step.output.empty();
@@ -240,6 +264,7 @@ private:
   const std::vector<const Check*>& checks_;
   const Check& first_;
   std::vector<Part> parts_;
+  bool has_own_text_ = false; ///< Whether the prelude declares anything outside the system's headers.
 };
 
 } // namespace
@@ -258,7 +283,7 @@ std::string source_batch_key(const Check& check) {
 
 Answers answer_sources_together(Invoker& invoker, const std::vector<const Check*>& checks) {
   SourceBatch batch(invoker, checks);
-  settle_together(invoker, batch, all_members(checks.size()), source_limits);
+  settle_together(invoker, batch, batch.independent_members(), source_limits);
   return std::move(batch.answers);
 }
 
