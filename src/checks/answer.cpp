@@ -2,6 +2,7 @@
 
 #include "base/record.hpp"
 #include "toolchain/flags.hpp"
+#include "toolchain/messages.hpp"
 
 #include <algorithm>
 
@@ -21,6 +22,11 @@ bool compile_has_all_compile_flags(const Check& check) {
   const Words dropped = filter_flags(check.link.flags, is_only_for_compiles);
   return std::all_of(dropped.begin(), dropped.end(),
                      [&](const std::string& word) { return has_word(check.compile.flags, word); });
+}
+
+/// As with `-Wl,--version`. What that means is for the build system to say.
+bool lacks_only_its_file(const ToolResult& result) {
+  return !result.ok() && result.step.end == describe_end({.end = Outcome::End::exited});
 }
 
 } // namespace
@@ -70,7 +76,7 @@ std::optional<Answer> answer_alone(Invoker& invoker, const Check& check) {
     return true;
   };
   const BuildResult result = build_check(invoker, shared, share_link);
-  if (result.broke())
+  if (result.broke() || lacks_only_its_file(result.last()))
     return std::nullopt;
   Answer answer{
       .builds = result.ok(), .compiles = result.compiled.ok(), .compile_messages = result.compiled.step.output};

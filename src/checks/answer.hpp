@@ -32,7 +32,7 @@ std::optional<Answer> decode_answer(std::string_view bytes);
 /// What the answer rests on. Files below the check's `movable_folder` count by their place within it.
 Inputs inputs_of(Invoker& invoker, const Check& check);
 
-/// Compiles and links one check. Nothing if a tool broke down.
+/// Compiles and links one check. Nothing if a tool broke down, or succeeded without writing its file.
 std::optional<Answer> answer_alone(Invoker& invoker, const Check& check);
 
 } // namespace buildprobe
