@@ -122,6 +122,27 @@ Compiler take_compiler(Words& command, const Recipe& recipe, Language language, 
   return compiler;
 }
 
+/// Whether a flag has a path that is not known to be one that the tools only read, as in `-Wl,-Map=/out/map`.
+bool may_write_file(const Words& group) {
+  const OptionMatch option = find_option(group.front());
+  const auto is_library = [](const std::string& word) { return role_of({word}) == FlagRole::library; };
+  if (option.tool == Tool::linker && option.argument == Argument::options) {
+    NamedPlaces places;
+    add_named_places(group, places);
+    const auto is_read = [&](const std::string& path) {
+      const std::string& word = group.back();
+      const std::string before = word.substr(0, word.find(path));
+      const bool is_run_path = has_word(places.library_folders, path.substr(0, path.find(':')));
+      return is_run_path || is_library(path) || assigns_file(before.substr(before.rfind(',') + 1));
+    };
+    return !std::all_of(places.paths.begin(), places.paths.end(), is_read);
+  }
+  const bool is_known =
+      option.dialect == DialectId::gnu && option.argument != Argument::unknown && option.argument != Argument::options;
+  return contains(group.back(), "/") && !is_known && !is_library(group.front()) && !assigns_file(group.front()) &&
+         option.role != FlagRole::selects_toolchain && !contains(group.front(), "-prefix-map=");
+}
+
 /// Our commands run in another folder than CMake's would, and are known by their words.
 void require_plain_flags(const Words& flags, const WorkingContext& context) {
   for (const auto& flag : flags)
@@ -131,6 +152,9 @@ void require_plain_flags(const Words& flags, const WorkingContext& context) {
   if (has_argument(flags, Argument::response_file))
     throw NotUnderstood("its flags hold a response file");
   require_no_paths_from(context.absolute_folder(), flags);
+  // An answer from a batch or the cache would not write it, and a guess would write it unasked.
+  if (const Words writers = filter_flags(flags, may_write_file); !writers.empty())
+    throw NotUnderstood(format_text("its flag '{}' may name a file to write", writers.front()));
 }
 
 void add_link(Check& check, Words command, const std::string& object, const Recipe& recipe) {
