@@ -2,11 +2,15 @@
 
 #include "base/hash.hpp"
 #include "base/host.hpp"
+#include "base/limits.hpp"
 #include "frontends/cmake/batches/kinds.hpp"
 #include "frontends/cmake/intercept/checks_log.hpp"
 #include "frontends/cmake/intercept/configure_log.hpp"
+#include "frontends/cmake/intercept/output_pipe.hpp"
 #include "frontends/cmake/intercept/prediction.hpp"
 #include "frontends/cmake/intercept/recipe_key.hpp"
+#include "frontends/cmake/intercept/scratch.hpp"
+#include "model/language.hpp"
 #include "toolchain/messages.hpp"
 #include "toolchain/variables.hpp"
 
@@ -51,8 +55,18 @@ bool sees_only_the_system(const Check& check, const Folders& folders) {
          std::none_of(words.begin(), words.end(), is_elsewhere);
 }
 
-std::string captured_text(const fs::path& file) {
-  return replace_all(read_file(file).value_or(""), std::string(1, '\0'), " ");
+/// As try_run hands it over.
+std::string captured_text(OutputPipe& pipe) { return replace_all(pipe.finish(), std::string(1, '\0'), " "); }
+
+/// Whether execute_process says that a signal ended the program. All else may mean that we failed to have it started.
+bool is_own_crash(std::string_view status) {
+  return is_one_of(status, {"Segmentation fault", "Illegal instruction", "Bus error", "Floating-point exception",
+                            "Subprocess aborted"});
+}
+
+/// Messages are cut at a limit, and may have lost escape sequences and paths since.
+bool may_be_cut(const Answer& answer) {
+  return std::max(answer.compile_messages.size(), answer.link_messages.size()) > max_captured_output / 8;
 }
 
 /// What CMake's own command does to the file system, besides its scratch files.
@@ -103,6 +117,9 @@ std::string Answerer::answer_call(const Request& request) {
   notice_changed_files(asked.check);
   history_.start_for_recipe(request, asked.project, asked.recipe, context_, *prefetcher_);
   Answer answer = find_answer(asked);
+  // check_type_size only searches its program for strings.
+  if (asked.project.kind != CheckKind::type_size && names_scratch_file(answer.program))
+    throw NotUnderstood("its program names a file in the folder where it was built");
 
   std::string output;
   if (asked.check.output_use == OutputUse::always)
@@ -194,10 +211,12 @@ Answer Answerer::find_answer(Asked& asked) {
     guess_ahead(asked);
     answer = prefetcher_->answer(check);
     if (!answer)
-      throw NotUnderstood("a tool crashed or took too long");
-    // The project's pattern would meet these messages in the user's language.
+      throw NotUnderstood("a tool crashed, took too long or wrote no file");
+    if (answer->source != Answer::Source::cache && !has_room(setup_.exchange))
+      throw NotUnderstood(lack_of_room);
+    // The project's pattern must meet all the messages, in the user's language.
     if (check.output_use == OutputUse::on_success && answer->builds && !answer->is_silent() &&
-        !uses_c_locale(asked.request))
+        (!uses_c_locale(asked.request) || may_be_cut(*answer)))
       check.output_use = OutputUse::always;
   }
   // Before CMake's own build removes the files of its scratch folder.
@@ -233,7 +252,9 @@ Answer Answerer::answer_with_output(const Asked& asked) {
     return *known;
   }
 
-  const auto copy = project.keeps_program ? std::optional(setup_.exchange / "program") : std::nullopt;
+  const auto copy = project.keeps_program ? std::optional(mailbox_of(setup_.exchange) / "program") : std::nullopt;
+  if (copy)
+    fs::remove(*copy);
   const auto report =
       run_in_cmake_(as_caller_code(own_build_code(call, copy)), {"_buildprobe_built", "_buildprobe_output"});
   const auto& output = report["_buildprobe_output"];
@@ -245,6 +266,8 @@ Answer Answerer::answer_with_output(const Asked& asked) {
                 .output_key = key.digest()};
   if (builds && copy)
     answer.program = read_file(*copy).value_or("");
+  if (builds && copy && answer.program.empty())
+    throw NotUnderstood("its build made no program");
   if (builds || (!shows_tool_fault(output) && !shows_stopped_build(output)))
     prefetcher_->keep(check, answer);
   return answer;
@@ -256,22 +279,27 @@ RunResult Answerer::run_program(const Asked& asked, const Answer& answer) {
   // Where CMake puts its own, since the temporary folder may forbid running programs.
   const auto folder = to_path(setup_.folders.build) / "CMakeFiles" / "CMakeScratch" / "TryCompile-000000";
   const auto program = folder / ("cmTC_00000" + program_suffix(asked.recipe));
-  const auto output = setup_.exchange / "output";
   const bool split = call.has("RUN_OUTPUT_STDOUT_VARIABLE") || call.has("RUN_OUTPUT_STDERR_VARIABLE");
-  const auto errors = split ? setup_.exchange / "errors" : output;
-  replace_file(program, answer.program, FileMode::program);
-  auto status =
-      run_in_cmake_(running_code(call, program, output, errors), {"_buildprobe_status"})["_buildprobe_status"];
-  fs::remove_all(folder);
-  RunResult result{status, captured_text(output)};
+  OutputPipe output(setup_.exchange / "output");
+  std::optional<OutputPipe> errors;
   if (split)
-    result.errors = captured_text(errors);
-  if (!parse_integer(status)) {
+    errors.emplace(setup_.exchange / "errors");
+  replace_file(program, answer.program, FileMode::program);
+  const std::string code = running_code(call, program, output.path(), errors ? errors->path() : output.path());
+  RunResult result{run_in_cmake_(code, {"_buildprobe_status"})["_buildprobe_status"], captured_text(output)};
+  if (errors)
+    result.errors = captured_text(*errors);
+  fs::remove_all(folder);
+
+  const bool is_read = call.has("OUTPUT_VARIABLE") || call.has("RUN_OUTPUT_VARIABLE") || split;
+  if (!parse_integer(result.status)) {
     // CMake adds its own words for the fault to the output.
-    if (call.has("OUTPUT_VARIABLE") || call.has("RUN_OUTPUT_VARIABLE") || split)
-      throw NotUnderstood("its program ended with: " + status);
+    if (is_read || !is_own_crash(result.status))
+      throw NotUnderstood("its program ended with: " + result.status);
     result.status = "FAILED_TO_RUN";
   }
+  if (is_read && contains(result.output + result.errors, source_name(asked.project.language)))
+    throw NotUnderstood("its program prints the name of its source");
   return result;
 }
 

@@ -139,6 +139,24 @@ std::string Call::build_output_variable() const {
   return value(has("OUTPUT_VARIABLE") ? "OUTPUT_VARIABLE" : "COMPILE_OUTPUT_VARIABLE");
 }
 
+bool is_hidden_by_functions(std::string_view name) {
+  constexpr std::string_view argument = "ARGV";
+  if (name.starts_with(argument) && parse_integer(name.substr(argument.size())))
+    return true;
+  return is_one_of(name, {argument, "ARGC", "ARGN"}) || starts_with_any(name, {"ARGV${", "CMAKE_CURRENT_FUNCTION"});
+}
+
+std::string hidden_variable_of(const Request& request) {
+  const long long count = std::min(parse_integer(request["count"]).value_or(0), most_arguments);
+  for (long long index = 0; index < count; ++index)
+    if (const std::string& word = request[std::to_string(index)]; is_hidden_by_functions(word))
+      return word;
+  for (const std::string_view line : split_lines(request["forwarded"]))
+    if (const std::string_view name = line.substr(0, line.find('=')); is_hidden_by_functions(name))
+      return std::string(name);
+  return "";
+}
+
 Call parse_call(const Request& request) {
   Words arguments;
   const auto count = parse_integer(request["count"]).value_or(0);

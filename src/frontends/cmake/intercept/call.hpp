@@ -41,6 +41,12 @@ struct Call {
 /// The keywords that set a property of the test project's target.
 const Words& property_keywords();
 
+/// Whether calling a function sets this variable, so that the redefined commands cannot see their caller's. Also true
+/// of `ARGV${...}` as it is written.
+bool is_hidden_by_functions(std::string_view name);
+/// Such a variable that the call names or forwards, if any. Not even CMake's own command can answer that call for us.
+std::string hidden_variable_of(const Request& request);
+
 /// Reads the source too. Throws NotUnderstood for all that CMake would reject or warn of, and for rare forms.
 Call parse_call(const Request& request);
 

@@ -2,15 +2,19 @@
 // ends. A compiler wrapper would be simpler, but it would see each check only after CMake has generated its test
 // project and started a build tool, which is most of a check's time.
 //
-// Whatever goes wrong on our side, CMake must finish by itself with its own answers.
+// Whatever goes wrong on our side, CMake must finish by itself with its own answers. Where our script being there at
+// all has changed what the project does, CMake is ended before it saves anything, and started again without it.
 #include "frontends/cmake/intercept/configure.hpp"
 
 #include "base/builtin_files.hpp"
+#include "base/format.hpp"
 #include "base/quote.hpp"
 #include "frontends/cmake/intercept/answerer.hpp"
 #include "frontends/cmake/intercept/checks_log.hpp"
 #include "frontends/cmake/intercept/configure_log.hpp"
+#include "frontends/cmake/intercept/hook.hpp"
 #include "frontends/cmake/intercept/recipe_key.hpp"
+#include "frontends/cmake/intercept/scratch.hpp"
 
 #include <algorithm>
 #include <future>
@@ -36,10 +40,12 @@ std::string reason_to_decline(const Words& arguments) {
   for (const auto& word : arguments)
     if (starts_with_any(word, {"--debug-trycompile", "--warn-uninitialized", "--trace", "--debugger"}))
       return word + " would show buildprobe's work in place of CMake's";
-  return "";
+  return obstacle_to_hook(likely_source_folder(arguments));
 }
 
 void write_scripts(const fs::path& exchange) {
+  if (!has_room(exchange))
+    throw SystemError(lack_of_room);
   const std::map<std::string, std::string> settings = {
       {"intercept.cmake", "set(_buildprobe_session " + quote_cmake(path_text(exchange)) +
                               ")\nset(_buildprobe_variables " + quote_cmake_list(reported_variables()) +
@@ -92,7 +98,13 @@ public:
     const auto opening = channel.receive(has_ended);
     if (!opening)
       return;
+    if (const std::string reason = obstacle_to_hook(*opening, options_.arguments); !reason.empty())
+      return abandon(channel, reason);
     auto setup = make_setup(exchange_, *opening);
+    if (!setup.scan.hidden_in.empty()) {
+      result_.declined = format_text("a check in {} {}", setup.scan.hidden_in, names_hidden_variable);
+      return;
+    }
     if (opening->is_on("redefined") || !setup.scan.redefined_in.empty()) {
       const std::string who = setup.scan.redefined_in.empty() ? "the project" : setup.scan.redefined_in;
       result_.declined = who + redefines;
@@ -118,9 +130,17 @@ public:
         result_.declined = "the project" + std::string(redefines);
         return;
       }
+      if (const std::string name = hidden_variable_of(*request); !name.empty())
+        return abandon(channel, format_text("a check {}, {}", names_hidden_variable, name));
+      // CMake's own compilers need what is left more than we do.
+      if (!has_room(exchange_))
+        throw SystemError(lack_of_room);
       channel.reply(answerer.reply_to(*request));
     }
   }
+
+  /// Whether CMake was told to end, and must be started again.
+  bool abandoned() const { return abandoned_; }
 
   void write_results() {
     if (!history_)
@@ -137,6 +157,13 @@ public:
 
 private:
   static constexpr const char* redefines = " redefines try_compile or try_run";
+  static constexpr const char* names_hidden_variable = "names a variable of the function that calls it";
+
+  void abandon(Channel& channel, const std::string& reason) {
+    channel.reply(abandoning_code());
+    result_.declined = reason;
+    abandoned_ = true;
+  }
 
   const ConfigureOptions& options_;
   fs::path exchange_;
@@ -145,9 +172,17 @@ private:
   std::optional<Invoker> invoker_;
   std::string log_events_;
   std::optional<History> history_;
+  bool abandoned_ = false;
 };
 
-void configure_with_interception(const ConfigureOptions& options, const fs::path& exchange, Configured& result) {
+/// The target of a link that CMake made in the exchange folder; empty if it made none.
+fs::path link_target(const fs::path& link) {
+  std::error_code ignored;
+  return fs::read_symlink(link, ignored);
+}
+
+/// Returns whether the configure was carried out. If not, `result.declined` says why.
+bool configure_with_interception(const ConfigureOptions& options, const fs::path& exchange, Configured& result) {
   Interception interception(options, exchange, result);
   // Destroyed after the channel, since CMake cannot end while it waits for us.
   std::future<int> status;
@@ -162,25 +197,32 @@ void configure_with_interception(const ConfigureOptions& options, const fs::path
     result.declined = error.what();
   }
   if (!status.valid())
-    throw SystemError("cannot run " + options.program + ": " + result.declined);
+    return false;
   result.status = status.get();
-  if (result.declined.empty() && result.build_folder.empty() && result.status == 0)
-    result.declined =
-        read_file(exchange / "declined").value_or("CMAKE_PROJECT_INCLUDE_BEFORE is set by a preset or a script");
+  std::error_code ignored;
+  fs::remove_all(link_target(mailbox_of(exchange)), ignored);
+  if (interception.abandoned())
+    return false;
+  if (result.declined.empty() && result.build_folder.empty() && result.status == 0) {
+    result.declined = path_text(link_target(exchange / "declined"));
+    if (result.declined.empty())
+      result.declined = "CMake did not load buildprobe's script, as when a preset sets CMAKE_PROJECT_INCLUDE_BEFORE";
+  }
   try {
     interception.write_results();
-  } catch (const SystemError&) {
+  } catch (const std::runtime_error&) {
     // A log that cannot be written does not change what CMake did.
   }
+  return true;
 }
 
 } // namespace
 
 Configured configure(const ConfigureOptions& options) {
   Configured result{.configures = asks_to_configure(options.arguments)};
-  std::optional<ScratchFolder> exchange;
   if (result.configures)
     result.declined = reason_to_decline(options.arguments);
+  std::optional<ScratchFolder> exchange;
   if (result.configures && result.declined.empty()) {
     try {
       write_scripts(exchange.emplace().path());
@@ -188,10 +230,11 @@ Configured configure(const ConfigureOptions& options) {
       result.declined = error.what();
     }
   }
-  if (exchange && result.declined.empty())
-    configure_with_interception(options, exchange->path(), result);
-  else
-    result.status = run_cmake(options, options.arguments);
+  if (exchange && result.declined.empty() && configure_with_interception(options, exchange->path(), result))
+    return result;
+  exchange.reset();
+  result = {.configures = result.configures, .declined = result.declined};
+  result.status = run_cmake(options, options.arguments);
   return result;
 }
 

@@ -1,15 +1,13 @@
 #include "frontends/cmake/intercept/project_scan.hpp"
 
 #include "format/cmake_listfile.hpp"
+#include "frontends/cmake/intercept/call.hpp"
 #include "frontends/cmake/listfiles.hpp"
 
 #include <algorithm>
 
 namespace buildprobe::cmake {
 namespace {
-
-/// Keeps the scan of a huge tree to a small part of one check's time for each thousand entries.
-constexpr int most_scanned_entries = 6000;
 
 std::string value_of(const ListfileCall::Argument& argument) {
   const auto& text = argument.text;
@@ -25,6 +23,22 @@ std::string value_of(const ListfileCall::Argument& argument) {
   return value;
 }
 
+/// Whether a check names a variable that a function hides, or computes the name of its source's where one is about.
+bool may_name_hidden_variable(const std::vector<WrittenCall>& calls) {
+  const auto names_one = [](const WrittenCall& call) {
+    return std::any_of(call.arguments.begin(), call.arguments.end(), is_hidden_by_functions);
+  };
+  for (const WrittenCall& call : calls) {
+    if (!is_one_of(call.command, {"try_compile", "try_run"}))
+      continue;
+    const auto keyword = std::find(call.arguments.begin(), call.arguments.end(), "SOURCE_FROM_VAR");
+    const bool is_computed = call.arguments.end() - keyword > 2 && contains(keyword[2], "${");
+    if (names_one(call) || (is_computed && std::any_of(calls.begin(), calls.end(), names_one)))
+      return true;
+  }
+  return false;
+}
+
 void scan_file(const std::string& path, ProjectScan& scan) {
   auto calls = written_calls(read_file(to_path(path)).value_or(""));
   for (const auto& call : calls) {
@@ -38,6 +52,8 @@ void scan_file(const std::string& path, ProjectScan& scan) {
     if (const auto name = first.substr(opening.size(), first.size() - opening.size() - 1); is_identifier(name))
       append_new(scan.environment, {name});
   }
+  if (may_name_hidden_variable(calls))
+    scan.hidden_in = path;
   std::erase_if(calls, [](const WrittenCall& call) {
     return call.arguments.empty() ||
            (!call.lists_names() && !contains_any(call.command, {"check", "try", "test_", "exists", "have"}));

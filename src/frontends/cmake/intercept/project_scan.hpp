@@ -5,6 +5,9 @@
 // Reads a project's CMake files without running them.
 namespace buildprobe::cmake {
 
+/// Keeps the scan of a huge tree to a small part of one check's time for each thousand entries.
+inline constexpr int most_scanned_entries = 6000;
+
 /// A command as it is written, with no variable expanded.
 struct WrittenCall {
   std::string command; ///< In lower case.
@@ -19,6 +22,7 @@ struct ProjectScan {
   std::vector<std::vector<WrittenCall>> files;
   Words environment;        ///< The variables that it sets or unsets.
   std::string redefined_in; ///< A file that defines try_compile or try_run, if any.
+  std::string hidden_in;    ///< One that may hand them the name of a variable that a function hides, if any.
 };
 
 /// Tolerates any text.

@@ -64,12 +64,26 @@ void add_named_files(Hasher& key, const std::string& text, const std::string& mo
   }
 }
 
+std::string other_languages_prefix(const TestProject& project) {
+  return project.language == Language::c ? "CMAKE_CXX_" : "CMAKE_C_";
+}
+
+/// The -D options that may bear on the recipe and that nothing has read yet. Their reported values are not certain, and
+/// only CMake's own try_compile can tell whether the call is a use of them.
+Words unread_options(const TestProject& project, const Request& request) {
+  Words names;
+  for (const std::string_view name : split(request["unused"], ';'))
+    if (!name.empty() && !name.starts_with(other_languages_prefix(project)) && name != "CMAKE_CROSSCOMPILING_EMULATOR")
+      names.emplace_back(name);
+  return names;
+}
+
 /// All but the call's arguments that its test project is made from.
 Words recipe_context(const Call& call, const TestProject& project, const Request& request, bool foreign) {
   // try_run links a program whatever kind of target the project asked for.
   const bool overrides_target_type = call.runs() && !request["CMAKE_TRY_COMPILE_TARGET_TYPE"].empty();
   Words parts = {overrides_target_type ? "runs" : ""};
-  const std::string other_language = project.language == Language::c ? "CMAKE_CXX_" : "CMAKE_C_";
+  const std::string other_language = other_languages_prefix(project);
   for (const auto& name : recipe_variables())
     if (!name.starts_with(other_language))
       parts.push_back(request[name]);
@@ -132,12 +146,15 @@ RecipeKey recipe_key(const Call& call, const TestProject& project, const Request
       argument = Folders{"", build_folder}.portable(argument);
   }
   key.add(BUILDPROBE_VERSION).add(cmake_name(project.language)).add_all(arguments).add_all(context);
+  const Words unread = unread_options(project, request);
+  key.add_all(unread);
 
   // An expression can read any property of any target, and not all of them were sent.
   if (contains_any(targets, {"$<TARGET_", "$<GENEX_EVAL"}))
     return {key.digest(), RecipeKey::Life::one_call};
   const bool unknown_cmake = compare_versions(request["CMAKE_VERSION"], first_unknown_version) >= 0;
-  const auto life = foreign || unknown_cmake ? RecipeKey::Life::one_configure : RecipeKey::Life::lasting;
+  const auto life =
+      foreign || unknown_cmake || !unread.empty() ? RecipeKey::Life::one_configure : RecipeKey::Life::lasting;
   return {key.digest(), life, movable};
 }
 

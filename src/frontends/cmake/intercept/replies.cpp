@@ -1,15 +1,35 @@
 #include "frontends/cmake/intercept/replies.hpp"
 
+#include "base/format.hpp"
 #include "base/quote.hpp"
 
 namespace buildprobe::cmake {
 namespace {
 
+/// The time that CMake takes to read one argument grows with the square of its length.
+constexpr std::size_t longest_argument = 512;
+
+/// Sets a variable to a text of any length.
+std::string long_text_code(const std::string& variable, std::string_view text) {
+  std::string code = format_text("string(CONCAT {}", variable);
+  for (std::size_t at = 0; at < text.size(); at += longest_argument)
+    code.append("\n").append(quote_cmake(text.substr(at, longest_argument)));
+  return code + ")\n";
+}
+
 std::string command_code(std::string_view start, const Words& arguments, std::string_view end = "") {
+  std::string preparation;
   std::string code(start);
-  for (const auto& argument : arguments)
-    code += " " + quote_cmake(argument);
-  return code + " " + std::string(end) + ")\n";
+  for (std::size_t index = 0; index < arguments.size(); ++index) {
+    if (arguments[index].size() <= longest_argument) {
+      code += " " + quote_cmake(arguments[index]);
+      continue;
+    }
+    const std::string variable = format_text("_buildprobe_long_{}", index);
+    preparation += long_text_code(variable, arguments[index]);
+    code += format_text(" \"${{{}}}\"", variable);
+  }
+  return format_text("{}{} {})\n", preparation, code, end);
 }
 
 std::string variable_code(const std::string& name, const std::string& value) {
@@ -29,6 +49,8 @@ std::string verdict_code(const Call& call, const Request& request, const std::st
 
 std::string passing_on_code() { return "_buildprobe_pass_on()"; }
 
+std::string abandoning_code() { return "_buildprobe_abandon()"; }
+
 std::string reporting_code(const std::string& code, const Words& variables) {
   std::string fields;
   for (const auto& name : variables)
@@ -42,14 +64,14 @@ std::string as_caller_code(const std::string& code) {
 
 std::string listing_environment_code(const fs::path& file) {
   return command_code("execute_process(COMMAND /usr/bin/env -0 ERROR_QUIET OUTPUT_FILE", {path_text(file)},
-                      "RESULT_VARIABLE _buildprobe_status");
+                      "COMMAND_ECHO NONE RESULT_VARIABLE _buildprobe_status");
 }
 
 std::string own_build_code(const Call& call, const std::optional<fs::path>& copy) {
   auto arguments = concat({call.result_variable}, call.build_arguments);
   append(arguments, {"NO_CACHE", "OUTPUT_VARIABLE", "_buildprobe_output"});
   if (copy)
-    append(arguments, {"COPY_FILE", path_text(*copy)});
+    append(arguments, {"COPY_FILE", path_text(*copy), "COPY_FILE_ERROR", "_buildprobe_copy_error"});
   std::string code = "block(SCOPE_FOR VARIABLES PROPAGATE _buildprobe_built _buildprobe_output)\n";
   if (call.runs())
     code += "set(CMAKE_TRY_COMPILE_TARGET_TYPE EXECUTABLE)\n";

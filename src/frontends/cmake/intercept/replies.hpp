@@ -10,6 +10,8 @@ using RunInCMake = std::function<Request(const std::string& code, const Words& v
 
 /// Leaves the whole call to CMake.
 std::string passing_on_code();
+/// Ends CMake at once, without a word and without saving its cache.
+std::string abandoning_code();
 
 /// Runs `code`, then reports the values of these variables as fields of the same names.
 std::string reporting_code(const std::string& code, const Words& variables);

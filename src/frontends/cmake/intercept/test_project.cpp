@@ -161,7 +161,8 @@ TestProject describe_test_project(const Call& call, const Request& request, cons
   project.language = language_of_source(call.source_name, request);
   project.name = call.source_name;
   project.code = call.source;
-  if (contains_any(project.code, {"__FILE", "__BASE_FILE__", "__DATE__", "__TIME", "source_location"}))
+  if (contains_any(project.code,
+                   {"__FILE", "__BASE_FILE__", "__builtin_FILE", "__DATE__", "__TIME", "source_location"}))
     throw NotUnderstood("its source looks at its own file or at the clock");
   if (request["CMAKE_" + cmake_name(project.language) + "_COMPILER_ID"] != "GNU" &&
       contains(project.code, "pragma comment"))
