@@ -14,7 +14,7 @@
 namespace buildprobe::cmake {
 namespace {
 
-constexpr std::string_view separator = "\x1f#\x1f";
+constexpr std::string_view field_separator = "\x1f#\x1f";
 
 #ifdef _WIN32
 int open_lock(const fs::path&) { return -1; }
@@ -49,9 +49,9 @@ bool set_lock(int descriptor, bool held) {
 } // namespace
 
 Request::Request(std::string_view text) {
-  for (auto start = text.find(separator); start != std::string_view::npos;) {
-    start += separator.size();
-    const auto end = text.find(separator, start);
+  for (auto start = text.find(field_separator); start != std::string_view::npos;) {
+    start += field_separator.size();
+    const auto end = text.find(field_separator, start);
     const auto field = text.substr(start, end - start);
     if (const auto equals = field.find('='); equals != std::string_view::npos && equals + 1 < field.size())
       fields_.emplace(field.substr(0, equals), field.substr(equals + 1));
@@ -118,7 +118,7 @@ std::optional<Request> Channel::receive(const std::function<bool()>& has_ended) 
     return std::nullopt;
   const auto text = read_file(path);
   // A full disk cuts a message short. And if the lock was removed, CMake made another and is not waiting for us.
-  if (!text || !text->ends_with(format_text("{}end", separator)) || is_removed(answer_locks_.at(turn_ % 2)))
+  if (!text || !text->ends_with(format_text("{}end", field_separator)) || is_removed(answer_locks_.at(turn_ % 2)))
     return std::nullopt;
   std::error_code ignored;
   fs::remove(path, ignored);
