@@ -5,6 +5,24 @@
 #include <algorithm>
 
 namespace buildprobe::test {
+namespace {
+
+/// What a preprocessor makes of a source whose headers are empty.
+std::string preprocessed(std::string_view source) {
+  constexpr std::string_view counter = "__COUNTER__";
+  std::string text;
+  int count = 0;
+  for (const std::string_view line : split_lines(source)) {
+    if (contains(line, counter))
+      text += replace_all(line, counter, std::to_string(count++));
+    else if (!line.starts_with('#'))
+      text += line;
+    text += '\n';
+  }
+  return text;
+}
+
+} // namespace
 
 std::string recorded(const std::string& name) {
   return read_text_file(source_dir() / "tests" / "data" / "recorded" / (name + ".txt"));
@@ -37,6 +55,10 @@ Outcome RecordedTools::run(const Command& command) {
 
   const std::string source =
       read_file(command.folder / "probe.c").value_or(read_file(command.folder / "probe.o").value_or(""));
+  if (has_word(words, "-dD")) {
+    outcome.output = preprocessed(source);
+    return outcome;
+  }
   const std::lock_guard lock(mutex_);
   runs_.push_back({command, source});
   const auto fitting = std::find_if(replies_.begin(), replies_.end(), [&](const auto& reply) {

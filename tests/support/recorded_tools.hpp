@@ -12,7 +12,7 @@ namespace buildprobe::test {
 std::string recorded(const std::string& name);
 
 /// Gives GCC's plan and include folders when asked for them. A compile or link gets the first reply that fits it, or
-/// else succeeds in silence, and writes its source as its output.
+/// else succeeds in silence, and writes its source as its output. Every header is empty to the preprocessor.
 class RecordedTools final : public CommandRunner {
 public:
   struct Run {

@@ -118,7 +118,8 @@ public:
     const std::string& prelude = parts_.front().form.prelude;
     Check shared = first_;
     shared.compile = {.flags = parts_.front().flags, .code = prelude};
-    if (!may_hold_own_text(shared))
+    may_hold_own_text_ = may_hold_own_text(shared);
+    if (!may_hold_own_text_)
       return members;
     Words sources;
     for (const std::size_t member : members)
@@ -126,7 +127,6 @@ public:
     const std::optional<Expansion> expansion = expand(invoker_, shared, prelude, sources);
     if (!expansion || !is_inert(expansion->own_text))
       return {};
-    has_own_text_ = !trim(expansion->own_text).empty();
     std::erase_if(members,
                   [&](std::size_t member) { return !stays_within(sources[member], expansion->pieces[member]); });
     return members;
@@ -195,7 +195,7 @@ private:
   /// that could decide a check, the prelude must be silent with no member after it.
   bool prelude_passes_alone(const Members& members) const {
     const auto is_at_risk = [&](std::size_t member) { return warnings_may_decide(*checks_[member]); };
-    const bool may_warn = has_own_text_ || has_trait(first_.compile.flags, sees_system_headers);
+    const bool may_warn = may_hold_own_text_ || has_trait(first_.compile.flags, sees_system_headers);
     if (!may_warn || std::none_of(members.begin(), members.end(), is_at_risk))
       return true;
     const ToolResult control = invoker_.compile(first_.compiler, {.flags = compile_flags(), .code = source_of({})});
@@ -264,7 +264,7 @@ private:
   const std::vector<const Check*>& checks_;
   const Check& first_;
   std::vector<Part> parts_;
-  bool has_own_text_ = false; ///< Whether the prelude declares anything outside the system's headers.
+  bool may_hold_own_text_ = false;
 };
 
 } // namespace
