@@ -4,6 +4,7 @@
 #include "base/host.hpp"
 #include "checks/source_form.hpp"
 #include "toolchain/flags.hpp"
+#include "toolchain/named_places.hpp"
 #include "toolchain/variables.hpp"
 
 #include <algorithm>
@@ -28,8 +29,7 @@ std::size_t occurrences(std::string_view text, std::string_view part) {
 
 /// The include folders that the user or the project added. The compiler may well call them the system's.
 Words added_folders(const Check& check) {
-  NamedPlaces places;
-  add_named_places(check.compile.flags, places);
+  NamedPlaces places = compile_places_of(check.compile.flags);
   for (const std::string& name : tool_variables(VariableUse::include_folders))
     if (const std::optional<std::string> value = check.compiler.context.environment.get(name))
       append(places.include_folders, split_search_path(*value));

@@ -275,6 +275,8 @@ Words unwrapped(const Words& group) {
   return words;
 }
 
+std::optional<std::string> read_nothing(const std::string& /*path*/) { return std::nullopt; }
+
 } // namespace
 
 void add_named_places(const Words& words, Tool tool, const ReadResponseFile& read, NamedPlaces& places) {
@@ -292,10 +294,15 @@ void add_places_of_flags(const Words& flags, const ReadResponseFile& read, Named
   add_named_places(for_linker, Tool::linker, read, link);
 }
 
+NamedPlaces compile_places_of(const Words& flags) {
+  NamedPlaces compile, link;
+  add_places_of_flags(flags, read_nothing, compile, link);
+  return compile;
+}
+
 NamedPlaces link_places_of(const Words& flags) {
   NamedPlaces compile, link;
-  add_places_of_flags(
-      flags, [](const std::string&) { return std::optional<std::string>(); }, compile, link);
+  add_places_of_flags(flags, read_nothing, compile, link);
   return link;
 }
 

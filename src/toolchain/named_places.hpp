@@ -30,7 +30,8 @@ using ReadResponseFile = std::function<std::optional<std::string>(const std::str
 void add_named_places(const Words& words, Tool tool, const ReadResponseFile& read, NamedPlaces& places);
 /// For a driver's flags, each of which is taken to reach its tool unchanged.
 void add_places_of_flags(const Words& flags, const ReadResponseFile& read, NamedPlaces& compile, NamedPlaces& link);
-/// What a driver's flags name for the linker. Response files are not read, and so are an obstacle.
+/// One side of the same. Response files are not read, and so are an obstacle.
+NamedPlaces compile_places_of(const Words& flags);
 NamedPlaces link_places_of(const Words& flags);
 
 } // namespace buildprobe

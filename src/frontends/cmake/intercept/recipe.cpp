@@ -6,6 +6,7 @@
 #include "base/record.hpp"
 #include "toolchain/compilers.hpp"
 #include "toolchain/flags.hpp"
+#include "toolchain/named_places.hpp"
 
 #include <algorithm>
 #include <set>
@@ -127,19 +128,18 @@ bool may_write_file(const Words& group) {
   const OptionMatch option = find_option(group.front());
   const auto is_library = [](const std::string& word) { return role_of({word}) == FlagRole::library; };
   if (option.tool == Tool::linker && option.argument == Argument::options) {
-    NamedPlaces places;
-    add_named_places(group, places);
-    const auto is_read = [&](const std::string& path) {
-      const std::string& word = group.back();
-      const std::string before = word.substr(0, word.find(path));
-      const bool is_run_path = has_word(places.library_folders, path.substr(0, path.find(':')));
-      return is_run_path || is_library(path) || assigns_file(before.substr(before.rfind(',') + 1));
+    const NamedPlaces places = link_places_of(group);
+    const auto may_be_written = [&](const std::string& path) {
+      return to_path(path).has_root_directory() && !is_library(path) && !contains(group.back(), "script=" + path);
     };
-    return !std::all_of(places.paths.begin(), places.paths.end(), is_read);
+    const Words paths = concat(places.link_inputs, places.unexplained);
+    return std::any_of(paths.begin(), paths.end(), may_be_written);
   }
+  // The others that assign a path name something to read, such as specs or a plug-in.
+  const bool assigns_input = assigns_file(group.front()) && !contains_any(group.front(), {"file=", "dir="});
   const bool is_known =
       option.dialect == DialectId::gnu && option.argument != Argument::unknown && option.argument != Argument::options;
-  return contains(group.back(), "/") && !is_known && !is_library(group.front()) && !assigns_file(group.front()) &&
+  return contains(group.back(), "/") && !is_known && !is_library(group.front()) && !assigns_input &&
          option.role != FlagRole::selects_toolchain && !contains(group.front(), "-prefix-map=");
 }
 
