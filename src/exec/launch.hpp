@@ -40,6 +40,7 @@ Launched launch(const fs::path& program, const Command& command);
 
 /// Gives the child and its descendants the chance to remove their temporary files and end.
 void ask_tree_to_end(const Launched& child);
+/// On Windows, spares a server that other builds may be using.
 void kill_tree(const Launched& child);
 
 } // namespace buildprobe

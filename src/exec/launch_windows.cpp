@@ -110,6 +110,66 @@ Handle make_job(const Command& command) {
   return job;
 }
 
+std::vector<DWORD> processes_in(const Handle& job) {
+  constexpr std::size_t most_at_once = 1024;
+  struct {
+    JOBOBJECT_BASIC_PROCESS_ID_LIST list;
+    ULONG_PTR more[most_at_once];
+  } listing{};
+  ::QueryInformationJobObject(job.get(), JobObjectBasicProcessIdList, &listing, sizeof listing, nullptr);
+  const ULONG_PTR* ids = listing.list.ProcessIdList;
+  std::vector<DWORD> processes;
+  for (DWORD index = 0; index < listing.list.NumberOfProcessIdsInList; ++index)
+    processes.push_back(static_cast<DWORD>(ids[index]));
+  return processes;
+}
+
+/// Nothing if it has ended, since its id may then be another's.
+Handle open_member(const Handle& job, DWORD id) {
+  Handle process(::OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION | PROCESS_TERMINATE | SYNCHRONIZE, FALSE, id));
+  BOOL is_member = FALSE;
+  if (!process || !::IsProcessInJob(process.get(), job.get(), &is_member) || is_member == FALSE)
+    return {};
+  return process;
+}
+
+/// The first cl or link.exe that writes debug information starts this server, and all others of the user then use it,
+/// also those of other builds. They fail with C1090 if it is killed. It ends by itself when it has been idle.
+bool is_shared_server(const Handle& process) {
+  constexpr DWORD longest_path = 32768;
+  std::wstring path(longest_path, L'\0');
+  DWORD length = longest_path;
+  if (!::QueryFullProcessImageNameW(process.get(), 0, path.data(), &length))
+    return false;
+  path.resize(length);
+  return to_lower(narrow(path)).ends_with("\\mspdbsrv.exe");
+}
+
+/// Returns whether the job holds a shared server, and nothing else any more.
+bool kill_all_but_shared_servers(const Handle& job) {
+  // A process may start another before it dies. One that keeps doing so takes the server with it.
+  constexpr int most_rounds = 8;
+  constexpr DWORD milliseconds_to_die = 1000;
+  for (int round = 0; round < most_rounds; ++round) {
+    bool has_server = false;
+    std::vector<Handle> others;
+    for (const DWORD id : processes_in(job)) {
+      Handle process = open_member(job, id);
+      if (process && is_shared_server(process))
+        has_server = true;
+      else if (process && ::WaitForSingleObject(process.get(), 0) == WAIT_TIMEOUT)
+        others.push_back(std::move(process));
+    }
+    if (!has_server || others.empty())
+      return has_server;
+    for (const Handle& process : others) {
+      ::TerminateProcess(process.get(), 1);
+      ::WaitForSingleObject(process.get(), milliseconds_to_die);
+    }
+  }
+  return false;
+}
+
 } // namespace
 
 Launched launch(const fs::path& program, const Command& command) {
@@ -160,7 +220,15 @@ Launched launch(const fs::path& program, const Command& command) {
 // Windows has no request to end that reaches one tree only.
 void ask_tree_to_end(const Launched& child) { kill_tree(child); }
 
-void kill_tree(const Launched& child) { ::TerminateJobObject(child.job.get(), 1); }
+void kill_tree(const Launched& child) {
+  if (!kill_all_but_shared_servers(child.job)) {
+    ::TerminateJobObject(child.job.get(), 1);
+    return;
+  }
+  // Otherwise closing the job would kill the server.
+  JOBOBJECT_EXTENDED_LIMIT_INFORMATION no_limits{};
+  ::SetInformationJobObject(child.job.get(), JobObjectExtendedLimitInformation, &no_limits, sizeof no_limits);
+}
 
 int max_children() { return 4096; }
 

@@ -5,7 +5,7 @@
 
 exe=$SOURCE_DIR/build/windows/buildprobe/buildprobe.exe
 mingw=$TOOLS_DIR/win-64/Library/mingw-w64
-needs wine "$exe" "$mingw"
+needs wine x86_64-w64-mingw32-gcc "$exe" "$mingw"
 
 export LC_ALL=C.UTF-8 WINEPATH='C:\mingw\bin' BUILDPROBE_CACHE_DIR='C:\cache'
 start_wine
@@ -78,6 +78,19 @@ holds '.probes.illegal.runs == "wrong" and .probes.hang.cause == "timeout"'
 test -e wine/drive_c/grandchild
 exits 0 wine cmd /c del 'C:\grandchild'
 absent wine/drive_c/grandchild
+
+# MSVC's server for debug information serves other builds too, so it outlives the tool that started it.
+write server.c '#include <stdio.h>' '#include <windows.h>' \
+  'int main(int count, char** words) { fopen(words[1], "w"); Sleep(500000); }'
+x86_64-w64-mingw32-gcc server.c -o wine/drive_c/mspdbsrv.exe
+cp wine/drive_c/mspdbsrv.exe wine/drive_c/other.exe
+write serving.cmd $'@if exist C:\\served goto compile\r' $'@start /b /d C:\\ C:\\mspdbsrv.exe C:\\served\r' \
+  $'@start /b /d C:\\ C:\\other.exe C:\\strayed\r' $':wait\r' $'@if not exist C:\\served goto wait\r' \
+  $'@if not exist C:\\strayed goto wait\r' $':compile\r' $'@gcc %*\r'
+exits 0 buildprobe check -j1 --cc '.\serving.cmd' header:stdio.h
+exits '0|1' wine cmd /c del 'C:\strayed' 'C:\served'
+absent wine/drive_c/strayed
+test -e wine/drive_c/served
 
 write 'my tools/cc.cmd' $'@gcc %*\r'
 exits 0 buildprobe check --cc '"my tools\cc"' --cflags '-DA=1&2' function:puts
