@@ -17,14 +17,23 @@ inline unsigned blocks_for(size_t threads) {
 
 __device__ inline size_t thread_index() { return size_t{blockIdx.x} * blockDim.x + threadIdx.x; }
 
+static __global__ void do_nothing() {}
+
+// A launch that cannot be wrong. It fails without a GPU, without code for this GPU, and with a driver that cannot
+// compile the PTX, whichever error each of those gives.
+static bool kernels_can_run() {
+  static const bool launched = [] {
+    cudaGetLastError(); // Forgets the caller's.
+    do_nothing<<<1, 1>>>();
+    return cudaGetLastError() == cudaSuccess;
+  }();
+  return launched;
+}
+
 // Keeps the first error of a sequence of CUDA calls.
 class Device {
 public:
-  Device() {
-    int count = 0;
-    if (cudaGetDeviceCount(&count) != cudaSuccess || count == 0)
-      status_ = Status::NoDevice;
-  }
+  explicit Device(bool usable) : status_(usable ? Status::Done : Status::NoDevice) {}
 
   bool ok() const { return status_ == Status::Done; }
   Status status() const { return status_; }
@@ -32,14 +41,13 @@ public:
   void note(cudaError_t error) {
     if (error == cudaSuccess || !ok())
       return;
-    // A GPU that is busy, full, or of another generation says nothing about the kernel.
-    const bool unusable = error == cudaErrorNoKernelImageForDevice || error == cudaErrorUnsupportedPtxVersion ||
-                          error == cudaErrorDevicesUnavailable || error == cudaErrorMemoryAllocation;
+    // A GPU that is busy or full says nothing about the kernel.
+    const bool unusable = error == cudaErrorDevicesUnavailable || error == cudaErrorMemoryAllocation;
     status_ = unusable ? Status::NoDevice : Status::Failed;
   }
 
 private:
-  Status status_ = Status::Done;
+  Status status_;
 };
 
 // A matrix on the device, with no gaps between its rows.

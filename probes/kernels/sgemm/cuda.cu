@@ -33,7 +33,7 @@ __global__ void multiply(size_t m, size_t n, size_t k, const float* a, const flo
 } // namespace
 
 Status sgemm(const Sgemm& problem) {
-  Device device;
+  Device device(kernels_can_run());
   DeviceMatrix<float> a(device, problem.m, problem.k), b(device, problem.k, problem.n), c(device, problem.m, problem.n);
   a.upload(problem.a, problem.a_stride);
   b.upload(problem.b, problem.b_stride);

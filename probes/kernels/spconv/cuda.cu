@@ -50,7 +50,7 @@ __global__ void keep_greater(size_t count, const uint32_t* from, const uint32_t*
 Status spconv(const SparseConv& problem) {
   const Rules& rules = problem.rules;
   const size_t inputs = problem.inputs, outputs = problem.outputs;
-  Device device;
+  Device device(kernels_can_run());
   const Pairs pairs(device, rules);
   DeviceMatrix<float> input(device, rules.input_sites, inputs), weights(device, rules.offsets * inputs, outputs);
   DeviceMatrix<float> output(device, rules.output_sites, outputs);
@@ -73,7 +73,7 @@ Status spconv(const SparseConv& problem) {
 Status max_pool(const SparsePool& problem) {
   const Rules& rules = problem.rules;
   const size_t channels = problem.channels;
-  Device device;
+  Device device(kernels_can_run());
   const Pairs pairs(device, rules);
   DeviceMatrix<float> input(device, rules.input_sites, channels), output(device, rules.output_sites, channels);
   input.upload(problem.input, channels);
