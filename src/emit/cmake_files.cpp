@@ -67,9 +67,10 @@ std::string seed_lines(const BuildSettings& entries) {
 std::string compiler_checks(const Toolchain& toolchain) {
   std::string lines;
   for (const auto& [language, compiler] : toolchain.compilers) {
-    const std::string version = info_of(compiler).version_agrees_with_cmake ? compiler.version : "";
-    lines += format_text("buildprobe_expect_compiler({} {} {})\n", info_of(language).cmake_name,
-                         quote_cmake(compiler.program.front()), quote_cmake(version));
+    const Words& macros = info_of(compiler).version_macros;
+    lines += format_text("buildprobe_expect_compiler({} {} {} {})\n", info_of(language).cmake_name,
+                         quote_cmake(compiler.program.front()), quote_cmake(macros.empty() ? "" : compiler.version),
+                         quote_cmake(join(macros, " ")));
   }
   return lines;
 }

@@ -18,21 +18,9 @@ constexpr Launcher launchers[] = {{"ccache", "ccache"},
                                   {"icecc", "ICECC"},
                                   {"buildcache", "BuildCache"}};
 
-std::string macro_value(const Compiler& compiler, const char* name) {
+std::string macro_value(const Compiler& compiler, const std::string& name) {
   const auto found = compiler.macros.find(name);
   return found == compiler.macros.end() ? "" : found->second;
-}
-
-std::string dotted(const Compiler& compiler, const char* major, const char* minor, const char* patch) {
-  return join({macro_value(compiler, major), macro_value(compiler, minor), macro_value(compiler, patch)}, ".");
-}
-
-std::string gcc_version(const Compiler& compiler) {
-  return dotted(compiler, "__GNUC__", "__GNUC_MINOR__", "__GNUC_PATCHLEVEL__");
-}
-
-std::string clang_version(const Compiler& compiler) {
-  return dotted(compiler, "__clang_major__", "__clang_minor__", "__clang_patchlevel__");
 }
 
 /// 193833130 is 19.38.33130.
@@ -52,10 +40,9 @@ CompilerInfo clang() {
           .cmake_id = "Clang",
           .family = CompilerFamily::clang,
           .macros = {"__clang__"},
-          .read_version = clang_version,
+          .version_macros = {"__clang_major__", "__clang_minor__", "__clang_patchlevel__"},
           .has_gnu_driver = true,
           .borrows_libstdcxx = true,
-          .version_agrees_with_cmake = true,
           .no_error_flags = {"-Wno-error"},
           .complaint_flags = {"-Wunknown-warning-option", "-Wunused-command-line-argument",
                               "-Wignored-optimization-argument"},
@@ -70,7 +57,6 @@ CompilerInfo apple_clang() {
   row.cmake_id = "AppleClang";
   row.macros.emplace_back("__apple_build_version__");
   row.borrows_libstdcxx = false;
-  row.version_agrees_with_cmake = false;
   return row;
 }
 
@@ -80,7 +66,6 @@ CompilerInfo clang_cl() {
   row.dialect = DialectId::cl;
   row.has_gnu_driver = false;
   row.borrows_libstdcxx = false;
-  row.version_agrees_with_cmake = false;
   row.complaint_flags = {"-Wunknown-argument", "-Wunknown-warning-option", "-Wunused-command-line-argument"};
   row.no_builtin_flags = {"/Oi-", "-fno-lto"};
   return row;
@@ -113,12 +98,11 @@ std::span<const CompilerInfo> known_compilers() {
        .family = CompilerFamily::gcc,
        .macros = {"__GNUC__"},
        .foreign_macros = {"__INTEL_COMPILER", "__NVCOMPILER", "__PCC__"},
-       .read_version = gcc_version,
+       .version_macros = {"__GNUC__", "__GNUC_MINOR__", "__GNUC_PATCHLEVEL__"},
        .has_gnu_driver = true,
        .hides_unknown_silencers = true,
        .checks_every_warning_value = true,
        .has_external_assembler = true,
-       .version_agrees_with_cmake = true,
        // Enough to spare most starts of the driver, and few enough to keep all cores busy. Clang gains nothing: it
        // compiles one source in its own process, and several in a process each.
        .sources_per_command = 6,
@@ -135,6 +119,15 @@ const CompilerInfo& info_of(const Compiler& compiler) {
     if (row.id == compiler.id)
       return row;
   return known_compilers().back();
+}
+
+std::string version_by(const CompilerInfo& row, const Compiler& compiler) {
+  if (row.read_version != nullptr)
+    return row.read_version(compiler);
+  Words parts;
+  for (const std::string& name : row.version_macros)
+    parts.push_back(macro_value(compiler, name));
+  return join(parts, ".");
 }
 
 std::span<const DriverNames> driver_names() {

@@ -20,7 +20,9 @@ struct CompilerInfo {
   /// set. The first row that fits decides. A row without macros is chosen by other means.
   Words macros, foreign_macros;
   std::optional<DialectId> dialect;
-  /// Reads its version from `Compiler::macros`; empty if they hold none.
+  /// The macros that hold the parts of its version, in order.
+  Words version_macros;
+  /// Reads a version that is spelt in another way from `Compiler::macros`; empty if they hold none.
   std::string (*read_version)(const Compiler&) = nullptr;
 
   /// It has GCC's command line in full: -fsyntax-only, -g0, -Wl, and target attributes on functions. Only such
@@ -40,8 +42,6 @@ struct CompilerInfo {
   bool has_external_assembler = false;
   /// It takes libstdc++ from whichever installation of GCC it finds.
   bool borrows_libstdcxx = false;
-  /// CMake reads the same version from it as we do.
-  bool version_agrees_with_cmake = false;
   /// How many sources are worth giving to one run of its driver, which goes on after one that fails.
   std::size_t sources_per_command = 1;
   /// Holds the date of the C++ standard, where `__cplusplus` does not.
@@ -57,6 +57,8 @@ struct CompilerInfo {
 std::span<const CompilerInfo> known_compilers();
 /// The row of `compiler.id`, or that of an unknown `cc`.
 const CompilerInfo& info_of(const Compiler& compiler);
+/// The version in `compiler.macros`, if it is the compiler of this row; otherwise perhaps empty.
+std::string version_by(const CompilerInfo& row, const Compiler& compiler);
 
 /// What one suite of compilers calls its driver for each language.
 using DriverNames = std::map<Language, std::string>;

@@ -44,10 +44,10 @@ constexpr MacroMeaning libc_macros[] = {
     {"__MINGW32__", "mingw"}, {"_MSC_VER", "msvcrt"}, {"__APPLE__", "apple"},   {"_NEWLIB_VERSION", "newlib"}};
 constexpr MacroMeaning cxx_library_macros[] = {
     {"_LIBCPP_VERSION", "libc++"}, {"__GLIBCXX__", "libstdc++"}, {"_MSVC_STL_VERSION", "msvc"}};
-/// The rest of what is read from a compiler's macros: versions, standards and the layout of data.
+/// The rest of what is read from a compiler's macros: standards and the layout of data.
 constexpr std::string_view other_identity_macros =
-    "__clang_major__ __clang_minor__ __clang_patchlevel__ __GNUC_MINOR__ __GNUC_PATCHLEVEL__ _MSVC_LANG __cplusplus "
-    "__STDC_VERSION__ _WIN64 __BYTE_ORDER__ __BIG_ENDIAN__ __SIZEOF_POINTER__ __LP64__ _M_IX86_FP";
+    "_MSVC_LANG __cplusplus __STDC_VERSION__ _WIN64 __BYTE_ORDER__ __BIG_ENDIAN__ __SIZEOF_POINTER__ __LP64__ "
+    "_M_IX86_FP";
 
 /// Libraries define their macros only in their headers. musl defines none, and is known by a header that only it has.
 constexpr std::string_view library_headers = R"(#if defined __has_include
@@ -93,7 +93,7 @@ bool fits(const CompilerInfo& row, const Compiler& compiler) {
 
 void read_id_and_version(Compiler& compiler) {
   for (const CompilerInfo& row : known_compilers()) {
-    const std::string version = fits(row, compiler) ? row.read_version(compiler) : "";
+    const std::string version = fits(row, compiler) ? version_by(row, compiler) : "";
     if (version.empty())
       continue;
     compiler.id = row.id;
@@ -221,7 +221,7 @@ std::string identity_source(const Words* macros) {
   add_names(cxx_library_macros);
   append(names, split_words(other_identity_macros));
   for (const CompilerInfo& row : known_compilers())
-    append_new(names, row.macros);
+    append_new(names, concat(row.macros, row.version_macros));
   for (const std::string& name : names)
     source += format_text("#ifdef {0}\nbuildprobe_macro \"{0}\" {0}\n#endif\n", name);
   return source;
