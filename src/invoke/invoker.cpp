@@ -22,7 +22,7 @@ constexpr std::size_t longest_logged_stream = 64 << 10;
 
 std::string key_of(const Invocation& invocation) {
   Hasher hasher;
-  hasher.add(entry_version).add_all(invocation.words).add(invocation.keeps_output ? "keeps" : "");
+  hasher.add(entry_version).add_all(invocation.words).add(invocation.keeps_output ? invocation.output : "");
   for (const Artifact& file : invocation.files)
     hasher.add(digest_of(*file.bytes));
   return hasher.digest();

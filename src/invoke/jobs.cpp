@@ -29,12 +29,12 @@ Compiler command_of(const Compiler& compiler) {
           .context = compiler.context};
 }
 
-Words anchored_flags(const Compiler& compiler, const Words& flags) {
+Words anchored_flags(const Compiler& compiler, const Words& flags, FlagsFor tool) {
   const std::string folder = compiler.context.absolute_folder();
   Words result;
   for (const Words& group : group_flags(expand_response_files(flags, folder))) {
     const bool is_builtin = contains(group.back(), builtin_prefix);
-    append(result, is_builtin ? group : anchor_paths(group, folder));
+    append(result, is_builtin ? group : dialect_of(compiler).with_anchored_paths(group, tool, folder));
   }
   return result;
 }
@@ -46,7 +46,7 @@ CompileJob anchored_job(const Compiler& compiler, CompileJob job) {
 
 LinkJob anchored_job(const Compiler& compiler, LinkJob job) {
   job.flags = anchored_flags(compiler, job.flags);
-  job.link_flags = anchored_flags(compiler, job.link_flags);
+  job.link_flags = anchored_flags(compiler, job.link_flags, FlagsFor::linker);
   return job;
 }
 
@@ -97,7 +97,7 @@ Invocation invocation_of(const Compiler& compiler, const LinkJob& job) {
   invocation.words = concat(compiler.program, dialect_of(compiler).link_arguments(compiler, line));
   // A link of nothing is a question to the linker, such as for its version.
   if (!job.inputs.empty())
-    invocation.output = line.output;
+    invocation.output = job.gives_import_library ? job.shared_name + ".lib" : line.output;
   return invocation;
 }
 

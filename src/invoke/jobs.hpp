@@ -20,6 +20,8 @@ struct LinkJob {
   std::vector<Artifact> inputs;
   std::string shared_name;   ///< If set, makes the shared library of this name rather than a program.
   bool keeps_output = false; ///< Without it the artifact is empty.
+  /// The artifact is the import library that Microsoft's linkers write beside the shared one.
+  bool gives_import_library = false;
 };
 
 /// All that tells how to call a compiler, without the user's flags and the bulk of its macros.
@@ -27,7 +29,7 @@ Compiler command_of(const Compiler& compiler);
 
 /// Flags that mean in any folder what these mean in the compiler's working folder. Response files are expanded, so
 /// that their content is part of the command and the paths in them are anchored too.
-Words anchored_flags(const Compiler& compiler, const Words& flags);
+Words anchored_flags(const Compiler& compiler, const Words& flags, FlagsFor tool = FlagsFor::compiler);
 CompileJob anchored_job(const Compiler& compiler, CompileJob job);
 LinkJob anchored_job(const Compiler& compiler, LinkJob job);
 

@@ -10,7 +10,7 @@
 #include "probe/speed.hpp"
 #include "resolve/losses.hpp"
 #include "resolve/resolve.hpp"
-#include "toolchain/flags.hpp"
+#include "toolchain/dialect.hpp"
 
 #include <algorithm>
 
@@ -60,9 +60,12 @@ std::optional<Words> probe_and_resolve(Workspace& workspace, const ToolchainRequ
 
 /// Makes the paths in flags absolute, because the build runs in another folder than ours.
 void anchor_flags(Toolchain& toolchain) {
-  for (auto& entry : toolchain.compilers)
-    for (Words* flags : {&entry.second.arguments, &entry.second.flags, &entry.second.link_flags})
-      *flags = anchor_paths(*flags, toolchain.folder);
+  for (auto& [language, compiler] : toolchain.compilers) {
+    const Dialect& dialect = dialect_of(compiler);
+    for (Words* flags : {&compiler.arguments, &compiler.flags})
+      *flags = dialect.with_anchored_paths(*flags, FlagsFor::compiler, toolchain.folder);
+    compiler.link_flags = dialect.with_anchored_paths(compiler.link_flags, FlagsFor::linker, toolchain.folder);
+  }
 }
 
 } // namespace

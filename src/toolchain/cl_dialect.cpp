@@ -1,17 +1,46 @@
 // The command lines of MSVC and clang-cl.
 #include "toolchain/dialect.hpp"
 
-#include "toolchain/options.hpp"
+#include "base/files.hpp"
+#include "toolchain/flags.hpp"
+
+#include <algorithm>
 
 namespace buildprobe {
 namespace {
 
+/// Whether it is written as link.exe's options are: a word in capitals, or any word before a colon. In `-LC:/lib` the
+/// colon follows a drive.
+bool has_form_of_link_option(std::string_view flag) {
+  constexpr std::size_t shortest_name = 3;
+  const std::size_t colon = flag.find(':');
+  const std::string_view name = flag.substr(0, colon).substr(1);
+  const auto is_letter = [&](char letter) {
+    return (letter >= 'A' && letter <= 'Z') || (colon != std::string_view::npos && letter >= 'a' && letter <= 'z');
+  };
+  return name.size() >= shortest_name && std::all_of(name.begin(), name.end(), is_letter);
+}
+
 /// Builds that are shared with GCC spell these as GCC does.
 std::string as_cl_link_flag(const std::string& flag) {
-  if (flag.starts_with("-L") && find_option(flag).dialect == DialectId::gnu &&
-      flag.find_first_of("/\\.") != std::string::npos)
+  if (flag.starts_with("-L") && !has_form_of_link_option(flag) && flag.find_first_of("/\\.") != std::string::npos)
     return "/LIBPATH:" + flag.substr(2);
   return flag;
+}
+
+/// cl and link.exe take a dash for the slash, and then their options start as GCC's -I, -L, -F or -B do. So a word
+/// that only GCC's rows fit has a path in it only if that path exists. cl's -I is the same as GCC's.
+bool is_option_without_path(const std::string& flag, FlagsFor tool, const std::string& folder) {
+  const OptionMatch option = find_option(flag);
+  if (!flag.starts_with('-') || (option.dialect == DialectId::cl && option.tool == Tool::linker))
+    return false;
+  if (tool == FlagsFor::linker && has_form_of_link_option(flag))
+    return true;
+  if (option.dialect == DialectId::cl || option.name_length != 2)
+    return false;
+  if (tool == FlagsFor::compiler && option.argument == Argument::include_folder)
+    return false;
+  return file_state(path_text(to_path(folder) / to_path(argument_of({flag})))).kind == FileState::Kind::absent;
 }
 
 class ClDialect final : public Dialect {
@@ -54,6 +83,15 @@ public:
   }
 
   std::string object_suffix() const override { return ".obj"; }
+
+  Words with_anchored_paths(const Words& flags, FlagsFor tool, const std::string& folder) const override {
+    Words anchored;
+    for (const Words& group : group_flags(flags)) {
+      const bool stays = group.size() == 1 && is_option_without_path(group.front(), tool, folder);
+      append(anchored, stays ? group : anchor_paths(group, folder));
+    }
+    return anchored;
+  }
 
   Words optimisation_flags(const std::string& build_type) const override {
     const std::string type = to_lower(build_type);

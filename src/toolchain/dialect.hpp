@@ -17,6 +17,9 @@ struct LinkLine {
   bool shared = false;
 };
 
+/// Whom a list of the user's flags is for: CFLAGS or LDFLAGS.
+enum class FlagsFor { compiler, linker };
+
 /// Spells command lines for one family of compilers. Each list of arguments follows the compiler's own words.
 class Dialect {
 public:
@@ -28,6 +31,8 @@ public:
   virtual std::string object_suffix() const = 0;
   /// Makes the driver print its plan and run nothing.
   virtual std::string plan_flag() const { return "-###"; }
+  /// Makes what this dialect's tools take for relative paths start at `folder`.
+  virtual Words with_anchored_paths(const Words& flags, FlagsFor tool, const std::string& folder) const;
 
   /// As CMake's build type of this name optimises.
   virtual Words optimisation_flags(const std::string& build_type) const = 0;

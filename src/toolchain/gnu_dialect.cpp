@@ -2,6 +2,7 @@
 #include "toolchain/dialect.hpp"
 
 #include "toolchain/compilers.hpp"
+#include "toolchain/flags.hpp"
 
 namespace buildprobe {
 namespace {
@@ -60,6 +61,10 @@ public:
 };
 
 } // namespace
+
+Words Dialect::with_anchored_paths(const Words& flags, FlagsFor /*tool*/, const std::string& folder) const {
+  return anchor_paths(flags, folder);
+}
 
 /// Link flags follow the objects, so that a library named among them is searched for what the objects need.
 Words gnu_link_arguments(const LinkLine& line, const Words& own_flags) {

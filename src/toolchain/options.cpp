@@ -23,7 +23,7 @@ constexpr OptionRow driver_options[] = {
     {"-I* -isystem* -iquote* -idirafter*",
      {.tool = Tool::preprocessor, .next_word = if_bare, .argument = Argument::include_folder, .plan = same_plan,
       .traits = takes_any_value}},
-    {"/I* /imsvc* -imsvc* /external:I*",
+    {"/I* /imsvc* -imsvc* /external:I* -external:I*",
      {.dialect = cl, .tool = Tool::preprocessor, .next_word = if_bare, .argument = Argument::include_folder}},
     {"-I-", {.tool = Tool::preprocessor, .argument = Argument::text}},
     {"-iprefix -iwithprefix -iwithsysroot -iframeworkwithsysroot*", {.tool = Tool::preprocessor, .next_word = if_bare}},
@@ -64,10 +64,13 @@ constexpr OptionRow driver_options[] = {
     {"-u", {.tool = Tool::linker, .next_word = if_bare, .argument = Argument::text}},
     {"-z -undefined -Xlinker", {.tool = Tool::linker, .next_word = if_bare, .argument = Argument::options}},
     {"-rdynamic", {.tool = Tool::linker, .plan = same_plan}},
-    {"/FORCE /FORCE:UNRESOLVED", {.dialect = cl, .tool = Tool::linker, .role = FlagRole::allows_undefined}},
-    {"/MD /MDd /MT /MTd /clang:*", {.dialect = cl, .traits = for_cl_driver}},
-    // These are not GCC's -L and -F.
-    {"-LD -LDd -FS* -Fo* -Fe* -Fd* -FC*", {.dialect = cl, .argument = Argument::text}},
+    {"/FORCE /FORCE:UNRESOLVED -FORCE:UNRESOLVED", {.dialect = cl, .tool = Tool::linker, .role = FlagRole::allows_undefined}},
+    {"/MD /MDd /MT /MTd /clang:* -clang:*", {.dialect = cl, .traits = for_cl_driver}},
+    {"/DEF:* -DEF:* /DEFAULTLIB:* -DEFAULTLIB:* /WHOLEARCHIVE:* -WHOLEARCHIVE:* /MANIFESTINPUT:* -MANIFESTINPUT:* "
+     "/NATVIS:* -NATVIS:* /STUB:* -STUB:* /SOURCELINK:* -SOURCELINK:* /KEYFILE:* -KEYFILE:*",
+     {.dialect = cl, .tool = Tool::linker, .argument = Argument::file}},
+    // These are not GCC's -L, -F and -o. The cl dialect tells the rest of its options from paths by their form.
+    {"-LD -LDd -FS* -Fo* -Fe* -Fd* -FC* -openmp:*", {.dialect = cl, .argument = Argument::text}},
 
     // Options that carry others.
     {"-Wl,*", {.tool = Tool::linker, .argument = Argument::options, .plan = same_plan}},
@@ -158,10 +161,11 @@ constexpr OptionRow driver_options[] = {
     {"--sysroot* -isysroot*",
      {.next_word = if_bare, .argument = Argument::sysroot, .role = FlagRole::selects_toolchain,
       .traits = selects_target}},
-    {"/winsysroot*",
+    {"/winsysroot* -winsysroot*",
      {.dialect = cl, .next_word = if_bare, .argument = Argument::folder, .role = FlagRole::selects_toolchain}},
     {"-B*",
      {.next_word = if_bare, .argument = Argument::folder, .role = FlagRole::selects_toolchain, .traits = for_cl_driver}},
+    {"-Brepro -Brepro-", {.dialect = cl, .argument = Argument::text}},
     {"-Bsymbolic -Bstatic -Bdynamic", {.argument = Argument::text, .role = FlagRole::selects_toolchain}},
     {"--gcc-toolchain=* --gcc-install-dir=*", {.argument = Argument::folder, .role = FlagRole::selects_toolchain}},
     {"-gcc-toolchain -resource-dir", {.next_word = if_bare, .argument = Argument::folder}},

@@ -33,5 +33,21 @@ TEST_CASE("cl gives LDFLAGS to the linker, and a source is never taken for an op
         Words{"/nologo", "x.obj", "/Fex.exe", "/MD", "-fuse-ld=lld", "/link", "/DEBUG", "z.lib"});
 }
 
+TEST_CASE("an option of cl or link.exe that is spelt with a dash is no path") {
+  const auto anchored = [](const char* flags, FlagsFor tool) {
+    return join(cl_dialect().with_anchored_paths(split_words(flags), tool, "/p"), " ");
+  };
+  const char* for_linker = "-LTCG -LTCG:INCREMENTAL -LARGEADDRESSAWARE -LargeAddressAware -INCREMENTAL:NO -IGNORE:4099 "
+                           "-IMPLIB:x.lib -INTEGRITYCHECK -FORCE -FUNCTIONPADMIN -BASE:0x10000 -Brepro -Ignore:4221";
+  CHECK(anchored(for_linker, FlagsFor::linker) == for_linker);
+  const char* for_compiler = "-FAs -Fpx.pch -F4096 -FR -LN -Bt+ -TP";
+  CHECK(anchored(for_compiler, FlagsFor::compiler) == for_compiler);
+  CHECK(anchored("-INC -Igenerated", FlagsFor::compiler) == "-I/p/NC -I/p/generated");
+
+  const Compiler compiler{.id = "msvc", .dialect = DialectId::cl};
+  CHECK(cl_dialect().link_arguments(compiler, {{}, {}, {"-LTCGOUT:x.iobj", "-LC:/lib"}, {}, "x.exe"}) ==
+        Words{"/nologo", "/Fex.exe", "/link", "-LTCGOUT:x.iobj", "/LIBPATH:C:/lib"});
+}
+
 } // namespace
 } // namespace buildprobe

@@ -73,15 +73,23 @@ public:
     }
 
     RunJob program;
+    std::vector<Artifact> to_link_with;
     for (const std::string& name : outputs()) {
-      const ToolResult linked = link(name, compiled, program.libraries, choice);
+      ToolResult linked = link(name, compiled, to_link_with, choice);
       if (const auto fault = fault_in(linked, link_language(name), strict))
         return {*fault};
       evidence.push_back(linked.step);
-      if (name.empty())
+      if (name.empty()) {
         program.program = linked.artifact;
-      else
-        program.libraries.push_back(linked.artifact);
+        break;
+      }
+      program.libraries.push_back(linked.artifact);
+      // Microsoft's linkers take no DLL as input. A command gives one file, so the import library takes a second link.
+      if (context_.toolchain.target.libc == "msvcrt")
+        linked = link(name, compiled, to_link_with, choice, true);
+      if (!linked.ok())
+        return {failure_of(linked)};
+      to_link_with.push_back(linked.artifact);
     }
     if (probe_.stage != Stage::run)
       return {yes_because(evidence)};
@@ -145,7 +153,7 @@ private:
   }
 
   ToolResult link(const std::string& output, const std::vector<ToolResult>& compiled,
-                  const std::vector<Artifact>& libraries, const Candidate& choice) const {
+                  const std::vector<Artifact>& libraries, const Candidate& choice, bool for_import = false) const {
     const Language language = link_language(output);
     const BaseFlags flags = base(language);
     LinkJob job{concat(flags.compile, choice.flags),
@@ -153,7 +161,8 @@ private:
                 choice.libraries,
                 {},
                 output,
-                probe_.stage == Stage::run || !output.empty()};
+                probe_.stage == Stage::run || !output.empty(),
+                for_import};
     for (std::size_t index = 0; index < units_.size(); ++index)
       if (units_[index].file.shared == output)
         job.inputs.push_back(compiled[index].artifact);
