@@ -101,13 +101,21 @@ endfunction()
 function(_buildprobe_execute result)
   set(environment --unset=CC --unset=CXX --unset=CPPFLAGS --unset=CMAKE_ARGS)
   if(CMAKE_CUDA_COMPILER_LOADED)
-    list(APPEND environment "CUDACXX=${CMAKE_CUDA_COMPILER}")
+    list(APPEND environment "CUDACXX=${CMAKE_CUDA_COMPILER}" "CUDAFLAGS=${CMAKE_CUDA_FLAGS}")
+  endif()
+  set(architectures "$ENV{CUDAARCHS}")
+  if(DEFINED CMAKE_CUDA_ARCHITECTURES)
+    set(architectures "${CMAKE_CUDA_ARCHITECTURES}")
+  endif()
+  if(CUDAToolkit_ROOT)
+    list(APPEND environment "CUDAToolkit_ROOT=${CUDAToolkit_ROOT}")
   endif()
   if(CMAKE_CUDA_HOST_COMPILER)
     list(APPEND environment "CUDAHOSTCXX=${CMAKE_CUDA_HOST_COMPILER}")
   endif()
   execute_process(
-    COMMAND "${CMAKE_COMMAND}" -E env ${environment} "${BUILDPROBE_EXECUTABLE}" run --json ${ARGN}
+    COMMAND "${CMAKE_COMMAND}" -E env ${environment} "CUDAARCHS=${architectures}" "${BUILDPROBE_EXECUTABLE}"
+            run --json ${ARGN}
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
     OUTPUT_VARIABLE report ERROR_VARIABLE errors RESULT_VARIABLE status ENCODING UTF-8)
   if(NOT status EQUAL 0)

@@ -52,7 +52,8 @@ std::string meson_machine_text(const Report& report) {
   for (const auto& [language, compiler] : toolchain.compilers) {
     const std::string& name = info_of(language).meson_name;
     binaries += format_text("{} = {}\n", name, meson_list(full_command(compiler)));
-    options += format_text("{}_args = {}\n", name, meson_list(compiler.flags));
+    const Words architectures = language == Language::cuda ? toolchain.cuda.architecture_flags : Words{};
+    options += format_text("{}_args = {}\n", name, meson_list(concat(architectures, compiler.flags)));
     // Meson gives CFLAGS to the link as well, but not `c_args`.
     const Words shared = compiler.dialect == DialectId::gnu ? compiler.flags : Words{};
     options += format_text("{}_link_args = {}\n", name, meson_list(concat(shared, compiler.link_flags)));

@@ -3,7 +3,9 @@
 #include "base/format.hpp"
 #include "base/host.hpp"
 #include "base/quote.hpp"
+#include "emit/cmake_system.hpp"
 #include "model/language.hpp"
+#include "toolchain/flags.hpp"
 
 #include <algorithm>
 
@@ -73,41 +75,29 @@ void add_cmake_compiler(const Compiler& compiler, BuildSettings& settings) {
   settings.push_back(text_setting(prefix + "_FLAGS", cmake_flag_text(concat(flags, compiler.flags))));
 }
 
-std::string cmake_system_name(const std::string& os) {
-  static const std::map<std::string, std::string> names{
-      {"linux", "Linux"},     {"macos", "Darwin"},  {"ios", "iOS"},         {"windows", "Windows"},
-      {"freebsd", "FreeBSD"}, {"netbsd", "NetBSD"}, {"openbsd", "OpenBSD"}, {"android", "Android"}};
-  const auto found = names.find(os);
-  if (found == names.end())
-    return "Generic";
-  return found->second;
-}
-
-/// As the target's own `uname -m` or PROCESSOR_ARCHITECTURE would say, which is what projects match.
-std::string cmake_processor(const Target& target) {
-  if (target.os == "windows" && target.arch == "x86_64")
-    return "AMD64";
-  if (target.arch == "aarch64" && is_one_of(target.os, {"windows", "macos", "ios"}))
-    return target.os == "windows" ? "ARM64" : "arm64";
-  if (target.arch == "arm" && target.os == "linux")
-    return "armv7l";
-  if (target.arch == "x86" && target.os != "windows")
-    return "i686";
-  return target.arch;
-}
-
-void add_cmake_target(const Toolchain& toolchain, BuildSettings& settings) {
+BuildSettings cmake_target_settings(const Toolchain& toolchain) {
   const ToolchainRequest& request = toolchain.request;
-  if (!request.toolchain_file.empty()) {
+  BuildSettings settings;
+  if (request.toolchain_file.empty())
+    settings = cmake_system_settings(toolchain);
+  else
     settings.push_back({"CMAKE_TOOLCHAIN_FILE", SettingType::path, request.toolchain_file});
-  } else if (is_cross_build(toolchain)) {
-    settings.push_back(text_setting("CMAKE_SYSTEM_NAME", cmake_system_name(toolchain.target.os)));
-    settings.push_back(text_setting("CMAKE_SYSTEM_PROCESSOR", cmake_processor(toolchain.target)));
-  }
   if (has_emulator(toolchain))
     settings.push_back(list_setting("CMAKE_CROSSCOMPILING_EMULATOR", request.runner));
   if (request.compile_only)
     settings.push_back(text_setting("CMAKE_TRY_COMPILE_TARGET_TYPE", "STATIC_LIBRARY"));
+  return settings;
+}
+
+void add_cmake_cuda(const Toolchain& toolchain, BuildSettings& settings) {
+  if (!toolchain.request.cuda_host.empty())
+    settings.push_back({"CMAKE_CUDA_HOST_COMPILER", SettingType::path, toolchain.request.cuda_host.front()});
+  if (!toolchain.cuda.architectures.empty())
+    settings.push_back(list_setting("CMAKE_CUDA_ARCHITECTURES", toolchain.cuda.architectures));
+  // The second is for FindCUDA, which older projects use.
+  if (!toolchain.cuda.toolkit.empty())
+    for (const char* name : {"CUDAToolkit_ROOT", "CUDA_TOOLKIT_ROOT_DIR"})
+      settings.push_back(text_setting(name, toolchain.cuda.toolkit));
 }
 
 } // namespace
@@ -134,19 +124,22 @@ BuildSettings profile_settings(const Report& report) {
 Toolchain toolchain_for_builds(const Report& report) {
   Toolchain toolchain = report.toolchain;
   toolchain.request.cuda_host.clear();
-  if (!report.cuda_builds)
+  if (!report.cuda_builds) {
     toolchain.compilers.erase(Language::cuda);
+    toolchain.cuda = {};
+  }
   if (!toolchain.compilers.contains(Language::cuda))
     return toolchain;
-  Compiler& nvcc = toolchain.compilers.at(Language::cuda);
+  Compiler& cuda = toolchain.compilers.at(Language::cuda);
+  const std::vector<Words> for_architectures = group_flags(toolchain.cuda.architecture_flags);
   Words others;
-  for (std::size_t index = 0; index < nvcc.arguments.size(); ++index)
-    if (nvcc.arguments[index] == "-ccbin" && index + 1 < nvcc.arguments.size())
-      toolchain.request.cuda_host = {nvcc.arguments[++index]};
-    else
-      others.push_back(nvcc.arguments[index]);
-  nvcc.flags = concat(others, nvcc.flags);
-  nvcc.arguments.clear();
+  for (const Words& group : group_flags(cuda.arguments))
+    if (group.size() == 2 && group.front() == "-ccbin")
+      toolchain.request.cuda_host = {group.back()};
+    else if (std::find(for_architectures.begin(), for_architectures.end(), group) == for_architectures.end())
+      append(others, group);
+  cuda.flags = concat(others, cuda.flags);
+  cuda.arguments.clear();
   return toolchain;
 }
 
@@ -161,6 +154,11 @@ BuildSettings compiler_environment(const Toolchain& toolchain) {
     add(info_of(language).flags_variable, compiler.flags);
   }
   add("CUDAHOSTCXX", toolchain.request.cuda_host);
+  if (!toolchain.cuda.architectures.empty())
+    settings.push_back(text_setting("CUDAARCHS", join(toolchain.cuda.architectures, ";")));
+  if (!toolchain.cuda.toolkit.empty())
+    for (const char* name : {"CUDAToolkit_ROOT", "CUDA_PATH", "CUDA_HOME"})
+      settings.push_back(text_setting(name, toolchain.cuda.toolkit));
   add("LDFLAGS", link_flags_of(toolchain));
   return settings;
 }
@@ -181,12 +179,10 @@ BuildSettings environment_settings(const Report& report, const std::string& fold
 }
 
 BuildSettings cmake_toolchain_settings(const Toolchain& toolchain) {
-  BuildSettings settings;
-  add_cmake_target(toolchain, settings);
+  BuildSettings settings = cmake_target_settings(toolchain);
   for (const auto& entry : toolchain.compilers)
     add_cmake_compiler(entry.second, settings);
-  if (!toolchain.request.cuda_host.empty())
-    settings.push_back({"CMAKE_CUDA_HOST_COMPILER", SettingType::path, toolchain.request.cuda_host.front()});
+  add_cmake_cuda(toolchain, settings);
   for (const char* kind : {"EXE", "SHARED", "MODULE"})
     settings.push_back(
         text_setting(format_text("CMAKE_{}_LINKER_FLAGS", kind), cmake_flag_text(link_flags_of(toolchain))));

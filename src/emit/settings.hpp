@@ -20,7 +20,8 @@ using BuildSettings = std::vector<BuildSetting>;
 /// probed, unless the profile asked for it.
 BuildSettings profile_settings(const Report& report);
 
-/// The toolchain as builds are given it: without an nvcc that built nothing, and with its host compiler named apart.
+/// The toolchain as builds are given it: without a CUDA compiler that built nothing, and with its host compiler and
+/// architectures named apart.
 Toolchain toolchain_for_builds(const Report& report);
 
 /// CC, CFLAGS and their kin, as a shell would split them. Empty flags are left out.

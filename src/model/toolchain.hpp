@@ -16,6 +16,8 @@ struct ToolchainRequest {
   Words cc, cxx, cuda, cuda_host;    ///< Whole commands, such as {"ccache", "gcc", "--sysroot=/x"}; empty if not given.
   Words cflags, cxxflags, cudaflags; ///< With CPPFLAGS.
   Words ldflags;
+  std::string cuda_architectures; ///< As CUDAARCHS has them.
+  std::string cuda_toolkit;       ///< CUDAToolkit_ROOT.
   Words runner;
   bool compile_only = false;
   std::string build_type = "Release";
@@ -54,11 +56,22 @@ struct Compiler {
   Words user_flags() const { return concat(arguments, flags); }
 };
 
+/// What the CUDA compiler works with.
+struct CudaSetup {
+  std::string toolkit;                 ///< The folder that holds bin/nvcc.
+  Words architectures;                 ///< For CMAKE_CUDA_ARCHITECTURES; empty for the compiler's default.
+  Words architecture_flags;            ///< The same, as they stand in the compiler's `arguments`.
+  Words library_folders, libraries;    ///< Of the runtime.
+  std::optional<Compiler> host_linker; ///< What nvcc would have link, where it tells.
+  std::string obstacle;                ///< Why no build could use it, if that is known without a compile.
+};
+
 struct Toolchain {
   ToolchainRequest request;
   std::map<Language, Compiler> compilers; ///< Those that were needed or given.
   Target target;
   std::string folder; ///< Where the user's relative paths start.
+  CudaSetup cuda;
 };
 
 } // namespace buildprobe

@@ -11,6 +11,7 @@
 #include "model/macro_tests.hpp"
 #include "model/names.hpp"
 #include "model/question.hpp"
+#include "probe/cuda/setup.hpp"
 #include "probe/sanity.hpp"
 #include "toolchain/compilers.hpp"
 #include "toolchain/flags.hpp"
@@ -118,29 +119,6 @@ void start_on_control(Invoker& invoker, const Compiler& compiler, bool compile_o
     build_control(invoker, compiler, compile_only);
 }
 
-std::optional<Compiler> identify_cuda(Invoker& invoker, const Toolchain& toolchain) {
-  const ToolchainRequest& request = toolchain.request;
-  const auto host = toolchain.compilers.find(Language::cxx);
-  std::string missing;
-  const Words command = request.cuda.empty() ? Words{info_of(Language::cuda).usual_compilers.front()} : request.cuda;
-  Compiler cuda = locate_compiler(Language::cuda, command, missing, request.context);
-  if (!missing.empty() || host == toolchain.compilers.end())
-    return std::nullopt;
-  cuda.id = "nvcc";
-  cuda.dialect = DialectId::nvcc;
-  cuda.target = host->second.target;
-  cuda.flags = request.cudaflags;
-  cuda.link_flags = request.ldflags;
-  Compiler host_compiler = host->second;
-  if (!request.cuda_host.empty())
-    host_compiler = locate_compiler(Language::cxx, request.cuda_host, missing, request.context);
-  append(cuda.arguments, {"-ccbin", host_compiler.program.front()});
-  for (const std::string& flag : anchor_paths(host_compiler.arguments, toolchain.folder))
-    cuda.arguments.push_back("-Xcompiler=" + flag);
-  cuda.version = read_nvcc_version(invoker.query(cuda, {"--version"}).printed);
-  return cuda;
-}
-
 void add_languages(const Question& question, const Catalog& catalog, std::set<std::string>& visited,
                    std::set<Language>& found) {
   const auto add_probe = [&](const Probe& probe) {
@@ -184,8 +162,7 @@ Toolchain identify_toolchain(Invoker& invoker, const ToolchainRequest& request, 
   });
   toolchain.target = found.front()->target;
   if (needed.contains(Language::cuda) || wanted.contains(Language::cuda))
-    if (const auto cuda = identify_cuda(invoker, toolchain))
-      toolchain.compilers[Language::cuda] = *cuda;
+    add_cuda_compiler(invoker, toolchain);
   return toolchain;
 }
 

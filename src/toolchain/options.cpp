@@ -137,8 +137,11 @@ constexpr OptionRow driver_options[] = {
     {"-mno-* -mtune*", {.plan = PlanEffect::none_on_hosted_targets}},
     {"-mbig* -mlittle* -m3* -m1*", {.traits = names_cpu}},
     {"-mmacos*", {}},
-    {"/arch:*", {.dialect = cl, .plan = same_plan, .traits = names_cpu}},
+    {"/arch:* -arch:*", {.dialect = cl, .plan = same_plan, .traits = names_cpu}},
     {"-gencode", {.dialect = DialectId::nvcc, .next_word = if_bare, .argument = Argument::text, .plan = same_plan}},
+    // Clang's, as a CUDA compiler.
+    {"--cuda-* --no-cuda-* --offload-arch=* -fcuda-* -fgpu-*", {.dialect = DialectId::nvcc}},
+    {"-Xcuda-*", {.dialect = DialectId::nvcc, .next_word = NextWord::unless_assigned}},
 
     // Those that bring in a runtime library, a plug-in or another tool.
     {"-fuse-* -fopenmp* -fno-openmp* -fopenacc* -foffload* -fsycl* -fgnu-tm* -ftree-parallelize* -fveclib* -fvtable* "

@@ -43,6 +43,8 @@ ToolchainRequest make_request(const ToolchainOptions& options, CommandRunner& ru
            flags_from(options_for(row.language, options).second, row.flags_option, row.flags_variable));
   }
   request.cuda_host = command_from(variable("CUDAHOSTCXX"), "CUDAHOSTCXX");
+  request.cuda_architectures = variable("CUDAARCHS");
+  request.cuda_toolkit = variable("CUDAToolkit_ROOT");
   request.ldflags = flags_from(options.ldflags, "--ldflags", "LDFLAGS");
   read_toolchain_files(options, runner, request);
 

@@ -27,7 +27,7 @@ Words installed_host_compilers(const WorkingContext& context) {
 
 Findings check_cuda_host(const ToolchainUnderTest& tested) {
   const auto found = tested.toolchain.compilers.find(Language::cuda);
-  if (found == tested.toolchain.compilers.end())
+  if (found == tested.toolchain.compilers.end() || found->second.dialect != DialectId::nvcc)
     return {};
   const Compiler& nvcc = found->second;
   const std::string source = "__global__ void nothing() {}";

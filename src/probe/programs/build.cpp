@@ -6,6 +6,7 @@
 #include "base/format.hpp"
 #include "exec/parallel.hpp"
 #include "model/language.hpp"
+#include "probe/cuda/link.hpp"
 #include "toolchain/compilers.hpp"
 #include "toolchain/flags.hpp"
 #include "toolchain/isa_flags.hpp"
@@ -168,7 +169,13 @@ private:
         job.inputs.push_back(compiled[index].artifact);
     if (output.empty())
       job.inputs.insert(job.inputs.end(), libraries.begin(), libraries.end());
-    return context_.invoker.link(context_.compiler(language), job);
+    if (language != Language::cuda)
+      return context_.invoker.link(context_.compiler(language), job);
+    std::optional<Words> cxx_flags;
+    for (const Unit& unit : units_)
+      if (unit.file.shared == output && unit.file.language == Language::cxx)
+        cxx_flags = base(Language::cxx).compile;
+    return link_with_cuda(context_, job, choice, cxx_flags);
   }
 
   std::optional<Result> fault_in(const ToolResult& built, Language language, bool strict) const {

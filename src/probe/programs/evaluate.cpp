@@ -6,6 +6,7 @@
 #include "base/format.hpp"
 #include "model/language.hpp"
 #include "model/macro_tests.hpp"
+#include "probe/cuda/control.hpp"
 #include "probe/culprits.hpp"
 #include "toolchain/flags.hpp"
 #include "toolchain/messages.hpp"
@@ -47,6 +48,8 @@ std::optional<Result> obstacle_to(const ProbeContext& context, const Probe& prob
     return no_because(Cause::missing_tool, format_text("cannot find {} on PATH, and {} is not set",
                                                        join(row.usual_compilers, " or "), row.compiler_variable));
   }
+  if (uses_language(probe, Language::cuda) && !context.toolchain.cuda.obstacle.empty())
+    return no_because(Cause::missing_tool, context.toolchain.cuda.obstacle);
   return std::nullopt;
 }
 
@@ -113,6 +116,22 @@ public:
       result.cause = Cause::cpu_lacks_feature;
       result.reason = format_text("this CPU lacks an instruction that {} allows", join(cpu_flags, " "));
     }
+  }
+
+  /// A CUDA program that fails is no verdict on the probe where no kernel runs that is built with the same flags.
+  void excuse_unusable_gpu(Result& result) const {
+    if (result.runs != Runs::wrong || !uses_language(probe_, Language::cuda))
+      return;
+    const Probe control = cuda_control_probe();
+    BuiltProbe built = build_probe(context_, control, result);
+    if (built.program)
+      run_stage_.run(context_, control, *built.program, built.result);
+    if (built.result.runs != Runs::no && !built.result.has_error())
+      return;
+    result.runs = built.result.has_error() ? Runs::error : Runs::no;
+    result.cause = built.result.cause;
+    result.reason = built.result.reason;
+    result.evidence.push_back(built.result.evidence.back());
   }
 
   void blame_user_flags(Evaluation& evaluation) const {
@@ -187,6 +206,7 @@ Evaluation evaluate_probe(const ProbeContext& context, RunStage& run_stage, cons
     if (prebuilt != nullptr && result.runs == Runs::wrong)
       return evaluate_probe(context, run_stage, probe, needs, nullptr);
     probe_run.excuse_illegal_instruction(result);
+    probe_run.excuse_unusable_gpu(result);
     if (const Symptom* symptom = symptom_of(probe, result); symptom != nullptr && symptom->cause != Cause::none)
       result.cause = symptom->cause;
     probe_run.blame_user_flags(evaluation);

@@ -154,6 +154,8 @@ void read_cmake_preset(const std::string& name, const CMakeVariables& overrides,
   for (const auto& [variable, words] : settings)
     if (environment.contains(variable))
       *words = split_words(environment.at(variable), {"CMakePresets.json"});
+  if (environment.contains("CUDAARCHS"))
+    request.cuda_architectures = environment.at("CUDAARCHS");
   if (environment.contains("CMAKE_TOOLCHAIN_FILE"))
     definitions.emplace("CMAKE_TOOLCHAIN_FILE", environment.at("CMAKE_TOOLCHAIN_FILE"));
   read_cmake_definitions(definitions, runner, request, environment);

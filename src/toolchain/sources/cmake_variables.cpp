@@ -5,6 +5,7 @@
 #include "base/format.hpp"
 #include "base/host.hpp"
 #include "model/language.hpp"
+#include "toolchain/messages/nvcc_plan.hpp"
 
 #include <algorithm>
 
@@ -107,7 +108,7 @@ bool is_clang_command(const Words& command, const WorkingContext& context, Comma
     return false;
   const Outcome outcome = runner.run(
       {.words = concat(command, {"--version"}), .folder = to_path(context.folder), .inherited = context.environment});
-  return contains(outcome.output, "clang version");
+  return is_clang_banner(outcome.output);
 }
 
 bool is_cl_command(const Words& command) { return std::any_of(command.begin(), command.end(), has_cl_name); }
@@ -136,7 +137,7 @@ void apply_cmake_language(const CMakeScope& scope, const LanguageInfo& language,
   if (!named.empty())
     command = concat(concat(scope.list(prefix + "_COMPILER_LAUNCHER"), named), scope.words(prefix + "_COMPILER_ARG1"));
   Words all;
-  if (is_standalone(language.language))
+  if (is_standalone(language.language) || is_clang_command(command, request.context, runner))
     all = target_flags(scope, language, request, runner);
   append_new(all, scope.list(language.cmake_name + "_COMPILE_DEFINITIONS", "-D"));
   append_new(all, scope.list(language.cmake_name + "_INCLUDE_DIRECTORIES", "-I"));
@@ -159,6 +160,8 @@ void apply_cmake_variables(const CMakeVariables& variables, CommandRunner& runne
     apply_cmake_language(scope, row, runner, request);
   if (const Words host = scope.list("CMAKE_CUDA_HOST_COMPILER"); !host.empty())
     request.cuda_host = host;
+  request.cuda_architectures = scope.text("CMAKE_CUDA_ARCHITECTURES", request.cuda_architectures);
+  request.cuda_toolkit = scope.text("CUDAToolkit_ROOT", request.cuda_toolkit);
 
   request.ldflags = scope.flags("CMAKE_EXE_LINKER_FLAGS", request.ldflags);
   append(request.ldflags, scope.list("CMAKE_SYSROOT_LINK", "--sysroot="));
