@@ -46,14 +46,12 @@ install_packages() {
     -o DPkg::Lock::Timeout=300 "${missing[@]}" </dev/null >/dev/null
 }
 
-# usage: install_conda_packages PLATFORM
+# usage: install_conda_packages GROUP
 # Fails, and says what to get, if there is no program to install them with.
 install_conda_packages() {
   local prefix=$tools package installer wanted=() missing=() options=()
-  if [ "$1" != native ]; then
-    prefix=$tools/$1
-    options=(--platform "$1")
-  fi
+  [ "$1" = native ] || prefix=$tools/$1
+  case $1 in osx-* | win-*) options=(--platform "$1") ;; esac
   for package in $(listed conda-packages.txt "$1"); do
     wanted+=("$package")
     compgen -G "$prefix/conda-meta/${package%%=*}-[0-9]*.json" >/dev/null || missing+=("$package")
