@@ -47,12 +47,8 @@ jobs:
           cmake --build build
         env:
           CXX: ${{ runner.os == 'Windows' && 'cl' || 'c++' }}
-      - name: Probe the runner's own toolchain
-        run: |
-          build/buildprobe check header:stdio.h function:malloc 'sizeof:void*' threads
-          build/buildprobe run
-          cmake -C buildprobe-out/cache.cmake -S examples -B build/example -G Ninja
-          cmake --build build/example
+      - name: Check the answers about the runner's own toolchain, and run the example
+        run: scripts/check-host build/buildprobe
         env:
           CC: ${{ runner.os == 'Windows' && 'cl' || 'cc' }}
           CXX: ${{ runner.os == 'Windows' && 'cl' || 'c++' }}
