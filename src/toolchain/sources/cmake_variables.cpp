@@ -136,9 +136,10 @@ void apply_cmake_language(const CMakeScope& scope, const LanguageInfo& language,
   const Words named = scope.list(prefix + "_COMPILER");
   if (!named.empty())
     command = concat(concat(scope.list(prefix + "_COMPILER_LAUNCHER"), named), scope.words(prefix + "_COMPILER_ARG1"));
-  Words all;
-  if (is_standalone(language.language) || is_clang_command(command, request.context, runner))
-    all = target_flags(scope, language, request, runner);
+  Words all = target_flags(scope, language, request, runner);
+  // nvcc gets its target from its host compiler.
+  if (!all.empty() && !is_standalone(language.language) && !is_clang_command(command, request.context, runner))
+    all.clear();
   append_new(all, scope.list(language.cmake_name + "_COMPILE_DEFINITIONS", "-D"));
   append_new(all, scope.list(language.cmake_name + "_INCLUDE_DIRECTORIES", "-I"));
   for (const std::string& folder : scope.list(prefix + "_STANDARD_INCLUDE_DIRECTORIES")) {
