@@ -85,11 +85,10 @@ public:
   std::string object_suffix() const override { return ".obj"; }
 
   Words with_anchored_paths(const Words& flags, FlagsFor tool, const std::string& folder) const override {
-    Words anchored;
-    for (const Words& group : group_flags(flags)) {
-      const bool stays = group.size() == 1 && is_option_without_path(group.front(), tool, folder);
-      append(anchored, stays ? group : anchor_paths(group, folder));
-    }
+    Words anchored = anchor_paths(flags, folder);
+    for (std::size_t index = 0; index < flags.size(); ++index)
+      if (is_option_without_path(flags[index], tool, folder))
+        anchored[index] = flags[index];
     return anchored;
   }
 

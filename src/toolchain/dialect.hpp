@@ -31,7 +31,7 @@ public:
   virtual std::string object_suffix() const = 0;
   /// Makes the driver print its plan and run nothing.
   virtual std::string plan_flag() const { return "-###"; }
-  /// Makes what this dialect's tools take for relative paths start at `folder`.
+  /// Makes what this dialect's tools take for relative paths start at `folder`. Gives a word for each word.
   virtual Words with_anchored_paths(const Words& flags, FlagsFor tool, const std::string& folder) const;
 
   /// As CMake's build type of this name optimises.
