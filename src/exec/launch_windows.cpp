@@ -126,7 +126,10 @@ std::vector<DWORD> processes_in(const Handle& job) {
 
 /// Nothing if it has ended, since its id may then be another's.
 Handle open_member(const Handle& job, DWORD id) {
-  Handle process(::OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION | PROCESS_TERMINATE | SYNCHRONIZE, FALSE, id));
+  // Wine tells the job of a process only with the full right to query it.
+  constexpr DWORD rights =
+      PROCESS_QUERY_INFORMATION | PROCESS_QUERY_LIMITED_INFORMATION | PROCESS_TERMINATE | SYNCHRONIZE;
+  Handle process(::OpenProcess(rights, FALSE, id));
   BOOL is_member = FALSE;
   if (!process || !::IsProcessInJob(process.get(), job.get(), &is_member) || is_member == FALSE)
     return {};
