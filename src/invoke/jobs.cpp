@@ -29,10 +29,10 @@ Compiler command_of(const Compiler& compiler) {
           .context = compiler.context};
 }
 
-Words anchored_flags(const Compiler& compiler, const Words& flags) {
+Words anchored_flags(const Compiler& compiler, const Words& flags, FlagsFor tool) {
   const std::string folder = compiler.context.absolute_folder();
   const Words expanded = expand_tool_response_files(expand_response_files(flags, folder), folder);
-  Words result = anchor_paths(expanded, folder);
+  Words result = dialect_of(compiler).with_anchored_paths(expanded, tool, folder);
   // The built-in sources lie relative to the scratch folder.
   for (std::size_t index = 0; index < expanded.size(); ++index)
     if (contains(expanded[index], builtin_prefix))
@@ -47,7 +47,7 @@ CompileJob anchored_job(const Compiler& compiler, CompileJob job) {
 
 LinkJob anchored_job(const Compiler& compiler, LinkJob job) {
   job.flags = anchored_flags(compiler, job.flags);
-  job.link_flags = anchored_flags(compiler, job.link_flags);
+  job.link_flags = anchored_flags(compiler, job.link_flags, FlagsFor::linker);
   return job;
 }
 
@@ -98,7 +98,7 @@ Invocation invocation_of(const Compiler& compiler, const LinkJob& job) {
   invocation.words = concat(compiler.program, dialect_of(compiler).link_arguments(compiler, line));
   // A link of nothing is a question to the linker, such as for its version.
   if (!job.inputs.empty())
-    invocation.output = line.output;
+    invocation.output = job.gives_import_library ? job.shared_name + ".lib" : line.output;
   return invocation;
 }
 

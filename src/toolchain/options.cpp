@@ -22,7 +22,7 @@ constexpr OptionRow driver_options[] = {
     {"-I* -isystem* -iquote* -idirafter*",
      {.tool = Tool::preprocessor, .next_word = if_bare, .argument = Argument::include_folder, .plan = same_plan,
       .traits = takes_any_value}},
-    {"/I* /imsvc* -imsvc* /external:I*",
+    {"/I* /imsvc* -imsvc* /external:I* -external:I*",
      {.dialect = cl, .tool = Tool::preprocessor, .next_word = if_bare, .argument = Argument::include_folder}},
     {"--include-directory* --include-directory-after* -cxx-isystem* -isystem-after* -stdlib++-isystem*",
      {.tool = Tool::preprocessor, .next_word = if_bare, .argument = Argument::include_folder}},
@@ -67,10 +67,13 @@ constexpr OptionRow driver_options[] = {
     {"-u", {.tool = Tool::linker, .next_word = if_bare, .argument = Argument::text}},
     {"-z -undefined -Xlinker", {.tool = Tool::linker, .next_word = if_bare, .argument = Argument::options}},
     {"-rdynamic", {.tool = Tool::linker, .plan = same_plan}},
-    {"/FORCE /FORCE:UNRESOLVED", {.dialect = cl, .tool = Tool::linker, .role = FlagRole::allows_undefined}},
-    {"/MD /MDd /MT /MTd /clang:*", {.dialect = cl, .traits = for_cl_driver}},
-    // These are not GCC's -L and -F.
-    {"-LD -LDd -FS* -Fo* -Fe* -Fd* -FC*", {.dialect = cl, .argument = Argument::text}},
+    {"/FORCE /FORCE:UNRESOLVED -FORCE:UNRESOLVED", {.dialect = cl, .tool = Tool::linker, .role = FlagRole::allows_undefined}},
+    {"/MD /MDd /MT /MTd /clang:* -clang:*", {.dialect = cl, .traits = for_cl_driver}},
+    {"/DEF:* -DEF:* /DEFAULTLIB:* -DEFAULTLIB:* /WHOLEARCHIVE:* -WHOLEARCHIVE:* /MANIFESTINPUT:* -MANIFESTINPUT:* "
+     "/NATVIS:* -NATVIS:* /STUB:* -STUB:* /SOURCELINK:* -SOURCELINK:* /KEYFILE:* -KEYFILE:*",
+     {.dialect = cl, .tool = Tool::linker, .argument = Argument::file}},
+    // These are not GCC's -L, -F and -o. The cl dialect tells the rest of its options from paths by their form.
+    {"-LD -LDd -FS* -Fo* -Fe* -Fd* -FC* -openmp:*", {.dialect = cl, .argument = Argument::text}},
 
     // Options that carry others.
     {"-Wl,*", {.tool = Tool::linker, .argument = Argument::options, .plan = same_plan}},
@@ -143,8 +146,11 @@ constexpr OptionRow driver_options[] = {
     {"-mbig* -mlittle* -m3* -m1*", {.traits = names_cpu}},
     {"-mpc32 -mpc64 -mpc80 -mmusl -muclibc -mglibc -mbionic -mandroid -msoft-float -mdaz-ftz", {.traits = names_cpu}},
     {"-mmacos*", {}},
-    {"/arch:*", {.dialect = cl, .plan = same_plan, .traits = names_cpu}},
+    {"/arch:* -arch:*", {.dialect = cl, .plan = same_plan, .traits = names_cpu}},
     {"-gencode", {.dialect = DialectId::nvcc, .next_word = if_bare, .argument = Argument::text, .plan = same_plan}},
+    // Clang's, as a CUDA compiler.
+    {"--cuda-* --no-cuda-* --offload-arch=* -fcuda-* -fgpu-*", {.dialect = DialectId::nvcc}},
+    {"-Xcuda-*", {.dialect = DialectId::nvcc, .next_word = NextWord::unless_assigned}},
 
     // Those that bring in a runtime library, a plug-in or another tool.
     {"-fuse-* -fopenmp* -fno-openmp* -fopenacc* -foffload* -fsycl* -fgnu-tm* -ftree-parallelize* -fveclib* -fvtable* "
@@ -167,10 +173,11 @@ constexpr OptionRow driver_options[] = {
     {"--sysroot* -isysroot*",
      {.next_word = if_bare, .argument = Argument::sysroot, .role = FlagRole::selects_toolchain,
       .traits = selects_target}},
-    {"/winsysroot*",
+    {"/winsysroot* -winsysroot*",
      {.dialect = cl, .next_word = if_bare, .argument = Argument::folder, .role = FlagRole::selects_toolchain}},
     {"-B*",
      {.next_word = if_bare, .argument = Argument::folder, .role = FlagRole::selects_toolchain, .traits = for_cl_driver}},
+    {"-Brepro -Brepro-", {.dialect = cl, .argument = Argument::text}},
     {"-Bsymbolic -Bstatic -Bdynamic", {.argument = Argument::text, .role = FlagRole::selects_toolchain}},
     {"--gcc-toolchain=* --gcc-install-dir=*", {.argument = Argument::folder, .role = FlagRole::selects_toolchain}},
     {"-gcc-toolchain -resource-dir", {.next_word = if_bare, .argument = Argument::folder}},
