@@ -142,7 +142,7 @@ CommandSpec check_command() {
   flag:F  cxxflag:F  ldflag:F   The tool knows F and does not ignore it
   header:H                      H compiles on its own
   function:F                    F links and is no stub
-  symbol:S@H                    H defines the macro S, or declares S and it links
+  symbol:S@H                    H gives S, and code that uses it links
   sizeof:T  sizeof:T@H          T exists; the value is its size
   library:L  library:L@F        -lL links, and provides F
   package:P  'package:P>=1.2'   pkg-config knows P, and its flags work

@@ -13,7 +13,12 @@ void drop(BaseFlags& flags, std::initializer_list<FlagRole> roles) {
 
 /// Leaves only the headers and the libraries to answer: not the compiler's builtins, the optimiser or a lenient linker.
 void adapt_for_declarations(BaseFlags& flags, const Compiler& compiler) {
+  // Our object must hold machine code, but the user's archives may hold the optimiser's, so the link keeps LTO.
+  const Words lto = filter_flags(concat(flags.compile, flags.link),
+                                 [](const Words& group) { return role_of(group) == FlagRole::link_time_optimisation; });
   drop(flags, {FlagRole::enables_warning, FlagRole::link_time_optimisation, FlagRole::allows_undefined});
+  if (compiler.dialect == DialectId::gnu)
+    append(flags.link, lto);
   // A sanitizer's runtime defines functions that the C library lacks; but the user's own libraries may need it.
   if (!has_role(flags.link, FlagRole::library))
     drop(flags, {FlagRole::sanitizer});
@@ -39,8 +44,11 @@ BaseFlags base_flags(Purpose purpose, const Compiler& compiler, const Toolchain&
                                          [](const Words& group) { return !contains(group.back(), "NDEBUG"); }));
     return flags;
   }
+  // A header may compile only because one of these turns off what is an error by default.
+  const Words silencers = filter_flags(flags.compile, [](const Words& group) { return group[0].starts_with("-Wno-"); });
   drop(flags, {FlagRole::hides_warning, FlagRole::makes_errors});
   if (purpose == Purpose::declaration) {
+    append(flags.compile, silencers);
     adapt_for_declarations(flags, compiler);
     return flags;
   }

@@ -207,7 +207,8 @@ constexpr OptionRow linker_options[] = {
     {"--fatal-warnings -fatal_warnings", {.tool = Tool::linker, .role = FlagRole::makes_errors}},
     {"-w --no-warnings", {.tool = Tool::linker, .role = FlagRole::hides_warning}},
     {"dynamic_lookup* -undefined=dynamic_lookup* -undefined,suppress* -undefined,warning* "
-     "--unresolved-symbols=ignore* -unresolved-symbols=ignore* --warn-unresolved-symbols* -warn-unresolved-symbols* "
+     "--unresolved-symbols=ignore-all* --unresolved-symbols=ignore-in-object* -unresolved-symbols=ignore-all* "
+     "--warn-unresolved-symbols* -warn-unresolved-symbols* "
      "--noinhibit-exec* -noinhibit-exec*",
      {.tool = Tool::linker, .role = FlagRole::allows_undefined}},
 };

@@ -94,6 +94,20 @@ std::string constant_source(const Question& question) {
                      preamble(question), question.subject);
 }
 
+std::string intrinsic_source(const Question& question) {
+  constexpr std::string_view test = R"(#ifdef __clang__
+typedef char buildprobe_intrinsic[__has_builtin(NAME) ? 1 : -1];
+#else
+typedef char buildprobe_intrinsic[__builtin_has_attribute(NAME, __always_inline__) ? 1 : -1];
+#endif
+)";
+  return preamble(question) + replace_all(test, "NAME", question.subject);
+}
+
+std::string source_for_declared_function(const Question& question) {
+  return replace_all(declaration_source({question}), format_text("\nchar {}(void);", symbol_of(question)), "");
+}
+
 Mark read_mark(std::string_view object, std::size_t index) {
   const std::string prefix = mark_prefix(index);
   const std::size_t at = object.find(prefix);

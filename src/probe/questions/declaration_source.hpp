@@ -14,6 +14,11 @@ std::string declaration_source(const std::vector<Question>& questions);
 /// Compiles if the symbol is a macro, or a constant such as an enumerator, which has no address.
 std::string constant_source(const Question& question);
 
+/// Compiles if calls of the symbol need no library: it is the compiler's own, or is always inlined.
+std::string intrinsic_source(const Question& question);
+/// The source for one function, less our own declaration of it. For when a forced include has declared it.
+std::string source_for_declared_function(const Question& question);
+
 /// What the preprocessor and compiler made of one question.
 struct Mark {
   enum class Kind { absent, macro, stub, reference, size };

@@ -18,6 +18,7 @@
 #include "probe/questions/declaration_source.hpp"
 #include "probe/questions/header_questions.hpp"
 #include "probe/questions/macro_aliases.hpp"
+#include "toolchain/flags.hpp"
 #include "toolchain/messages.hpp"
 
 #include <algorithm>
@@ -156,23 +157,56 @@ private:
   }
 
   void settle_alone(std::size_t member) {
-    const BuildResult built = build_check(context_.invoker, *combine({member}));
+    const Question& question = questions_[member];
+    Check check = *combine({member});
+    BuildResult built = build_check(context_.invoker, check);
     if (!built.broke() && !judge({member}, built).settled.empty())
       return;
-    const Question& question = questions_[member];
+    if (adapt_to_users_flags(question, built, check)) {
+      built = build_check(context_.invoker, check);
+      if (!built.broke() && !judge({member}, built).settled.empty())
+        return;
+    }
     Result& result = results[question.text] = failure_of(built.last());
-    if (built.broke() || built.linked || first_error_in(built.compiled.step.output, file_name_of(0)).empty())
+    if (!fails_in_own_lines(built))
       return;
-    // The error is in our own lines, so the header compiles, and what it has under this name is of another kind.
+    // The header compiles, so what it has under this name is of another kind.
     result.cause = Cause::missing_symbol;
-    if (question.kind != CheckKind::symbol)
-      return;
-    const ToolResult constant =
-        context_.invoker.compile(compiler_, {Depth::object, flags_.compile, constant_source(question)});
-    if (constant.ok())
-      result = yes_because({constant.step});
-    else if (constant.broke())
-      result = failure_of(constant);
+    if (question.kind == CheckKind::symbol)
+      for (const std::string& source : {constant_source(question), intrinsic_source(question)})
+        if (std::optional<Result> answer = answer_by_compile(source)) {
+          result = std::move(*answer);
+          return;
+        }
+  }
+
+  static bool fails_in_own_lines(const BuildResult& built) {
+    return !built.broke() && !built.linked && !first_error_in(built.compiled.step.output, file_name_of(0)).empty();
+  }
+
+  /// For a check that failed for another reason than its symbol. Returns whether there is another way to ask.
+  bool adapt_to_users_flags(const Question& question, const BuildResult& built, Check& check) const {
+    if (built.broke())
+      return false;
+    if (built.linked) {
+      // The library may have been built with the user's sanitizer, and need its runtime.
+      const Words sanitizers = filter_flags(concat(compiler_.user_flags(), compiler_.link_flags),
+                                            [](const Words& group) { return role_of(group) == FlagRole::sanitizer; });
+      append(check.link.flags, sanitizers);
+      return !sanitizers.empty();
+    }
+    if (!fails_in_own_lines(built) || (question.kind != CheckKind::function && question.kind != CheckKind::library))
+      return false;
+    check.compile.code = source_for_declared_function(question);
+    return true;
+  }
+
+  /// A "yes" if the source compiles, an error if the compiler broke, and otherwise nothing.
+  std::optional<Result> answer_by_compile(const std::string& source) const {
+    const ToolResult compiled = context_.invoker.compile(compiler_, {Depth::object, flags_.compile, source});
+    if (compiled.ok())
+      return yes_because({compiled.step});
+    return compiled.broke() ? std::optional(failure_of(compiled)) : std::nullopt;
   }
 
   Blame blame_compile(const Members& members, const ToolResult& compiled) {
@@ -205,6 +239,9 @@ private:
     const std::string& symbol = symbol_of(question);
     if (!built.ok() && !has_word(undefined_in(output), symbol))
       return std::nullopt;
+    if (!built.ok() && question.kind == CheckKind::symbol)
+      if (std::optional<Result> answer = answer_by_compile(intrinsic_source(question)))
+        return answer;
     std::vector<Step> evidence{part_about(question, built.compiled.step), part_about(question, built.last().step)};
     if (!built.ok() || (!symbol.empty() && warns_of_stub(output, symbol)))
       return no_because(Cause::missing_symbol, "nothing that is linked provides " + symbol, std::move(evidence));

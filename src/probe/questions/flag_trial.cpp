@@ -146,12 +146,23 @@ FlagMessages FlagTrial::messages_in(const Step& step, const Words& flags) const 
     const bool complains =
         weight == MessageWeight::complaint ||
         (weight == MessageWeight::unclear && flags.size() == 1 && reads_like_made_up(line, flags.front()));
-    if (complains)
+    if (complains && !is_unused_only_beside_output(line, step, flags))
       messages.complaints.push_back(line);
     else
       messages.remarks.push_back(line);
   }
   return messages;
+}
+
+/// Clang has options that choose the name of an output, and calls them unused where `-o` has chosen it.
+bool FlagTrial::is_unused_only_beside_output(const std::string& line, const Step& step, const Words& flags) const {
+  if (!says_flag_is_unused(line) || step.stage == Stage::link || flags.size() != 1 ||
+      !info_of(compiler_).has_gnu_driver)
+    return false;
+  const Words arguments =
+      concat(concat(base_.compile, flags), {"-###", "-c", "-x", info_of(compiler_.language).driver_name, "-"});
+  const ToolResult planned = context_.invoker.query(compiler_, arguments);
+  return planned.ok() && !contains(planned.step.output, line);
 }
 
 BuildResult FlagTrial::build_made_up(const std::string& flag) const {

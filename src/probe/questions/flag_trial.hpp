@@ -40,6 +40,7 @@ public:
 private:
   std::string feature_guard(const std::string& flag) const;
   Words added_lines(const Step& step, const Words& flags) const;
+  bool is_unused_only_beside_output(const std::string& line, const Step& step, const Words& flags) const;
   BuildResult build_made_up(const std::string& flag) const;
   bool reads_like_made_up(const std::string& line, const std::string& flag) const;
   bool changes_macros(const Words& flags) const;

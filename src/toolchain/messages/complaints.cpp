@@ -19,7 +19,8 @@ bool is_general_warning(const MessageLine& line) {
 /// It is about something that works: a flag that is old or new or replaces another, or a library named twice.
 bool is_harmless(const MessageLine& line) {
   return is_one_of(line.code, {"D9025", "D9035", "D9036"}) || line.whole.starts_with("lto-wrapper") ||
-         contains_any(line.words, {"duplicate librar", "duplicate -rpath", "in statically linked", "overriding"}) ||
+         contains_any(line.words,
+                      {"duplicate librar", "duplicate -rpath", "in statically linked", "overriding", "redefined"}) ||
          (contains_any(line.words, {"deprecated", "experimental"}) &&
           !contains_any(line.words, {"ignor", "no effect"}));
 }
