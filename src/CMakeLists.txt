@@ -20,7 +20,7 @@ endif()
 set(unity_batch_size 24)
 # buildprobe waits for compilers, and only these folders keep a warm run busy. Optimising the rest beyond -O1 would
 # double the time of a build, which often stands in front of somebody else's, and gain nothing that can be measured.
-set(busy_folders base cache)
+set(busy_folders base cache toolchain)
 
 # One library for each folder; the arguments after its name are the folders that it may use.
 function(buildprobe_add_folder folder)
