@@ -8,7 +8,7 @@ zig=(--cc 'zig cc -target x86_64-linux-gnu' --timeout 600)
 
 answers_are_right "${zig[@]}"
 
-write buildprobe.toml 'format = 1' '[backend.USE_AVX2]' \
+write buildprobe.toml 'format = 1' '[backend.USE_AVX2]' 'dispatch = true' \
   'needs = ["kernel.sgemm.avx2", "kernel.qgemm.avx2", "kernel.conv.avx2"]'
 build_example "${zig[@]}"
 exits 0 qemu-x86_64 -cpu Haswell build/selfcheck
