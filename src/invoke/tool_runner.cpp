@@ -57,6 +57,8 @@ Command command_for(const Invocation& invocation, const fs::path& folder, std::c
   if (!contains(program, "sccache"))
     for (const char* name : {"TMPDIR", "TMP", "TEMP"})
       command.environment[name] = path_text(folder);
+  // zig prints no warnings for an object that it has cached. Its libraries are in another cache, which stays.
+  command.environment["ZIG_LOCAL_CACHE_DIR"] = path_text(folder / "zig-cache");
   // Without a local retry, distcc takes a probe that rightly fails for a bad host, and shuns it in the build too.
   if (command.inherited.get("DISTCC_FALLBACK") == "0")
     command.environment["DISTCC_BACKOFF_PERIOD"] = "0";

@@ -6,6 +6,8 @@ needs zig qemu-x86_64
 export ZIG_GLOBAL_CACHE_DIR=$TOOLS_DIR/zig-cache ZIG_LOCAL_CACHE_DIR=$TOOLS_DIR/zig-cache
 zig=(--cc 'zig cc -target x86_64-linux-gnu' --timeout 600)
 
+# The second time, zig has seen every command before.
+answers_are_right "${zig[@]}"
 answers_are_right "${zig[@]}"
 
 write buildprobe.toml 'format = 1' '[backend.USE_AVX2]' 'dispatch = true' \
