@@ -18,9 +18,9 @@ endif()
 
 # Enough sources to share the cost of the headers, and few enough that an edit compiles again in well under a minute.
 set(unity_batch_size 24)
-# buildprobe waits for compilers, and only these folders keep a warm run busy. Optimising the rest beyond -O1 would
-# double the time of a build, which often stands in front of somebody else's, and gain nothing that can be measured.
-set(busy_folders base cache toolchain)
+# buildprobe waits for compilers, and it is mostly these folders that keep a warm run busy. Optimising the rest beyond -O1 would
+# double the time of a build, which often stands in front of somebody else's.
+set(busy_folders base cache)
 
 # One library for each folder; the arguments after its name are the folders that it may use.
 function(buildprobe_add_folder folder)

@@ -190,6 +190,8 @@ Words anchor_paths(const Words& flags, const std::string& folder) {
 }
 
 Words expand_tool_response_files(const Words& flags, const std::string& folder) {
+  if (std::none_of(flags.begin(), flags.end(), [](const std::string& flag) { return contains(flag, "@"); }))
+    return flags;
   Words result;
   for (const Words& group : group_flags(flags))
     append(result, with_response_files_expanded(group, folder));

@@ -69,10 +69,13 @@ std::vector<Words> group_flags(const Words& flags) {
 }
 
 Words filter_flags(const Words& flags, const std::function<bool(const Words& group)>& keep) {
-  Words kept;
-  for (const Words& group : group_flags(flags))
+  Words kept, group; // One group's memory serves for all, since every check's flags come through here many times.
+  for (std::span rest(flags); !rest.empty(); rest = rest.subspan(group.size())) {
+    const auto words = rest.first(group_length(rest));
+    group.assign(words.begin(), words.end());
     if (keep(group))
-      append(kept, group);
+      kept.insert(kept.end(), words.begin(), words.end());
+  }
   return kept;
 }
 
@@ -93,7 +96,9 @@ FlagRole role_of(const Words& group) {
   return option.role;
 }
 
-bool has_role(const Words& flags, FlagRole role) { return without_roles(flags, {role}).size() != flags.size(); }
+bool has_role(const Words& flags, FlagRole role) {
+  return !filter_flags(flags, [&](const Words& group) { return role_of(group) == role; }).empty();
+}
 
 Words without_roles(const Words& flags, std::initializer_list<FlagRole> roles) {
   return filter_flags(

@@ -272,8 +272,11 @@ private:
       char letter = word[length - 1];
       if (root == any_case_root && letter >= 'A' && letter <= 'Z')
         letter = static_cast<char>(letter - 'A' + 'a');
-      const std::size_t branch = node->letters.find(letter);
-      if (branch == std::string::npos)
+      // Most nodes have one child, for which a call of memchr would cost several times as much as this loop.
+      std::size_t branch = 0;
+      while (branch < node->letters.size() && node->letters[branch] != letter)
+        ++branch;
+      if (branch == node->letters.size())
         break;
       node = &nodes_[node->children[branch]];
       if (length == word.size() && node->as_word != nullptr)
@@ -299,7 +302,8 @@ bool OptionMatch::takes_next_word(std::string_view word) const {
 OptionMatch find_option(std::string_view word) {
   static const OptionIndex index(driver_options);
   OptionMatch match = index.find(word);
-  if (std::find(std::begin(system_libraries), std::end(system_libraries), word) != std::end(system_libraries))
+  if (match.role == FlagRole::library &&
+      std::find(std::begin(system_libraries), std::end(system_libraries), word) != std::end(system_libraries))
     match.traits |= system_library;
   return match;
 }

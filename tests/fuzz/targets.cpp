@@ -174,7 +174,7 @@ void fuzz_cmake_call(Input input) {
     const auto check = cmake::describe_test_project(call, request, {"/source", "/build"});
     cmake::predict_checks(check, call.result_variable, {{cmake::written_calls(request["project"])}});
     cmake::log_event(call, check, request, true, request["project"], std::nullopt);
-    const std::string recorded = request["recipe"];
+    const std::string& recorded = request["recipe"];
     const auto words = split(recorded, ' ');
     if (const auto recipe = cmake::decode_recipe(encode_record({words.begin(), words.end()}))) {
       cmake::transcript_of_success(*recipe, call, check, "", "");

@@ -95,7 +95,7 @@ TEST_CASE("batch: a time-out is not waited for again, and limits hold") {
 TEST_CASE("batch: an unknown flag is taken out, and the rest are asked again together") {
   const auto [id, status] = GENERATE(table<std::string, int>({{"gcc", 1}, {"clang", 0}}));
   RecordedTools tools;
-  tools.reply("buildprobe-made-up", "gcc-unknown-flag");
+  tools.reply("bogus", "gcc-unknown-flag");
   tools.reply("-Wmade-up", id + "-unknown-warning", status);
   Invoker invoker(tools, {});
   const Toolchain toolchain{.compilers = {{Language::c, recorded_compiler(id)}}};

@@ -50,7 +50,7 @@ BaseFlags flags_without_strays(const ProbeContext& context, const Compiler& comp
   return base;
 }
 
-constexpr std::string_view made_up_name = "buildprobe-made-up";
+constexpr std::string_view made_up_name = "bogus"; // Short, since GCC holds it against each of its options for a hint.
 
 /// The start that a flag shares with those that a tool or a wrapper treats alike. The longest come first.
 std::string family_of(const std::string& flag) {

@@ -84,7 +84,8 @@ Cause cause_in(const MessageLine& line, Stage stage) {
     return Cause::assembler_rejects;
   if (contains_any(words, {"warning:", "note:"}))
     return Cause::none;
-  if (!line.has_position && speaks_of_unknown_flag(words))
+  // GNU ld gives "bad value" as the reason for many a failure.
+  if (!line.has_position && speaks_of_unknown_flag(words) && !contains(words, "final link failed"))
     return starts_with_any(line.whole, {"as:", "/usr/bin/as:"}) ? Cause::assembler_rejects : Cause::unknown_flag;
   if (stage != Stage::link)
     return speaks_of_missing_header(words) ? Cause::missing_header : Cause::none;
@@ -199,7 +200,7 @@ std::string decisive_line(std::string_view output) {
   const std::vector<MessageLine> lines = message_lines(output);
   auto decisive = std::find_if(lines.begin(), lines.end(), [](const MessageLine& line) {
     return contains_any(line.words, {"error", "Error", "fatal", "undefined", "cannot find", "unrecognized"}) &&
-           !contains_any(line.words, {"warning:", "note:"});
+           !contains_any(line.words, {"warning:", "note:", "linker command failed", "ld returned"});
   });
   if (decisive == lines.end())
     decisive = lines.begin();

@@ -125,6 +125,8 @@ Compiler take_compiler(Words& command, const Recipe& recipe, Language language, 
 
 /// Whether a flag has a path that is not known to be one that the tools only read, as in `-Wl,-Map=/out/map`.
 bool may_write_file(const Words& group) {
+  if (!contains(group.back(), "/"))
+    return false;
   const OptionMatch option = find_option(group.front());
   const auto is_library = [](const std::string& word) { return role_of({word}) == FlagRole::library; };
   if (option.tool == Tool::linker && option.argument == Argument::options) {
@@ -139,16 +141,17 @@ bool may_write_file(const Words& group) {
   const bool assigns_input = assigns_file(group.front()) && !contains_any(group.front(), {"file=", "dir="});
   const bool is_known =
       option.dialect == DialectId::gnu && option.argument != Argument::unknown && option.argument != Argument::options;
-  return contains(group.back(), "/") && !is_known && !is_library(group.front()) && !assigns_input &&
-         option.role != FlagRole::selects_toolchain && !contains(group.front(), "-prefix-map=");
+  return !is_known && !is_library(group.front()) && !assigns_input && option.role != FlagRole::selects_toolchain &&
+         !contains(group.front(), "-prefix-map=");
 }
 
 /// Our commands run in another folder than CMake's would, and are known by their words.
 void require_plain_flags(const Words& flags, const WorkingContext& context) {
-  for (const auto& flag : flags)
-    if (contains_any(flag, {placeholder::source, build_folder_placeholder, "CMakeFiles/cmTC_", "buildprobe_library_",
-                            "--buildprobe-"}))
-      throw NotUnderstood("its commands hold '" + flag + "'");
+  const std::string line = join(flags, " ");
+  for (const std::string_view name : std::initializer_list<std::string_view>{
+           placeholder::source, build_folder_placeholder, "CMakeFiles/cmTC_", "buildprobe_library_", "--buildprobe-"})
+    if (contains(line, name))
+      throw NotUnderstood(format_text("its commands hold '{}'", name));
   if (has_argument(flags, Argument::response_file))
     throw NotUnderstood("its flags hold a response file");
   require_no_paths_from(context.absolute_folder(), flags);
