@@ -26,9 +26,13 @@ void HeaderClosure::add_if_there(const std::string& path, Headers& found) {
   const std::string real = contains(path, "./") ? files_.real_folder(folder) + path.substr(folder.size()) : path;
   const auto [entry, is_new] = headers_.try_emplace(real);
   if (is_new) {
-    files_.state(real);
+    const FileState state = files_.state(real);
     const std::optional<std::string> content = read_file(to_path(real));
     entry->second = {real, content ? digest_of(*content) : "unreadable", scan_includes(content.value_or(""))};
+    // Two such files are one header if they are the same file, or for GCC if they are equal and equally old.
+    if (content && has_pragma_once(*content))
+      entry->second.digest =
+          Hasher().add(*content).add(std::to_string(state.inode)).add(std::to_string(state.modified_ns)).digest();
   }
   const Header* header = &entry->second;
   found.push_back(header);

@@ -118,6 +118,16 @@ std::optional<Words> defined_file_names(std::string_view source, const std::stri
   return names;
 }
 
+bool has_pragma_once(std::string_view source) {
+  constexpr std::string_view pragma = "pragma";
+  for (std::size_t at = source.find(pragma); at != std::string_view::npos; at = source.find(pragma, at + 1)) {
+    const std::size_t word = source.find_first_not_of(" \t", at + pragma.size());
+    if (word != std::string_view::npos && source.substr(word).starts_with("once"))
+      return true;
+  }
+  return false;
+}
+
 bool assembler_reads_file(std::string_view source) {
   constexpr std::size_t longest_directive = std::string_view(".include").size();
   for (std::size_t dot = source.find('.'); dot != nowhere; dot = source.find('.', dot + 1)) {

@@ -18,6 +18,7 @@ struct IncludeScan {
 };
 
 IncludeScan scan_includes(std::string_view source);
+bool has_pragma_once(std::string_view source);
 /// Whether it holds `.include` or `.incbin`, whose files the assembler looks for by itself.
 bool assembler_reads_file(std::string_view source);
 

@@ -176,7 +176,8 @@ ToolResult Invoker::link(const Compiler& compiler, const LinkJob& job) {
   if (state_->settings.reproducible && compiler.target.libc == "mingw")
     ready.link_flags.emplace_back("-Wl,--no-insert-timestamp");
   Invocation invocation = invocation_of(compiler, ready);
-  for (Artifact& file : files_named_by_scripts(concat(ready.flags, ready.link_flags), compiler.context))
+  for (Artifact& file :
+       files_named_by_scripts(concat(ready.flags, ready.link_flags), ready.libraries, compiler.context))
     invocation.files.push_back(std::move(file));
   if (std::any_of(job.inputs.begin(), job.inputs.end(), names_libraries))
     return run(invocation, [] { return Inputs{.obstacle = "an object names libraries itself"}; });

@@ -21,14 +21,19 @@ Words files_in_script(const std::string& path) {
   const FileState state = file_state(path);
   if (state.kind != FileState::Kind::file || state.size > longest_script)
     return {};
-  const std::string content = read_file(to_path(path)).value_or("");
-  return format_of_content(content).is_text() ? scan_linker_script(content).files : Words{};
+  PartReader reader(path);
+  return format_of(reader).is_text() ? scan_linker_script(read_file(to_path(path)).value_or("")).files : Words{};
 }
 
 } // namespace
 
-std::vector<Artifact> files_named_by_scripts(const Words& flags, const WorkingContext& context) {
-  Words scripts = link_places_of(flags).link_inputs;
+std::vector<Artifact> files_named_by_scripts(const Words& flags, const Words& libraries,
+                                             const WorkingContext& context) {
+  const NamedPlaces places = link_places_of(flags);
+  Words scripts = places.link_inputs;
+  for (const std::string& folder : places.library_folders)
+    for (const std::string& library : concat(places.libraries, libraries))
+      append(scripts, {folder + "/lib" + library + ".so", folder + "/lib" + library + ".a"});
   // Our own files must not be overwritten.
   std::set<std::string> seen{"", "probe", "probe.o", "probe.exe"};
   std::vector<Artifact> files;

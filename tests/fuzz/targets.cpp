@@ -221,7 +221,7 @@ void fuzz_library(Input input) {
   Fingerprint fingerprint;
   add_link_inputs({.files = {as_file(input)}}, "linux", files, fingerprint);
   require(!fingerprint.empty());
-  files_named_by_scripts({as_file(input)}, {.folder = path_text(scratch_path())});
+  files_named_by_scripts({as_file(input)}, {}, {.folder = path_text(scratch_path())});
   add_tools({as_file(input)}, {}, files, fingerprint);
   require(!has_word(scan_linker_script(input).files, ""));
   for (const std::string& path : paths_in_loader_cache(input, "libc.so.6"))
