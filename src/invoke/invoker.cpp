@@ -7,6 +7,7 @@
 #include "base/record.hpp"
 #include "invoke/input_finder.hpp"
 #include "invoke/script_files.hpp"
+#include "model/language.hpp"
 #include "toolchain/compilers.hpp"
 #include "toolchain/messages.hpp"
 
@@ -64,9 +65,12 @@ bool is_worth_repeating(const ToolResult& result) {
 /// Clang puts each `#pragma comment(lib)` into a section of this name.
 bool names_libraries(const Artifact& object) { return contains(*object.bytes, ".deplibs"); }
 
-/// With none of the user's flags, so that it fails only if the toolchain or the machine does.
-Invocation trivial_compile(const Compiler& compiler) {
-  return invocation_of(compiler, CompileJob{.code = "int buildprobe_real = 0;\n"});
+/// A compile with none of the user's flags, so that it fails only if the toolchain or the machine does. There is none
+/// for CUDA, since Clang compiles nothing without flags that name a toolkit.
+MakeControl trivial_compile(const Compiler& compiler) {
+  if (!is_standalone(compiler.language))
+    return {};
+  return [&compiler] { return invocation_of(compiler, CompileJob{.code = "int buildprobe_real = 0;\n"}); };
 }
 
 std::string log_entry(const Step& step) {
@@ -168,7 +172,7 @@ ToolResult Invoker::compile(const Compiler& compiler, const CompileJob& job) {
   return run(
       invocation_of(compiler, ready),
       [&finder = state_->finder, command = command_of(compiler), ready] { return finder.find(command, ready); },
-      [&] { return trivial_compile(compiler); });
+      trivial_compile(compiler));
 }
 
 ToolResult Invoker::link(const Compiler& compiler, const LinkJob& job) {
@@ -185,7 +189,7 @@ ToolResult Invoker::link(const Compiler& compiler, const LinkJob& job) {
   return run(
       invocation,
       [&finder = state_->finder, command = command_of(compiler), ready] { return finder.find(command, ready); },
-      [&] { return trivial_compile(compiler); });
+      trivial_compile(compiler));
 }
 
 ToolResult Invoker::query(const Compiler& compiler, const Words& arguments) {
