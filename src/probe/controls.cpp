@@ -103,7 +103,10 @@ std::optional<BaseFlags> strict_link_flags(const ProbeContext& context, const Co
     return build_check(context.invoker, link_control(compiler, tried).made_up).ok();
   };
   const auto tells_apart = [&](const BaseFlags& tried) {
-    return !lets_anything_through(tried) && build_check(context.invoker, link_control(compiler, tried).real).ok();
+    // A link that timed out or was killed has refused nothing.
+    const Control control = link_control(compiler, tried);
+    return build_check(context.invoker, control.made_up).last().status == ToolResult::Status::failed &&
+           build_check(context.invoker, control.real).ok();
   };
   if (!lets_anything_through(flags))
     return flags;

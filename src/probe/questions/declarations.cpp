@@ -323,7 +323,7 @@ Declarations ask_declarations(const ProbeContext& context, const Questions& ques
   std::vector<std::map<std::string, std::string>> aliases(batches.size());
   parallel_for(batches.size(), jobs, [&](std::size_t index) {
     batches[index].compile_all();
-    aliases[index] = find_aliases(context, flags.compile, batches[index].macros);
+    aliases[index] = find_aliases(context, flags.compile, batches[index].results, batches[index].macros);
   });
   link_as_one(context, context.compiler(questions.front().language), flags, batches);
   parallel_for(batches.size(), jobs, [&](std::size_t index) { batches[index].link_all(); });

@@ -194,10 +194,10 @@ bool FlagTrial::changes_macros(const Words& flags) const {
     if (lists_macros)
       more.emplace_back("-dM");
     const std::string source = lists_macros ? "\n" : identity_source(&names);
-    return read_macros(
-        context_.invoker.compile(compiler_, {Depth::preprocess, concat(base_.compile, more), source}).printed);
+    return context_.invoker.compile(compiler_, {Depth::preprocess, concat(base_.compile, more), source});
   };
-  return macros_with(flags) != macros_with({});
+  const ToolResult with = macros_with(flags), without = macros_with({});
+  return with.ok() && without.ok() && read_macros(with.printed) != read_macros(without.printed);
 }
 
 bool FlagTrial::changes_object(const Words& flags) const {
@@ -205,28 +205,36 @@ bool FlagTrial::changes_object(const Words& flags) const {
   if (!info_of(compiler_).has_gnu_driver || compiler_.target.os == "windows")
     return false;
   const auto object_with = [&](const Words& more) {
-    const ToolResult built =
-        context_.invoker.compile(compiler_, {Depth::object, concat(concat(base_.compile, more), {"-g0"}), real_code});
-    return built.ok() ? *built.artifact.bytes : "";
+    return context_.invoker.compile(compiler_,
+                                    {Depth::object, concat(concat(base_.compile, more), {"-g0"}), real_code});
   };
-  return object_with(flags) != object_with({});
+  const ToolResult with = object_with(flags), without = object_with({});
+  return with.ok() && without.ok() && *with.artifact.bytes != *without.artifact.bytes;
 }
 
 /// For a -march= or -mcpu= that changes no macro. It may name the default, or a wrapper may have dropped it.
-bool FlagTrial::reaches_compiler(const std::string& cpu_flag) const {
-  const auto compiles_with = [&](const Words& more) {
-    return context_.invoker.compile(compiler_, {Depth::object, concat(base_.compile, more), real_code}).ok();
+std::optional<Result> FlagTrial::doubt_about_cpu(const std::string& flag) const {
+  const auto compile_with = [&](const Words& more) {
+    return context_.invoker.compile(compiler_, {Depth::object, concat(base_.compile, more), real_code});
   };
   // If it gets there, it replaces a made-up CPU before it.
-  if (const std::string made_up = made_up_like(cpu_flag);
-      !compiles_with({made_up}) && compiles_with({made_up, cpu_flag}))
-    return true;
+  const ToolResult made_up = compile_with({made_up_like(flag)}), replaced = compile_with({made_up_like(flag), flag});
+  if (made_up.status == ToolResult::Status::failed && replaced.ok())
+    return std::nullopt;
   const auto plan_with = [&](const Words& more) {
     const Words arguments =
         concat(concat(base_.compile, more), {"-###", "-E", "-x", info_of(compiler_.language).driver_name, "-"});
-    return context_.invoker.query(compiler_, arguments).step.output;
+    return context_.invoker.query(compiler_, arguments);
   };
-  return plan_with({cpu_flag}) != plan_with({});
+  const ToolResult with = plan_with({flag}), without = plan_with({});
+  for (const ToolResult* result : {&made_up, &replaced, &with, &without})
+    if (result->broke())
+      return failure_of(*result);
+  if (with.step.output != without.step.output)
+    return std::nullopt;
+  return no_because(
+      Cause::ignored_flag,
+      format_text("{} never reaches the compiler: its macros and its commands are the same without it", flag));
 }
 
 std::optional<Result> FlagTrial::doubt_about(const Words& flags) const {
@@ -234,13 +242,8 @@ std::optional<Result> FlagTrial::doubt_about(const Words& flags) const {
   // The guard in the source has seen the effect of such a flag, and the others are right to take any value.
   if (names_features(flag) || find_option(flag).has(takes_any_value))
     return std::nullopt;
-  if (chooses_cpu(flag) && info_of(compiler_).has_gnu_driver && !tests_link_flags_) {
-    if (changes_macros(flags) || reaches_compiler(flag))
-      return std::nullopt;
-    return no_because(
-        Cause::ignored_flag,
-        format_text("{} never reaches the compiler: its macros and its commands are the same without it", flag));
-  }
+  if (chooses_cpu(flag) && info_of(compiler_).has_gnu_driver && !tests_link_flags_)
+    return changes_macros(flags) ? std::nullopt : doubt_about_cpu(flag);
   const BuildResult control = build_made_up(flag);
   if (control.broke())
     return failure_of(control.last());

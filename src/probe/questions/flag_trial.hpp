@@ -45,7 +45,7 @@ private:
   bool reads_like_made_up(const std::string& line, const std::string& flag) const;
   bool changes_macros(const Words& flags) const;
   bool changes_object(const Words& flags) const;
-  bool reaches_compiler(const std::string& cpu_flag) const;
+  std::optional<Result> doubt_about_cpu(const std::string& flag) const;
 
   const ProbeContext& context_;
   const Compiler& compiler_;

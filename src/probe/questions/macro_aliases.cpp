@@ -50,18 +50,20 @@ std::string alias_in_definition(std::string_view definition) {
   return is_whole && is_identifier(name) && !mentions(parameters, name) ? std::string(name) : "";
 }
 
-std::map<std::string, std::string> find_aliases(const ProbeContext& context, const Words& flags,
+std::map<std::string, std::string> find_aliases(const ProbeContext& context, const Words& flags, Results& results,
                                                 const std::vector<std::pair<Question, std::string>>& macros) {
   std::map<std::string, std::string> aliases;
-  std::optional<std::string> listing;
+  std::optional<ToolResult> listing;
   for (const auto& [question, expansion] : macros) {
     std::string alias = alias_in_definition(" " + expansion);
     // A name that stays as it is may take arguments, and then only the list of definitions shows its body.
     if (alias == question.subject) {
       const CompileJob job{Depth::preprocess, concat(flags, {"-dM"}), include_lines({question.detail})};
       if (!listing)
-        listing = context.invoker.compile(context.compiler(question.language), job).printed;
-      alias = alias_in_definition(definition_in(*listing, question.subject));
+        listing = context.invoker.compile(context.compiler(question.language), job);
+      if (listing->broke())
+        results[question.text] = failure_of(*listing);
+      alias = alias_in_definition(definition_in(listing->printed, question.subject));
     }
     // The compiler's builtins have no address and need no library.
     if (!alias.empty() && alias != question.subject && !alias.starts_with("__builtin_"))
