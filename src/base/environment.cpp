@@ -19,6 +19,13 @@ Environment Environment::with(const std::string& name, const std::string& value)
   return changed;
 }
 
+Environment Environment::without(const std::string& name) const {
+  Environment changed = *this;
+  changed.changes_[name] = std::nullopt;
+  changed.digest_ = Hasher().add(digest_).add(name).digest();
+  return changed;
+}
+
 std::optional<std::string> Environment::get(const std::string& name) const {
   if (const auto changed = changes_.find(name); changed != changes_.end())
     return changed->second;

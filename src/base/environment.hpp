@@ -14,6 +14,7 @@ namespace buildprobe {
 class Environment {
 public:
   using Variables = std::map<std::string, std::string>;
+  using Changes = std::map<std::string, std::optional<std::string>>;
 
   /// The one that buildprobe was started with.
   Environment() = default;
@@ -22,10 +23,11 @@ public:
 
   /// The same, but for one variable.
   Environment with(const std::string& name, const std::string& value) const;
+  Environment without(const std::string& name) const;
 
   std::optional<std::string> get(const std::string& name) const;
-  /// What `with` has changed.
-  const Variables& changes() const { return changes_; }
+  /// What `with` and `without` have changed.
+  const Changes& changes() const { return changes_; }
   /// Those before the changes; null for buildprobe's own.
   const Variables* variables() const { return variables_.get(); }
   /// Equal digests mean equal variables, within one run.
@@ -33,7 +35,7 @@ public:
 
 private:
   std::shared_ptr<const Variables> variables_;
-  Variables changes_;
+  Changes changes_;
   std::string digest_;
 };
 

@@ -23,7 +23,7 @@ std::string Check::key() const {
   hasher.add(std::to_string(static_cast<int>(kind))).add(std::to_string(static_cast<int>(output_use)));
   if (links()) {
     hasher.add_all(link_driver().launcher).add_all(link.flags).add_all(link.link_flags).add_all(link.libraries);
-    hasher.add(link.keeps_output ? "kept" : "");
+    hasher.add_all(link_driver().libs).add(link.keeps_output ? "kept" : "");
   }
   return hasher.digest();
 }

@@ -110,7 +110,8 @@ std::string autoconf_site_text(const Report& report) {
       {c.compiler_variable, ""}, {c.flags_variable, ""}, {"CPPFLAGS", ""}, {"LDFLAGS", ""}};
   for (const BuildSetting& setting : compiler_environment(toolchain_for_builds(report))) {
     text += unless_set(setting.name, setting.value.value_or(""));
-    if (probed.contains(setting.name))
+    // More libraries than were probed do not turn a yes into a no, so LIBS counts only if it was set.
+    if (probed.contains(setting.name) || setting.name == "LIBS")
       probed[setting.name] = setting.value.value_or("");
   }
   for (const BuildSetting& setting : profile_settings(report))

@@ -41,10 +41,11 @@ BuildSetting list_setting(std::string name, Words elements) {
   return {std::move(name), SettingType::list, std::nullopt, std::move(elements)};
 }
 
-Words link_flags_of(const Toolchain& toolchain) {
+/// Any compiler that links: they all have the same link flags.
+Compiler linking_compiler(const Toolchain& toolchain) {
   for (const auto& [language, compiler] : toolchain.compilers)
     if (is_standalone(language))
-      return compiler.link_flags;
+      return compiler;
   return {};
 }
 
@@ -114,6 +115,25 @@ BuildSettings cmake_target_settings(const Toolchain& toolchain) {
   if (request.compile_only)
     settings.push_back(text_setting("CMAKE_TRY_COMPILE_TARGET_TYPE", "STATIC_LIBRARY"));
   return settings;
+}
+
+/// CMake does not read LIBS. Its standard libraries end every link, and reach its checks only if they are passed on.
+void add_cmake_libs(const Toolchain& toolchain, BuildSettings& settings) {
+  Words names;
+  for (const auto& [language, compiler] : toolchain.compilers) {
+    Words libs = compiler.libs;
+    if (libs.empty())
+      continue;
+    // A seeded value takes the place of CMake's own, which for Windows is not empty.
+    if (compiler.target.os == "windows")
+      for (const std::string& name :
+           split_words("kernel32 user32 gdi32 winspool shell32 ole32 oleaut32 uuid comdlg32 advapi32"))
+        append_new(libs, {compiler.dialect == DialectId::cl ? name + ".lib" : "-l" + name});
+    names.push_back(format_text("CMAKE_{}_STANDARD_LIBRARIES", info_of(language).cmake_name));
+    settings.push_back(text_setting(names.back(), cmake_flag_text(libs)));
+  }
+  if (!names.empty())
+    settings.push_back(list_setting("CMAKE_TRY_COMPILE_PLATFORM_VARIABLES", names));
 }
 
 void add_cmake_cuda(const Toolchain& toolchain, BuildSettings& settings) {
@@ -187,9 +207,9 @@ Toolchain toolchain_for_builds(const Report& report) {
 BuildSettings compiler_environment(const Toolchain& toolchain) {
   BuildSettings settings;
   const auto add = [&](const std::string& name, const Words& words) {
+    const bool holds_flags = name.ends_with("FLAGS") || name == "LIBS";
     if (!words.empty())
-      settings.push_back(
-          text_setting(name, name.ends_with("FLAGS") ? flag_variable_text(words) : quote_command(words)));
+      settings.push_back(text_setting(name, holds_flags ? flag_variable_text(words) : quote_command(words)));
   };
   for (const auto& [language, compiler] : toolchain.compilers) {
     add(info_of(language).compiler_variable, full_command(compiler));
@@ -201,7 +221,9 @@ BuildSettings compiler_environment(const Toolchain& toolchain) {
   if (!toolchain.cuda.toolkit.empty())
     for (const char* name : {"CUDAToolkit_ROOT", "CUDA_PATH", "CUDA_HOME"})
       settings.push_back(text_setting(name, toolchain.cuda.toolkit));
-  add("LDFLAGS", link_flags_of(toolchain));
+  const Compiler linker = linking_compiler(toolchain);
+  add("LDFLAGS", linker.ldflags());
+  add("LIBS", linker.libs);
   return settings;
 }
 
@@ -227,9 +249,10 @@ BuildSettings cmake_toolchain_settings(const Toolchain& toolchain) {
   for (const auto& entry : toolchain.compilers)
     add_cmake_compiler(entry.second, settings);
   add_cmake_cuda(toolchain, settings);
+  const std::string ldflags = cmake_flag_text(linking_compiler(toolchain).ldflags());
   for (const char* kind : {"EXE", "SHARED", "MODULE"})
-    settings.push_back(
-        text_setting(format_text("CMAKE_{}_LINKER_FLAGS", kind), cmake_flag_text(link_flags_of(toolchain))));
+    settings.push_back(text_setting(format_text("CMAKE_{}_LINKER_FLAGS", kind), ldflags));
+  add_cmake_libs(toolchain, settings);
   if (toolchain.request.build_type != ToolchainRequest{}.build_type)
     settings.push_back(text_setting("CMAKE_BUILD_TYPE", toolchain.request.build_type));
   return settings;

@@ -33,6 +33,7 @@ Json compilers_json(const Toolchain& toolchain) {
                        {"command", json_array(concat(concat(compiler.launcher, compiler.program), compiler.arguments))},
                        {"flags", json_array(compiler.flags)},
                        {"link_flags", json_array(compiler.link_flags)},
+                       {"libs", json_array(compiler.libs)},
                        {"triple", text_or_null(compiler.triple)},
                        {"cxx_library", text_or_null(compiler.cxx_library)},
                        {"linker", text_or_null(compiler.linker)}}}});

@@ -39,6 +39,7 @@ Toolchain read_toolchain(const Fields& root) {
                                          .arguments = fields.words("arguments"),
                                          .flags = fields.words("flags"),
                                          .link_flags = fields.words("link_flags"),
+                                         .libs = fields.words("libs"),
                                          .id = fields.text("id"),
                                          .version = fields.text("version"),
                                          .dialect = fields.named("dialect", DialectId::gnu),

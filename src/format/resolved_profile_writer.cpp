@@ -103,6 +103,7 @@ void write_toolchain(TomlWriter& out, const std::string& prefix, const Toolchain
     out.words("arguments", compiler.arguments);
     out.words("flags", compiler.flags);
     out.words("link_flags", compiler.link_flags);
+    out.words("libs", compiler.libs);
   }
 }
 

@@ -5,6 +5,8 @@
 #include "model/language.hpp"
 #include "toolchain/flags.hpp"
 
+#include <algorithm>
+
 namespace buildprobe {
 namespace {
 
@@ -17,12 +19,32 @@ std::string output_name(const Target& target, const std::string& shared_name) {
   return format_text("lib{}.{}", shared_name, suffix);
 }
 
+/// Moves what the job has of LIBS to the end, where a build has it: a static library may need what LIBS names.
+void put_libs_last(const Words& libs, LinkJob& job) {
+  std::vector<Words> groups = group_flags(job.link_flags);
+  const std::vector<Words> wanted = group_flags(libs);
+  Words last;
+  for (auto group = wanted.rbegin(); group != wanted.rend(); ++group)
+    if (const auto found = std::find(groups.rbegin(), groups.rend(), *group); found != groups.rend()) {
+      last = concat(*group, last);
+      groups.erase(std::next(found).base());
+    }
+  job.link_flags.clear();
+  for (const Words& group : groups)
+    append(job.link_flags, group);
+  for (const std::string& library : job.libraries)
+    job.link_flags.push_back("-l" + library);
+  job.libraries.clear();
+  append(job.link_flags, last);
+}
+
 } // namespace
 
 Compiler command_of(const Compiler& compiler) {
   return {.language = compiler.language,
           .launcher = compiler.launcher,
           .program = compiler.program,
+          .libs = compiler.libs,
           .id = compiler.id,
           .dialect = compiler.dialect,
           .target = compiler.target,
@@ -46,6 +68,9 @@ CompileJob anchored_job(const Compiler& compiler, CompileJob job) {
 }
 
 LinkJob anchored_job(const Compiler& compiler, LinkJob job) {
+  // Microsoft's linkers search every library for every symbol, whatever the order.
+  if (!compiler.libs.empty() && compiler.dialect != DialectId::cl)
+    put_libs_last(expand_response_files(compiler.libs, compiler.context.absolute_folder()), job);
   job.flags = anchored_flags(compiler, job.flags);
   job.link_flags = anchored_flags(compiler, job.link_flags, FlagsFor::linker);
   return job;

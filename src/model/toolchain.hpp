@@ -16,6 +16,10 @@ struct ToolchainRequest {
   Words cc, cxx, cuda, cuda_host;    ///< Whole commands, such as {"ccache", "gcc", "--sysroot=/x"}; empty if not given.
   Words cflags, cxxflags, cudaflags; ///< With CPPFLAGS.
   Words ldflags;
+  Words libs;       ///< LIBS, or CMake's standard libraries: what ends every link.
+  Words ar, ranlib; ///< Whole commands; empty if not given.
+  /// Meson puts a machine file's link flags after the objects. Autoconf and CMake put LDFLAGS before them.
+  bool ldflags_follow_objects = false;
   std::string cuda_architectures; ///< As CUDAARCHS has them.
   std::string cuda_toolkit;       ///< CUDAToolkit_ROOT.
   Words runner;
@@ -40,7 +44,8 @@ struct Compiler {
   Words program;    ///< An absolute path, and any subcommand, as in `zig cc`.
   Words arguments;  ///< The flags that came inside CC, as typed.
   Words flags;      ///< CPPFLAGS and CFLAGS, as typed.
-  Words link_flags; ///< LDFLAGS, as typed.
+  Words link_flags; ///< LDFLAGS and then LIBS, as typed.
+  Words libs;       ///< The part of `link_flags` that is LIBS. A link puts it after a probe's own libraries.
 
   std::string id = "cc"; ///< A row of toolchain/compilers.cpp; cc is one that we do not know.
   std::string version;
@@ -54,6 +59,8 @@ struct Compiler {
   WorkingContext context; ///< Its commands behave as if they were typed there.
 
   Words user_flags() const { return concat(arguments, flags); }
+  /// `link_flags` without `libs`.
+  Words ldflags() const;
 };
 
 /// What the CUDA compiler works with.

@@ -96,7 +96,8 @@ void anchor_flags(Toolchain& toolchain) {
     const Dialect& dialect = dialect_of(compiler);
     for (Words* flags : {&compiler.arguments, &compiler.flags})
       *flags = dialect.with_anchored_paths(*flags, FlagsFor::compiler, toolchain.folder);
-    compiler.link_flags = dialect.with_anchored_paths(compiler.link_flags, FlagsFor::linker, toolchain.folder);
+    for (Words* flags : {&compiler.link_flags, &compiler.libs})
+      *flags = dialect.with_anchored_paths(*flags, FlagsFor::linker, toolchain.folder);
   }
 }
 

@@ -40,7 +40,7 @@ Groups joined(Groups first, const Groups& second) {
 }
 
 Compiler keeping(Compiler compiler, const std::function<bool(const Words&)>& keep) {
-  for (Words* flags : {&compiler.arguments, &compiler.flags, &compiler.link_flags})
+  for (Words* flags : {&compiler.arguments, &compiler.flags, &compiler.link_flags, &compiler.libs})
     *flags = filter_flags(*flags, keep);
   return compiler;
 }

@@ -41,7 +41,8 @@ std::optional<Compiler> find_compiler(const ToolchainRequest& request, const Lan
     std::string missing;
     Compiler compiler = locate_compiler(row.language, command, missing, request.context);
     compiler.flags = request.*row.flags;
-    compiler.link_flags = request.ldflags;
+    compiler.link_flags = concat(request.ldflags, request.libs);
+    compiler.libs = request.libs;
     if (missing.empty())
       return compiler;
     absent.push_back("'" + missing + "'");

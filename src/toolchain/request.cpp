@@ -46,6 +46,9 @@ ToolchainRequest make_request(const ToolchainOptions& options, CommandRunner& ru
   request.cuda_architectures = variable("CUDAARCHS");
   request.cuda_toolkit = variable("CUDAToolkit_ROOT");
   request.ldflags = flags_from(options.ldflags, "--ldflags", "LDFLAGS");
+  request.libs = split_words(variable("LIBS"), {"LIBS"});
+  request.ar = command_from(variable("AR"), "AR");
+  request.ranlib = command_from(variable("RANLIB"), "RANLIB");
   read_toolchain_files(options, runner, request);
 
   for (const LanguageInfo& row : languages())

@@ -70,7 +70,7 @@ Toolchain with_all_slices(Toolchain slice, const ToolchainRequest& request) {
     if (!command.empty())
       compiler.arguments = locate_compiler(language, command, missing, request.context).arguments;
     compiler.flags = request.*info_of(language).flags;
-    compiler.link_flags = request.ldflags;
+    compiler.link_flags = concat(request.ldflags, request.libs);
   }
   return slice;
 }

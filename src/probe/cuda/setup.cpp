@@ -183,7 +183,8 @@ void add_cuda_compiler(Invoker& invoker, Toolchain& toolchain) {
   if (!cuda)
     return;
   cuda->flags = request.cudaflags;
-  cuda->link_flags = request.ldflags;
+  cuda->link_flags = concat(request.ldflags, request.libs);
+  cuda->libs = request.libs;
   const Words architectures = parse_cuda_architectures(request.cuda_architectures);
   const std::string banner = invoker.query(*cuda, {"--version"}).printed;
   if (is_clang_banner(banner)) {

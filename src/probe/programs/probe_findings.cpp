@@ -25,7 +25,7 @@ std::string command_asking_again(const ProbeContext& context, const std::string&
     add(row.compiler_option, request.*row.command);
   for (const LanguageInfo& row : languages())
     add(row.flags_option, request.*row.flags);
-  add("--ldflags", request.ldflags);
+  add("--ldflags", concat(request.ldflags, request.libs));
   add("--runner", request.runner);
   if (const auto probe = context.catalog.probes.find(question);
       probe != context.catalog.probes.end() && !probe->second.builtin)

@@ -172,7 +172,11 @@ void apply_cmake_variables(const CMakeVariables& variables, CommandRunner& runne
   append(request.ldflags, scope.options("C_LINK_OPTIONS"));
   const char* folder_option = is_cl_command(request.cc) ? "/LIBPATH:" : "-L";
   append_new(request.ldflags, scope.list("C_LINK_DIRECTORIES", folder_option));
-  append(request.ldflags, scope.flags("CMAKE_C_STANDARD_LIBRARIES", {}));
+  request.libs = scope.flags("CMAKE_C_STANDARD_LIBRARIES", request.libs);
+  if (const Words ar = scope.list("CMAKE_AR"); !ar.empty())
+    request.ar = ar;
+  if (const Words ranlib = scope.list("CMAKE_RANLIB"); !ranlib.empty())
+    request.ranlib = ranlib;
 
   if (const Words emulator = scope.list("CMAKE_CROSSCOMPILING_EMULATOR"); !emulator.empty())
     request.runner = emulator;

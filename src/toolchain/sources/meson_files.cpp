@@ -65,8 +65,10 @@ void apply_meson_linker(const MachineSections& sections, ToolchainRequest& reque
     if (linker == nullptr)
       linker = machine_entry(sections, "binaries", row.meson_name + "_ld");
   }
-  if (flags)
+  if (flags) {
     request.ldflags = *flags;
+    request.ldflags_follow_objects = true;
+  }
   if (linker != nullptr && !linker->elements.empty())
     request.ldflags.push_back("-fuse-ld=" + linker->elements.front());
 }
@@ -85,6 +87,8 @@ void read_meson_files(const Words& paths, ToolchainRequest& request) {
   for (const LanguageInfo& row : languages())
     apply_meson_language(sections, row, request);
   take_meson_binary(sections, "exe_wrapper", request.runner);
+  take_meson_binary(sections, "ar", request.ar);
+  take_meson_binary(sections, "ranlib", request.ranlib);
   apply_meson_linker(sections, request);
 
   const std::map<std::string, std::string> build_types{{"plain", "None"},
