@@ -4,6 +4,7 @@
 #include "model/language.hpp"
 #include "probe/programs/evaluate.hpp"
 #include "probe/programs/isa_batch.hpp"
+#include "probe/programs/kernel_batch.hpp"
 #include "probe/programs/probe_findings.hpp"
 #include "probe/questions/batches.hpp"
 #include "probe/sanity.hpp"
@@ -14,6 +15,8 @@
 
 namespace buildprobe {
 namespace {
+
+using ProbeList = std::vector<const Probe*>;
 
 /// Where a question's result is kept: `runs(ID)` shares that of ID.
 const std::string& result_key(const Question& question) {
@@ -35,6 +38,7 @@ struct Engine::State {
   ProbeContext context;
   RunStage run_stage;
   Progress* progress;
+  bool runs_on_demand;
 
   mutable std::mutex mutex; ///< Guards all below.
   Results results;
@@ -46,7 +50,7 @@ struct Engine::State {
   /// The work of one call of `answer`.
   struct Plan {
     Questions simple;
-    std::vector<const Probe*> probes; ///< Each after its needs.
+    ProbeList probes; ///< Each after its needs.
     std::set<std::string> seen;
     std::vector<Task> tasks;
     std::map<std::string, std::size_t> task_of;
@@ -87,13 +91,19 @@ struct Engine::State {
     }
   }
 
-  void evaluate(const Probe& probe) {
+  std::vector<Result> results_of_needs(const Probe& probe) const {
+    const std::lock_guard lock(mutex);
     std::vector<Result> needs;
+    for (const Question& need : needs_of(probe))
+      needs.push_back(results.at(result_key(need)));
+    return needs;
+  }
+
+  void evaluate(const Probe& probe) {
+    const std::vector<Result> needs = results_of_needs(probe);
     std::optional<BuiltProbe> batched;
     {
       const std::lock_guard lock(mutex);
-      for (const Question& need : needs_of(probe))
-        needs.push_back(results.at(result_key(need)));
       if (const auto found = prebuilt.find(probe.id); found != prebuilt.end())
         batched = found->second;
     }
@@ -107,36 +117,89 @@ struct Engine::State {
     publish({{probe.id, std::move(evaluation.built.result)}});
   }
 
+  void keep_prebuilt(std::map<std::string, BuiltProbe> built) {
+    const std::lock_guard lock(mutex);
+    prebuilt.merge(built);
+  }
+
+  void prebuild_kernels(const ProbeList& kernels) {
+    std::vector<ReadyKernel> ready;
+    for (const Probe* kernel : kernels)
+      if (const std::optional<Result> inherited = inheritance_of(context, *kernel, results_of_needs(*kernel)))
+        ready.push_back({kernel, *inherited});
+    keep_prebuilt(build_kernels(context, ready));
+  }
+
+  void wait_for_needs(const Probe& probe, const Plan& plan, Task& task) const {
+    for (const Question& need : needs_of(probe))
+      if (const auto earlier = plan.task_of.find(result_key(need)); earlier != plan.task_of.end())
+        task.after.push_back(earlier->second);
+  }
+
+  /// `batch` is the task that builds it, if it shares one.
+  void plan_probe(const Probe& probe, Plan& plan, std::optional<std::size_t> batch) {
+    Task task{[this, &probe] { evaluate(probe); }, batch ? small_probe_cost : cost_of(probe)};
+    wait_for_needs(probe, plan, task);
+    if (batch)
+      task.after.push_back(*batch);
+    plan.task_of[probe.id] = plan.tasks.size();
+    plan.tasks.push_back(std::move(task));
+  }
+
+  /// Takes the members of the kernels' batch out of `probes`. A kernel that another probe needs stays, since the batch
+  /// is planned last.
+  ProbeList take_kernels(ProbeList& probes) const {
+    // The results of a bundle are those of each kernel's own program.
+    if (!context.invoker.settings().batch || !runs_on_demand)
+      return {};
+    Words needed;
+    for (const Probe* probe : probes)
+      for (const Question& need : needs_of(*probe))
+        needed.push_back(result_key(need));
+    ProbeList kernels;
+    for (const Probe* probe : probes)
+      if (can_batch_kernel(context, *probe) && !has_word(needed, probe->id))
+        kernels.push_back(probe);
+    if (kernels.size() < 2)
+      return {};
+    for (const Probe* kernel : kernels)
+      std::erase(probes, kernel);
+    return kernels;
+  }
+
+  void plan_kernels(const ProbeList& kernels, Plan& plan) {
+    plan.tasks.push_back({[this, kernels] { compile_kernel_checks(context, kernels); }, kernel_cost});
+    Task batch{[this, kernels] { prebuild_kernels(kernels); }, kernel_cost * static_cast<int>(kernels.size())};
+    for (const Probe* kernel : kernels)
+      wait_for_needs(*kernel, plan, batch);
+    const std::size_t batch_task = plan.tasks.size();
+    plan.tasks.push_back(std::move(batch));
+    for (const Probe* kernel : kernels)
+      plan_probe(*kernel, plan, batch_task);
+  }
+
   void plan_probes(Plan& plan) {
-    std::vector<const Probe*> members;
+    const ProbeList kernels = take_kernels(plan.probes);
+    ProbeList sets;
     for (const Probe* probe : plan.probes)
       if (context.invoker.settings().batch && can_batch_instruction_set(context, *probe))
-        members.push_back(probe);
-    const std::size_t batch_task = plan.tasks.size();
-    const bool batches = members.size() > 1;
-    if (batches)
-      plan.tasks.push_back({[this, members] {
-                              auto built = build_instruction_sets(context, members);
-                              const std::lock_guard lock(mutex);
-                              prebuilt.merge(built);
-                            },
-                            instruction_set_batch_cost});
-    for (const Probe* probe : plan.probes) {
-      Task task{[this, probe] { evaluate(*probe); }, cost_of(*probe)};
-      for (const Question& need : needs_of(*probe))
-        if (const auto earlier = plan.task_of.find(result_key(need)); earlier != plan.task_of.end())
-          task.after.push_back(earlier->second);
-      if (batches && can_batch_instruction_set(context, *probe))
-        task.after.push_back(batch_task);
-      plan.task_of[probe->id] = plan.tasks.size();
-      plan.tasks.push_back(std::move(task));
+        sets.push_back(probe);
+    std::optional<std::size_t> sets_task;
+    if (sets.size() > 1) {
+      sets_task = plan.tasks.size();
+      plan.tasks.push_back(
+          {[this, sets] { keep_prebuilt(build_instruction_sets(context, sets)); }, instruction_set_batch_cost});
     }
+    for (const Probe* probe : plan.probes)
+      plan_probe(*probe, plan, can_batch_instruction_set(context, *probe) ? sets_task : std::nullopt);
+    if (!kernels.empty())
+      plan_kernels(kernels, plan);
   }
 };
 
 Engine::Engine(Invoker& invoker, const Toolchain& toolchain, const Catalog& catalog, Executor& executor,
                Progress* progress)
-    : state_(new State{{invoker, toolchain, catalog}, RunStage(executor), progress}) {}
+    : state_(new State{{invoker, toolchain, catalog}, RunStage(executor), progress, executor.runs_on_demand()}) {}
 
 Engine::~Engine() = default;
 

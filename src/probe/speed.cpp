@@ -69,7 +69,7 @@ Findings measure_speeds(Engine& engine, Executor& executor, const Catalog& catal
     std::optional<RunJob> job = engine.program_of(id);
     if (!job)
       continue;
-    job->arguments = {"--bench"};
+    job->arguments.emplace_back("--bench");
     const Outcome outcome = executor.run(*job);
     const char* failure = outcome.end == Outcome::End::timed_out ? "timed out" : "failed";
     if (!outcome.succeeded())

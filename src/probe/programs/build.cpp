@@ -94,6 +94,8 @@ public:
     return {yes_because(evidence), program};
   }
 
+  CompileJob job_of(const SourceFile& file, const Words& flags) const { return job_of({file}, {flags}, false); }
+
 private:
   bool links() const { return probe_.stage >= Stage::link && context_.can_link(); }
   /// An instruction set is there once the assembler has taken it, and so is a kernel that asks nothing of the linker.
@@ -143,6 +145,10 @@ private:
   }
 
   ToolResult compile(const Unit& unit, const Candidate& choice, bool as_machine_code) const {
+    return context_.invoker.compile(context_.compiler(unit.file.language), job_of(unit, choice, as_machine_code));
+  }
+
+  CompileJob job_of(const Unit& unit, const Candidate& choice, bool as_machine_code) const {
     const SourceFile& file = unit.file;
     const Compiler& compiler = context_.compiler(file.language);
     const Dialect& dialect = dialect_of(compiler);
@@ -174,7 +180,7 @@ private:
       flags.push_back("-I" + context_.invoker.builtin_path("probes/include"));
     const Depth depth = probe_.stage == Stage::preprocess ? Depth::preprocess : Depth::object;
     const std::string path = file.path.empty() ? "" : place_of(file.path);
-    return context_.invoker.compile(compiler, {depth, flags, unit.code, path});
+    return {depth, flags, unit.code, path};
   }
 
   ToolResult link(const std::string& output, const std::vector<ToolResult>& compiled,
@@ -286,6 +292,10 @@ BuiltProbe build_probe(const ProbeContext& context, const Probe& probe, const Re
   }
   return furthest.value_or(
       BuiltProbe{no_because(Cause::unknown_flag, "no way to ask " + compiler.id + " for it is known")});
+}
+
+CompileJob compile_job_of(const ProbeContext& context, const Probe& probe, const SourceFile& file, const Words& flags) {
+  return ProgramBuilder(context, probe).job_of(file, flags);
 }
 
 std::string dispatching_main(const Words& functions) {

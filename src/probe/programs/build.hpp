@@ -14,6 +14,9 @@ struct BuiltProbe {
 /// `inherited` holds the flags and libraries of its needs.
 BuiltProbe build_probe(const ProbeContext& context, const Probe& probe, const Result& inherited);
 
+/// How `build_probe` compiles one of the probe's sources when it tries these flags.
+CompileJob compile_job_of(const ProbeContext& context, const Probe& probe, const SourceFile& file, const Words& flags);
+
 /// A `main` that calls the function whose index is its argument, or the first.
 std::string dispatching_main(const Words& functions);
 

@@ -68,14 +68,28 @@ void append_link_line(Result& line, const Words& link_flags, const Words& librar
   append(line.libraries, libraries);
 }
 
+Result inherited_from(const std::vector<Result>& needs) {
+  Result inherited;
+  for (const Result& need : needs) {
+    append_new_flags(inherited.flags, need.flags);
+    append_link_line(inherited, need.link_flags, need.libraries);
+    append_new(inherited.instruction_sets, need.instruction_sets);
+  }
+  return inherited;
+}
+
+/// Whether the run of a batch's program leaves the answer to the probe's own. Only a program that was built with a
+/// feature's own flags may be called wrong, and any failure of a kernel's may be due to its company.
+bool must_be_run_alone(const Probe& probe, const Result& result) {
+  if (probe.kind == ProbeKind::instruction_set)
+    return result.runs == Runs::wrong;
+  return result.runs != Runs::yes && !result.evidence.empty() && result.evidence.back().stage == Stage::run;
+}
+
 class ProbeRun {
 public:
   ProbeRun(const ProbeContext& context, RunStage& run_stage, const Probe& probe, const std::vector<Result>& needs)
-      : context_(context), run_stage_(run_stage), probe_(probe), needs_(needs) {
-    for (const Result& need : needs) {
-      append_new_flags(inherited_.flags, need.flags);
-      append_link_line(inherited_, need.link_flags, need.libraries);
-    }
+      : context_(context), run_stage_(run_stage), probe_(probe), needs_(needs), inherited_(inherited_from(needs)) {
     // A probe may have sources in several languages, so the search is over the flags of all.
     for (const auto& [language, compiler] : context.toolchain.compilers)
       if (uses_language(probe, language)) {
@@ -205,6 +219,13 @@ const Symptom* symptom_of(const Probe& probe, const Result& result) {
   return found == probe.symptoms.end() ? nullptr : &*found;
 }
 
+std::optional<Result> inheritance_of(const ProbeContext& context, const Probe& probe,
+                                     const std::vector<Result>& needs) {
+  if (obstacle_to(context, probe, needs))
+    return std::nullopt;
+  return inherited_from(needs);
+}
+
 Evaluation evaluate_probe(const ProbeContext& context, RunStage& run_stage, const Probe& probe,
                           const std::vector<Result>& needs, const BuiltProbe* prebuilt) {
   Evaluation evaluation;
@@ -217,8 +238,7 @@ Evaluation evaluate_probe(const ProbeContext& context, RunStage& run_stage, cons
     if (std::optional<Result> doubt = distrust_build(context, probe, result))
       evaluation.built = {std::move(*doubt)};
     probe_run.run(context, evaluation.built);
-    // Only a program built with the feature's own flags may be called wrong.
-    if (prebuilt != nullptr && result.runs == Runs::wrong)
+    if (prebuilt != nullptr && must_be_run_alone(probe, result))
       return evaluate_probe(context, run_stage, probe, needs, nullptr);
     probe_run.excuse_illegal_instruction(result);
     probe_run.excuse_unusable_gpu(result);

@@ -9,6 +9,9 @@ struct Evaluation {
   Words cure; ///< The user's flags whose removal was seen to make it work.
 };
 
+/// The flags, libraries and instruction sets that the probe's needs bring; nothing if it cannot be built.
+std::optional<Result> inheritance_of(const ProbeContext& context, const Probe& probe, const std::vector<Result>& needs);
+
 /// Takes one probe through all its stages, given the results of its needs in order, and finds the user's flags that
 /// are to blame if it fails. `prebuilt` comes from a batch.
 Evaluation evaluate_probe(const ProbeContext& context, RunStage& run_stage, const Probe& probe,

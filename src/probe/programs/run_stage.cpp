@@ -8,6 +8,7 @@
 #include "base/host.hpp"
 #include "model/language.hpp"
 #include "probe/sanity.hpp"
+#include "toolchain/compilers.hpp"
 #include "toolchain/messages.hpp"
 
 #include <algorithm>
@@ -70,6 +71,15 @@ void judge_failure(const Probe& probe, const Target& target, const Outcome& outc
              with_complaint("its own check failed (" + step.end + ")", outcome));
 }
 
+/// Where the flags are the user's and some about warnings, the sanity check has already built the same program.
+ToolResult control_program(const ProbeContext& context, const Compiler& compiler, const BaseFlags& flags) {
+  const Words about_warnings = concat(info_of(compiler).no_error_flags, info_of(compiler).complaint_flags);
+  if (flags.compile == concat(compiler.user_flags(), about_warnings) && flags.link == compiler.link_flags)
+    if (ToolResult known = build_control(context.invoker, compiler, false); known.ok())
+      return known;
+  return build_control(context.invoker, with_base_flags(compiler, flags), false);
+}
+
 } // namespace
 
 std::optional<Result> RunStage::hidden_status_fault(const ProbeContext& context, const Compiler& compiler,
@@ -97,7 +107,7 @@ std::optional<Result> RunStage::control_fault(const ProbeContext& context, Langu
   const BaseFlags flags = base_flags(purpose, compiler, context.toolchain);
   const std::string key = Hasher().add_all(compiler.program).add_all(flags.compile).add_all(flags.link).digest();
   return *controls_.get(key, [&]() -> std::optional<Result> {
-    const ToolResult control = build_control(context.invoker, with_base_flags(compiler, flags), false);
+    const ToolResult control = control_program(context, compiler, flags);
     if (!control.ok()) {
       Result result = failure_of(control);
       result.runs = Runs::error;

@@ -1,0 +1,156 @@
+// A kernel alone costs its own compile, that of its check, a link, and on x86 half a second for immintrin.h. Only the
+// first of these is the kernel. So in a batch each kernel is still a translation unit of its own, under its own flags
+// and the build's optimisation, and the rest is shared:
+//
+//   - All checks are one translation unit, which is barely optimised (probes/kernels/batch/checks.hpp).
+//   - All kernels are linked into one program, as in a library with several backends. Its argument chooses one.
+//   - One kernel reads all of immintrin.h, and so shows that it compiles here. The others read only the parts that they
+//     use (probes/kernels/batch/intrinsics).
+//
+// A batch only ever says "yes": every other answer is found alone.
+#include "probe/programs/kernel_batch.hpp"
+
+#include "base/files.hpp"
+#include "base/format.hpp"
+#include "exec/parallel.hpp"
+#include "probe/programs/probe_controls.hpp"
+#include "probe/programs/source_demands.hpp"
+#include "toolchain/compilers.hpp"
+#include "toolchain/flags.hpp"
+#include "toolchain/isa_flags.hpp"
+
+#include <algorithm>
+
+namespace buildprobe {
+namespace {
+
+constexpr std::string_view kernels_folder = "probes/kernels/";
+
+struct BatchedKernel {
+  const Probe* probe = nullptr;
+  Result inherited;
+  Words flags;                     ///< The first spelling of the inherited ones.
+  bool has_other_spelling = false; ///< Then a complaint about `flags` is reason to try that one.
+  ToolResult compiled;
+
+  bool passed() const { return compiled.ok() && (!has_other_spelling || compiled.step.output.empty()); }
+};
+using BatchedKernels = std::vector<BatchedKernel>;
+
+/// A namespace of its own keeps a kernel's inline functions from those that were compiled under other flags.
+std::string namespace_of(const Probe& kernel) { return replace_all(kernel.id, ".", "_"); }
+
+ToolResult compile_kernel(const ProbeContext& context, const BatchedKernel& kernel, bool with_whole_header) {
+  CompileJob job = compile_job_of(context, *kernel.probe, kernel.probe->sources.front(), kernel.flags);
+  job.flags.push_back("-DKERNEL_BACKEND=" + namespace_of(*kernel.probe));
+  if (!with_whole_header)
+    job.flags.push_back("-I" + context.invoker.builtin_path("probes/kernels/batch/intrinsics"));
+  return context.invoker.compile(context.compiler(Language::cxx), job);
+}
+
+/// The same for the same kernels in any order.
+std::string checks_source(std::vector<const Probe*> kernels) {
+  std::sort(kernels.begin(), kernels.end(), [](const Probe* one, const Probe* other) { return one->id < other->id; });
+  Words families;
+  std::string definitions;
+  std::string calls;
+  for (const Probe* kernel : kernels) {
+    const std::string family = path_text(to_path(kernel->sources.back().path).parent_path().filename());
+    append_new(families, {format_text("#define KERNEL_FAMILY_{}\n", family)});
+    definitions += format_text("KERNEL_CHECK_{}({})\n", family, namespace_of(*kernel));
+    calls += format_text("  if (argc > 1 && strcmp(argv[1], \"{}\") == 0) return check_{}(argc - 1, argv + 1);\n",
+                         kernel->id, namespace_of(*kernel));
+  }
+  return format_text("{}#include <batch/checks.hpp>\n{}int main(int argc, char** argv) {{\n{}  return 2;\n}}\n",
+                     join(families, ""), definitions, calls);
+}
+
+std::vector<const Probe*> probes_among(const BatchedKernels& kernels) {
+  std::vector<const Probe*> probes;
+  for (const BatchedKernel& kernel : kernels)
+    probes.push_back(kernel.probe);
+  return probes;
+}
+
+ToolResult link_kernels(const ProbeContext& context, const BatchedKernels& kernels, const ToolResult& checks) {
+  const BaseFlags base = probe_flags(context, *kernels.front().probe, Language::cxx);
+  LinkJob job{.flags = base.compile, .link_flags = base.link, .inputs = {checks.artifact}, .keeps_output = true};
+  for (const BatchedKernel& kernel : kernels) {
+    job.inputs.push_back(kernel.compiled.artifact);
+    // The flags of an instruction set stay with their own files. Those of OpenMP bring its runtime.
+    if (kernel.inherited.instruction_sets.empty())
+      append_new_flags(job.flags, kernel.flags);
+    append_new_flags(job.link_flags, kernel.inherited.link_flags);
+    append_new(job.libraries, kernel.inherited.libraries);
+  }
+  return context.invoker.link(context.compiler(Language::cxx), job);
+}
+
+/// Those with the most instruction sets come first, since they take longest and read most of the header.
+BatchedKernels batched_kernels(const ProbeContext& context, const std::vector<ReadyKernel>& ready) {
+  BatchedKernels kernels;
+  for (const ReadyKernel& kernel : ready) {
+    const std::vector<Words> spellings = merge_isa_flags(context.compiler(Language::cxx), kernel.inherited.flags);
+    kernels.push_back({kernel.probe, kernel.inherited, spellings.front(), spellings.size() > 1});
+  }
+  std::stable_sort(kernels.begin(), kernels.end(), [](const BatchedKernel& one, const BatchedKernel& other) {
+    return one.inherited.instruction_sets.size() > other.inherited.instruction_sets.size();
+  });
+  return kernels;
+}
+
+} // namespace
+
+bool can_batch_kernel(const ProbeContext& context, const Probe& probe) {
+  if (!probe.builtin || probe.language != Language::cxx || probe.sources.size() != 2 ||
+      !probe.sources.front().path.starts_with(kernels_folder) || !applies_to(probe, context.toolchain.target))
+    return false;
+  const Compiler& compiler = context.compiler(Language::cxx);
+  const BaseFlags flags = base_flags(Purpose::payload, compiler, context.toolchain);
+  // Under link-time optimisation a kernel's code is made at the link, which must then have its flags.
+  return info_of(compiler).has_gnu_driver && context.can_link() &&
+         !has_role(concat(flags.compile, flags.link), FlagRole::link_time_optimisation);
+}
+
+ToolResult compile_kernel_checks(const ProbeContext& context, const std::vector<const Probe*>& kernels) {
+  const Probe& any = *kernels.front();
+  CompileJob job = compile_job_of(context, any, any.sources.back(), {});
+  job.path.clear();
+  job.code = checks_source(kernels);
+  // Some warnings come only from the optimiser, and must fail the batch if they would fail a check alone.
+  if (!has_role(job.flags, FlagRole::makes_errors))
+    job.flags.emplace_back("-Og");
+  job.flags.push_back("-I" + context.invoker.builtin_path("probes/kernels"));
+  return context.invoker.compile(context.compiler(Language::cxx), job);
+}
+
+std::map<std::string, BuiltProbe> build_kernels(const ProbeContext& context, const std::vector<ReadyKernel>& ready) {
+  if (ready.empty())
+    return {};
+  BatchedKernels kernels = batched_kernels(context, ready);
+  parallel_for(kernels.size(), context.invoker.settings().jobs,
+               [&](std::size_t task) { kernels[task].compiled = compile_kernel(context, kernels[task], task == 0); });
+  if (!kernels.front().passed())
+    return {};
+  std::erase_if(kernels, [](const BatchedKernel& kernel) { return !kernel.passed(); });
+  const ToolResult checks = compile_kernel_checks(context, probes_among(kernels));
+  if (!checks.ok())
+    return {};
+  const ToolResult linked = link_kernels(context, kernels, checks);
+  if (!linked.ok())
+    return {};
+
+  std::map<std::string, BuiltProbe> all;
+  for (const BatchedKernel& kernel : kernels) {
+    BuiltProbe& built = all[kernel.probe->id];
+    built.result = yes_because({kernel.compiled.step, checks.step, linked.step});
+    built.result.flags = kernel.flags;
+    built.result.link_flags = kernel.inherited.link_flags;
+    built.result.libraries = kernel.inherited.libraries;
+    built.result.definitions = definitions_of(*kernel.probe, context.catalog);
+    built.program = RunJob{linked.artifact, {}, {kernel.probe->id}};
+  }
+  return all;
+}
+
+} // namespace buildprobe
