@@ -65,6 +65,12 @@ function(_buildprobe_toolchain_arguments result)
     list(APPEND arguments ${compiler_option} "${compiler} ${CMAKE_${language}_COMPILER_ARG1}${target}" ${flag_option}
          " ${CMAKE_${language}_FLAGS} ${CMAKE_${language}_FLAGS_${configuration}}")
   endforeach()
+  if(CMAKE_Fortran_COMPILER_LOADED)
+    _buildprobe_command_line(compiler "${CMAKE_Fortran_COMPILER}")
+    _buildprobe_target_flags(Fortran target)
+    list(APPEND arguments --fc "${compiler} ${CMAKE_Fortran_COMPILER_ARG1}${target}" --fflags
+         " ${CMAKE_Fortran_FLAGS} ${CMAKE_Fortran_FLAGS_${configuration}}")
+  endif()
   list(APPEND arguments --ldflags " ${CMAKE_EXE_LINKER_FLAGS} ${CMAKE_EXE_LINKER_FLAGS_${configuration}}")
   if(CMAKE_CROSSCOMPILING AND CMAKE_CROSSCOMPILING_EMULATOR)
     _buildprobe_command_line(runner ${CMAKE_CROSSCOMPILING_EMULATOR})

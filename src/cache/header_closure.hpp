@@ -13,7 +13,9 @@ namespace buildprobe {
 /// list. Not for threads.
 class HeaderClosure {
 public:
-  explicit HeaderClosure(FileObserver& files) : files_(files) {}
+  using Scanner = IncludeScan (*)(std::string_view source);
+
+  explicit HeaderClosure(FileObserver& files, Scanner scan = scan_includes) : files_(files), scan_(scan) {}
 
   /// Adds each file, labelled by its path. Returns the obstacle, if one hides what it reads.
   /// `code` and `command` are searched for the macros of computed includes.
@@ -46,6 +48,7 @@ private:
                                                       std::string_view command, const Headers& closure);
 
   FileObserver& files_;
+  Scanner scan_;
   std::unordered_map<std::string, Header> headers_;
   std::map<Words, Search> searches_;
 };

@@ -143,6 +143,7 @@ CommandSpec check_command() {
           "Answer single questions about a toolchain",
           R"(A question is a probe id (see `buildprobe list`), a glob of ids, runs(ID), or one of:
   flag:F  cxxflag:F  ldflag:F   The tool knows F and does not ignore it
+  fflag:F                       Likewise, the Fortran compiler
   header:H  cxxheader:H         H compiles on its own, as C or as C++
   function:F                    F links and is no stub
   symbol:S@H                    H gives S, and code that uses it links

@@ -22,8 +22,17 @@ std::string compiler_option_help(const LanguageInfo& language) {
   if (language.language == first.language)
     return format_text("The {} compiler, with any launcher and flags (default: {}, else {})", language.title,
                        language.compiler_variable, language.usual_compilers.front());
+  if (language.on_request)
+    return format_text("The {} compiler (default: {}, else the {} compiler's sibling, else {})", language.title,
+                       language.compiler_variable, first.title, language.usual_compilers.front());
   return format_text("The {} compiler (default: {}, else the {} compiler's sibling)", language.title,
                      language.compiler_variable, first.title);
+}
+
+std::string flags_option_help(const LanguageInfo& language) {
+  if (language.autoconf_flags_variable.empty())
+    return "Replaces " + language.flags_variable;
+  return format_text("Replaces {} and {}", language.autoconf_flags_variable, language.flags_variable);
 }
 
 std::vector<OptionSpec> toolchain_options() {
@@ -33,7 +42,7 @@ std::vector<OptionSpec> toolchain_options() {
       options.push_back({without_dashes(language.compiler_option), "COMMAND", compiler_option_help(language)});
   for (const LanguageInfo& language : languages())
     if (!language.flags_option.empty())
-      options.push_back({without_dashes(language.flags_option), "FLAGS", "Replaces " + language.flags_variable});
+      options.push_back({without_dashes(language.flags_option), "FLAGS", flags_option_help(language)});
   const std::vector<OptionSpec> for_all_languages{
       {"ldflags", "FLAGS", "Replaces LDFLAGS"},
       {"runner", "COMMAND",

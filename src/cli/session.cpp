@@ -50,8 +50,10 @@ std::optional<fs::path> cache_folder_from(const Arguments& arguments) {
 ToolchainOptions toolchain_options_from(const Arguments& arguments) {
   return {.cc = arguments.value("cc"),
           .cxx = arguments.value("cxx"),
+          .fc = arguments.value("fc"),
           .cflags = arguments.value("cflags"),
           .cxxflags = arguments.value("cxxflags"),
+          .fflags = arguments.value("fflags"),
           .ldflags = arguments.value("ldflags"),
           .runner = arguments.value("runner"),
           .build_type = arguments.value("build-type"),

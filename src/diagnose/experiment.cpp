@@ -20,7 +20,7 @@ Words whole_command(const Compiler& compiler) {
 std::vector<Compiler> ToolchainUnderTest::compilers() const {
   std::vector<Compiler> compilers;
   for (const auto& [language, compiler] : toolchain.compilers)
-    if (is_standalone(language))
+    if (is_c_or_cxx(language))
       compilers.push_back(compiler);
   return compilers;
 }

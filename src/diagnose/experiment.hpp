@@ -18,7 +18,7 @@ struct ToolchainUnderTest {
   const Toolchain& toolchain;
   Executor& executor;
 
-  /// Its compilers of standalone languages, in the order of the table of languages.
+  /// Its C and C++ compilers, in the order of the table of languages.
   std::vector<Compiler> compilers() const;
   /// The toolchain with `variant` in place of the compiler of that language.
   Toolchain with(const Compiler& variant) const;

@@ -214,6 +214,11 @@ BuildSettings compiler_environment(const Toolchain& toolchain) {
   for (const auto& [language, compiler] : toolchain.compilers) {
     add(info_of(language).compiler_variable, full_command(compiler));
     add(info_of(language).flags_variable, compiler.flags);
+    // Autoconf has two Fortrans: FC with FCFLAGS, and F77 with FFLAGS.
+    if (language == Language::fortran) {
+      add(info_of(language).autoconf_flags_variable, compiler.flags);
+      add("F77", full_command(compiler));
+    }
   }
   add("CUDAHOSTCXX", toolchain.request.cuda_host);
   if (!toolchain.cuda.architectures.empty())

@@ -59,8 +59,10 @@ SourceFile read_source(const Document& document, const Fields& probe, const Toml
                      format_text("the source '{}' is UTF-16, which GCC and Clang cannot read; save it as UTF-8", path));
   const std::optional<Language> language = language_of_file(path);
   if (!language)
-    throw InputError(where,
-                     format_text("'{}' is no source file: its suffix is not .c, .S, .cpp, .cc, .cxx or .cu", path));
+    throw InputError(
+        where,
+        format_text("'{}' is no source file: its suffix is not .c, .S, .cpp, .cc, .cxx, .cu, .f, .F, .f90 or .F90",
+                    path));
   source.language = *language;
   return source;
 }
@@ -103,6 +105,8 @@ void read_inputs(const Document& document, const Fields& fields, Probe& probe) {
       throw InputError(fields.where("include_dirs"), format_text("the include folder '{}' is missing: there is no {}",
                                                                  folder, probe.include_dirs.back()));
   }
+  if (probe.kind == ProbeKind::instruction_set && uses_language(probe, Language::fortran))
+    throw InputError(probe.where, format_text("the instruction-set probe '{}' must be in C or C++", probe.id));
   probe.definitions = fields.words("definitions");
   probe.query = fields.words("query");
   if (probe.kind == ProbeKind::driver && probe.query.empty())
@@ -144,6 +148,22 @@ void read_source_keys(const Fields& fields, Probe& probe) {
       throw InputError(fields.where(key), "a driver probe has no sources, so this key means nothing");
 }
 
+void read_value_keys(const Fields& fields, Probe& probe) {
+  probe.value_prefix = fields.text("value_prefix");
+  probe.value_is_triple = fields.boolean("value_is_triple");
+  probe.value_from = fields.named("value_from", ValueSource::output);
+  if (probe.value_from == ValueSource::output)
+    return;
+  const Location where = fields.where("value_from");
+  const bool is_in_object = probe.value_from != ValueSource::link;
+  if (probe.kind != ProbeKind::payload && probe.kind != ProbeKind::feature)
+    throw InputError(where, "this key is only for the kinds `payload` and `feature`");
+  if (probe.stage < (is_in_object ? Stage::compile : Stage::link))
+    throw InputError(where, "this value needs a later `stage`");
+  if (is_in_object && probe.value_prefix.empty())
+    throw InputError(where, "this value needs a `value_prefix` to be found by");
+}
+
 Probe read_probe(const Document& document, const TomlValue& table, const std::string& id) {
   const Fields fields(table, document.path());
   fields.allow_only({"summary",
@@ -170,6 +190,7 @@ Probe read_probe(const Document& document, const TomlValue& table, const std::st
                      "query",
                      "value_prefix",
                      "value_is_triple",
+                     "value_from",
                      "unset_variables",
                      "detect",
                      "implies",
@@ -212,8 +233,7 @@ Probe read_probe(const Document& document, const TomlValue& table, const std::st
     if (!is_identifier(name))
       throw InputError(fields.where("unset_variables"),
                        format_text("'{}' is no name of an environment variable", name));
-  probe.value_prefix = fields.text("value_prefix");
-  probe.value_is_triple = fields.boolean("value_is_triple");
+  read_value_keys(fields, probe);
   read_detection(fields, probe);
   return probe;
 }
@@ -269,7 +289,7 @@ void visit_section(const Document& document, std::string_view section, const Vis
 // The compilers are the ids of toolchain/compilers.cpp, which this folder may not use.
 Words known_words(const Fields& fields, const std::string& key) {
   static const std::map<std::string, Words> known{
-      {"compilers", {"gcc", "clang", "apple-clang", "clang-cl", "msvc", "tcc", "nvcc", "cc"}},
+      {"compilers", {"gcc", "clang", "apple-clang", "clang-cl", "msvc", "tcc", "nvcc", "gfortran", "flang", "cc"}},
       {"arch",
        {"x86", "x86_64", "arm", "aarch64", "riscv32", "riscv64", "ppc", "ppc64", "ppc64le", "s390", "s390x",
         "loongarch64", "mips", "mips64", "sparc", "wasm32", "wasm64", "avr"}},

@@ -21,7 +21,7 @@ bool is_only_for_links(const Words& group) {
 
 std::optional<LoggedCommand> read_logged_command(const Words& words, const std::string& source) {
   const std::optional<Language> language = language_of_file(source);
-  if (!language || !is_standalone(*language))
+  if (!language || !is_c_or_cxx(*language))
     return std::nullopt;
   LoggedCommand command;
   auto word = words.begin();

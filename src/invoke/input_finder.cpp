@@ -66,6 +66,15 @@ void add_unwritten_mentions(const Words& forced_includes, IncludeScan& source) {
     source.mentions.push_back({name});
 }
 
+/// Flang lists no folders, and has its own beside the program. Empty if its basic module is not where we expect it,
+/// since it must then search others.
+Words folders_of_flang(const DriverPlan& plan) {
+  const std::string own = folder_of(plan.compile_tools.front()) + "/../include/flang";
+  if (file_state(own + "/__fortran_builtins.mod").kind != FileState::Kind::file)
+    return {};
+  return {own + "/OpenMP", own};
+}
+
 bool is_source_or_header(const std::string& path) {
   return path.ends_with(".h") || path.ends_with(".hpp") || language_of_file(path).has_value();
 }
@@ -208,6 +217,8 @@ Words InputFinder::include_folders(const Driver& driver) {
   if (!driver.plan)
     return {};
   const Compiler& compiler = driver.compiler;
+  if (contains(driver.plan->text, " -fc1 "))
+    return folders_of_flang(*driver.plan);
   // The plan shows only the names of the compiler's response files.
   Hasher question;
   question.add(driver.plan->header_search);
@@ -272,28 +283,38 @@ Inputs InputFinder::find(const Compiler& compiler, const CompileJob& job) {
   if (system_folders.empty())
     add_obstacle(found, "the compiler does not list its header folders");
   Words folders = concat(named_folders, system_folders);
+  const bool is_fortran = compiler.language == Language::fortran;
+  // Modules and INCLUDE files are looked for beside the source, whichever file names them.
+  if (is_fortran && !job.path.empty())
+    folders.push_back(folder_of(job.path));
   for (std::string& folder : folders)
     folder = tool_runner_.absolute(folder);
 
-  IncludeScan source = scan_includes(job.code + join(job.more_code, "\n"));
+  IncludeScan source =
+      is_fortran ? scan_fortran_includes(job.code) : scan_includes(job.code + join(job.more_code, "\n"));
   if (contains_any(job.code, {"__DATE__", "__TIME"}))
     add_obstacle(found, "the source reads the clock");
   add_unwritten_mentions(concat(plan.compile.forced_includes, places.forced_includes), source);
   if (!job.path.empty())
     source.mentions.push_back({tool_runner_.absolute(job.path)});
   const std::string definitions = join(concat(plan.compile.definitions, places.definitions), " ");
-  source.opaque = source.opaque || assembler_reads_file(definitions) || contains(definitions, "__has_include");
+  source.opaque = source.opaque || assembler_reads_file(definitions) || contains(definitions, "__has_include") ||
+                  (is_fortran && may_expand_to_include(definitions));
 
   const std::lock_guard lock(files_.mutex);
-  if (has_trait(job.flags, sees_folders) || plan.sees_folders)
+  // gfortran always warns of a folder that is not there.
+  if (has_trait(job.flags, sees_folders) || plan.sees_folders || is_fortran)
     for (const std::string& folder : named_folders)
       if (files_.observer.state(folder).kind == FileState::Kind::folder)
         found.fingerprint.emplace_back(folder + "/", "folder");
   const std::string command = join(job.flags, " ") + definitions;
-  const std::string hidden = headers_.add(source, job.code, command, folders, found.fingerprint);
+  HeaderClosure& closure = is_fortran ? fortran_includes_ : headers_;
+  const std::string hidden = closure.add(source, job.code, command, folders, found.fingerprint);
   if (!hidden.empty() && contains(plan.text, " -flto"))
     links_may_assemble_files_ = true;
   add_obstacle(found, hidden);
+  if (is_fortran)
+    add_obstacle(found, add_module_files(folders, files_.observer, found.fingerprint));
   if (!found.known())
     return {{}, found.obstacle};
   // The built-in sources lie in another scratch folder in each run.
@@ -395,6 +416,7 @@ bool InputFinder::refresh(const PathFilter& unchanged) {
   if (changed.empty())
     return false;
   headers_.forget(changed);
+  fortran_includes_.forget(changed);
   // A configure rewrites its test sources all the time, and they cannot change what the driver does.
   if (std::all_of(changed.begin(), changed.end(), is_source_or_header))
     return true;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cache/fortran_scan.hpp"
 #include "cache/header_closure.hpp"
 #include "invoke/planner.hpp"
 #include "invoke/result_cache.hpp"
@@ -46,7 +47,8 @@ private:
   ToolRunner& tool_runner_;
   ResultCache& results_;
   SharedFiles files_;
-  HeaderClosure headers_{files_.observer}; ///< Under the mutex of `files_`.
+  HeaderClosure headers_{files_.observer};                                 ///< Under the mutex of `files_`.
+  HeaderClosure fortran_includes_{files_.observer, scan_fortran_includes}; ///< Likewise.
   Planner planner_{tool_runner_, files_};
   Memo<Inputs> programs_, tools_, links_;
   Memo<Words> folders_;

@@ -24,9 +24,10 @@ struct Invocation {
   Words words;
   WorkingContext context; ///< Gives the environment, and the folder where a relative program is found.
   std::vector<Artifact> files;
-  std::string source;       ///< The text of the sources among `files`, for the evidence.
-  std::string output;       ///< The file that it must make, if any.
-  bool keeps_output = true; ///< Without it the file is checked for, but not read.
+  std::string source;         ///< The text of the sources among `files`, for the evidence.
+  std::string output;         ///< The file that it must make, if any.
+  bool keeps_output = true;   ///< Without it the file is checked for, but not read.
+  bool keeps_modules = false; ///< The Fortran module files that it writes are part of its result.
 };
 
 /// The scratch folder's name is taken out of both streams, so a result reads the same in every run.
@@ -41,6 +42,7 @@ struct ToolResult {
   /// What its messages say, unless it is `ok`. After the invoker has repeated it, an `unexplained` failure is a verdict
   /// that cannot be vouched for, and a `crash` is one that this input causes every time.
   Failure failure = Failure::verdict;
+  std::vector<Artifact> modules; ///< See `Invocation::keeps_modules`. Sorted by name.
 
   bool ok() const { return status == Status::ok; }
   bool broke() const { return status == Status::crashed || status == Status::timed_out; }

@@ -35,20 +35,26 @@ std::string key_of(const Invocation& invocation) {
 std::string encode_result(const ToolResult& result) {
   const std::string verdict = result.ok() ? "ok" : "failed";
   const std::string artifact = result.artifact.bytes ? *result.artifact.bytes : "";
-  return encode_record({verdict, result.step.end, result.step.output, result.printed, artifact});
+  Words fields{verdict, result.step.end, result.step.output, result.printed, artifact};
+  for (const Artifact& module : result.modules)
+    append(fields, {module.name, *module.bytes});
+  return encode_record(fields);
 }
 
 std::optional<ToolResult> decode_result(std::string_view bytes, const Invocation& invocation) {
   enum Field { verdict, end, messages, printed, artifact, count };
   std::optional<Words> fields = decode_record(bytes);
-  if (!fields || fields->size() != count)
+  if (!fields || fields->size() < count)
     return std::nullopt;
   const auto take = [&](Field field) { return std::move((*fields)[field]); };
   const ToolResult::Status status = take(verdict) == "ok" ? ToolResult::Status::ok : ToolResult::Status::failed;
-  return ToolResult{status,
+  ToolResult result{status,
                     {invocation.stage, invocation.words, invocation.source, take(messages), take(end)},
                     take(printed),
                     make_artifact(invocation.output, take(artifact))};
+  for (std::size_t name = count; name + 1 < fields->size(); name += 2)
+    result.modules.push_back(make_artifact((*fields)[name], std::move((*fields)[name + 1])));
+  return result;
 }
 
 /// Whether it is a verdict that holds for as long as its inputs do.
@@ -70,7 +76,7 @@ bool names_libraries(const Artifact& object) { return contains(*object.bytes, ".
 MakeControl trivial_compile(const Compiler& compiler) {
   if (!is_standalone(compiler.language))
     return {};
-  return [&compiler] { return invocation_of(compiler, CompileJob{.code = "int buildprobe_real = 0;\n"}); };
+  return [&compiler] { return invocation_of(compiler, CompileJob{.code = info_of(compiler.language).trivial_unit}); };
 }
 
 std::string log_entry(const Step& step) {

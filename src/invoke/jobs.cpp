@@ -94,6 +94,8 @@ Invocation invocation_of(const Compiler& compiler, const CompileJob& job) {
     invocation.stage = Stage::preprocess;
   if (job.depth == Depth::object)
     invocation.output = object;
+  invocation.files = job.modules;
+  invocation.keeps_modules = compiler.language == Language::fortran;
   if (job.path.empty()) {
     invocation.files.push_back(make_artifact(source, job.code));
     invocation.source = job.code;

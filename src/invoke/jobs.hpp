@@ -10,9 +10,10 @@ struct CompileJob {
   Depth depth = Depth::object;
   /// Everything after the compiler's program, the user's flags included: none are added.
   Words flags;
-  std::string code; ///< Compiled as probe.c, probe.cpp or probe.cu, unless there is a `path`.
+  std::string code; ///< Compiled as probe.c, probe.F90 or the like, unless there is a `path`.
   std::string path; ///< An absolute path, or `Invoker::builtin_path` of a built-in file.
   Words more_code;  ///< Further translation units for the same command; only for `Depth::syntax` with GCC or Clang.
+  std::vector<Artifact> modules; ///< Fortran module files of other compiles, which it may USE.
 };
 
 struct LinkJob {

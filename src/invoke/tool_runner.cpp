@@ -4,7 +4,10 @@
 #include "base/format.hpp"
 #include "base/hash.hpp"
 #include "base/host.hpp"
+#include "cache/fortran_scan.hpp"
 #include "toolchain/messages.hpp"
+
+#include <algorithm>
 
 namespace buildprobe {
 namespace {
@@ -76,6 +79,17 @@ void collect_output(const Invocation& invocation, const fs::path& folder, ToolRe
   }
 }
 
+std::vector<Artifact> modules_written(const Invocation& invocation, const fs::path& folder) {
+  std::vector<Artifact> modules;
+  for (const std::string& name : module_files_in(path_text(folder)).value_or(Words{})) {
+    Artifact module = make_artifact(name, read_file(folder / to_path(name)).value_or(""));
+    const auto is_same = [&](const Artifact& given) { return given.name == name && *given.bytes == *module.bytes; };
+    if (std::none_of(invocation.files.begin(), invocation.files.end(), is_same))
+      modules.push_back(std::move(module));
+  }
+  return modules;
+}
+
 } // namespace
 
 Artifact make_artifact(std::string name, std::string bytes) {
@@ -101,6 +115,8 @@ ToolResult ToolRunner::run(const Invocation& invocation) {
   classify(outcome, result);
   if (result.ok() && !invocation.output.empty())
     collect_output(invocation, folder, result);
+  if (result.ok() && invocation.keeps_modules)
+    result.modules = modules_written(invocation, folder);
   std::error_code ignored;
   fs::remove_all(folder, ignored);
   return result;

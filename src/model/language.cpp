@@ -5,6 +5,7 @@
 namespace buildprobe {
 
 std::span<const LanguageInfo> languages() {
+  constexpr const char* fortran_greeting = "      program control\n      write (*, '(a)') '@'\n      end program\n";
   static const LanguageInfo rows[] = {
       {.language = Language::c,
        .name = "c",
@@ -59,13 +60,42 @@ std::span<const LanguageInfo> languages() {
        .usual_compilers = {"nvcc"},
        .command = &ToolchainRequest::cuda,
        .flags = &ToolchainRequest::cudaflags,
-       .host = Language::cxx}};
+       .host = Language::cxx},
+      // Our Fortran is right in both source forms, since the user's flags may choose either.
+      {.language = Language::fortran,
+       .name = "fortran",
+       .key = "fortran",
+       .title = "Fortran",
+       .cmake_name = "Fortran",
+       .meson_name = "fortran",
+       .driver_name = "f95-cpp-input",
+       .suffixes = {".F90", ".f90", ".F", ".f", ".F95", ".f95", ".F03", ".f03", ".F08", ".f08", ".FOR", ".for", ".FPP",
+                    ".fpp"},
+       .compiler_variable = "FC",
+       .flags_variable = "FFLAGS",
+       .autoconf_flags_variable = "FCFLAGS",
+       .compiler_option = "--fc",
+       .flags_option = "--fflags",
+       .usual_compilers = {"gfortran", "flang", "flang-new"},
+       .command = &ToolchainRequest::fc,
+       .flags = &ToolchainRequest::fflags,
+       .on_request = true,
+       .empty_program = "      program control\n      end program\n",
+       .greeting_program = fortran_greeting,
+       .greeting_program_without_headers = fortran_greeting,
+       .trivial_unit = "      subroutine buildprobe_real\n      end subroutine\n",
+       .faulty_unit = "      subroutine buildprobe_real\n      use buildprobe_made_up\n      end subroutine\n",
+       .unlinkable_program = "      program control\n      external buildprobe_made_up_function\n"
+                             "      call buildprobe_made_up_function\n      end program\n",
+       .failing_program = "      program control\n      stop 1\n      end program\n"}};
   return rows;
 }
 
 const LanguageInfo& info_of(Language language) { return languages()[static_cast<std::size_t>(language)]; }
 
 bool is_standalone(Language language) { return !info_of(language).host; }
+
+bool is_c_or_cxx(Language language) { return language == Language::c || language == Language::cxx; }
 
 std::optional<Language> language_of_file(std::string_view path) {
   const std::string_view suffix = path.substr(std::min(path.rfind('.'), path.size()));

@@ -22,6 +22,12 @@ const Words& names_of<DialectId>() {
 }
 
 template <>
+const Words& names_of<ValueSource>() {
+  static const Words names{"output", "symbol", "data", "link"};
+  return names;
+}
+
+template <>
 const Words& names_of<Stage>() {
   static const Words names{"preprocess", "compile", "link", "run"};
   return names;

@@ -40,8 +40,10 @@ template <>
 const Words& names_of<Severity>();
 template <>
 const Words& names_of<ProbeKind>();
+template <>
+const Words& names_of<ValueSource>();
 
-/// "c", "cxx" or "cuda": a language as a key under `compilers`.
+/// "c", "cxx", "cuda" or "fortran": a language as a key under `compilers`.
 std::string language_key(Language language);
 
 } // namespace buildprobe

@@ -3,12 +3,19 @@
 #include "base/format.hpp"
 #include "model/macro_tests.hpp"
 
+#include <algorithm>
+
 namespace buildprobe {
 namespace {
 
 bool allows(const Words& choices, const std::string& value) { return choices.empty() || has_word(choices, value); }
 
 } // namespace
+
+bool uses_language(const Probe& probe, Language language) {
+  const auto is_in_it = [&](const SourceFile& source) { return source.language == language; };
+  return probe.language == language || std::any_of(probe.sources.begin(), probe.sources.end(), is_in_it);
+}
 
 bool applies_to(const Probe& probe, const Target& target) {
   return allows(probe.arch, target.arch) && allows(probe.os, target.os);

@@ -10,6 +10,9 @@ namespace buildprobe {
 
 enum class ProbeKind { payload, feature, instruction_set, driver };
 
+/// Where a probe's value comes from. Only `output` needs a run.
+enum class ValueSource { output, symbol, data, link };
+
 struct SourceFile {
   /// Absolute; or, for a built-in probe, a path of `builtin_files()`.
   std::string path;
@@ -90,6 +93,7 @@ struct Probe {
   Words query;
   std::string value_prefix;
   bool value_is_triple = false;
+  ValueSource value_from = ValueSource::output;
   Words unset_variables;
   std::vector<Detection> detect; ///< Any one suffices.
   Words implies;                 ///< The other instruction sets that its flags let a compiler use.
@@ -123,6 +127,8 @@ struct Catalog {
   std::map<std::string, Template> templates;
 };
 
+/// Whether its `code` or any of its sources is in that language.
+bool uses_language(const Probe& probe, Language language);
 bool applies_to(const Probe& probe, const Target& target);
 bool applies_to(const Candidate& candidate, const Compiler& compiler);
 /// The instruction-set probes that a named baseline holds. An unknown name is an InputError at `where`.

@@ -22,6 +22,7 @@ struct QuestionForm {
 constexpr QuestionForm question_forms[] = {
     {"flag", CheckKind::compiler_flag, Detail::none, "flag:-Wall"},
     {"cxxflag", CheckKind::compiler_flag, Detail::none, "cxxflag:-fno-rtti", Language::cxx},
+    {"fflag", CheckKind::compiler_flag, Detail::none, "fflag:-fimplicit-none", Language::fortran},
     {"ldflag", CheckKind::linker_flag, Detail::none, "ldflag:-Wl,-z,now"},
     {"header", CheckKind::header, Detail::headers, "header:sys/epoll.h"},
     {"cxxheader", CheckKind::header, Detail::headers, "cxxheader:optional", Language::cxx},

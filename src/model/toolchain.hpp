@@ -7,7 +7,7 @@
 namespace buildprobe {
 
 /// model/language.hpp has a row for each.
-enum class Language { c, cxx, cuda };
+enum class Language { c, cxx, cuda, fortran };
 /// How a compiler's command line is spelt.
 enum class DialectId { gnu, cl, nvcc };
 
@@ -16,6 +16,7 @@ struct ToolchainRequest {
   Words cc, cxx, cuda, cuda_host;    ///< Whole commands, such as {"ccache", "gcc", "--sysroot=/x"}; empty if not given.
   Words cflags, cxxflags, cudaflags; ///< With CPPFLAGS.
   Words ldflags;
+  Words fc, fflags; ///< Without CPPFLAGS, which CMake and Meson do not give to Fortran.
   Words libs;       ///< LIBS, or CMake's standard libraries: what ends every link.
   Words ar, ranlib; ///< Whole commands; empty if not given.
   /// Meson puts a machine file's link flags after the objects. Autoconf and CMake put LDFLAGS before them.

@@ -16,7 +16,8 @@ Report diagnose_toolchain(Workspace& workspace, const std::string& baseline) {
     needed.insert(Language::c);
   std::set<Language> wanted;
   for (const LanguageInfo& row : languages())
-    wanted.insert(row.language);
+    if (!row.on_request)
+      wanted.insert(row.language);
 
   Report report;
   identify_into(report, workspace, request, needed, wanted);

@@ -23,16 +23,41 @@
 namespace buildprobe {
 namespace {
 
+/// For a compiler that the user named and no question needs. FC is often set for other projects, so one that does not
+/// work is left out with a warning.
+void add_spare_fortran(Workspace& workspace, const ToolchainRequest& request, Report& report) {
+  Sanity sanity{Sanity::Health::broken};
+  try {
+    const Toolchain own = identify_toolchain(workspace.invoker, request, workspace.catalog, {Language::fortran});
+    sanity = check_sanity(workspace.invoker, own);
+    if (sanity.health == Sanity::Health::sound)
+      report.toolchain.compilers[Language::fortran] = own.compilers.at(Language::fortran);
+  } catch (const UnusableCompiler& error) {
+    sanity.findings = {{"broken-toolchain", Severity::error, error.what()}};
+  }
+  for (Finding& finding : sanity.findings)
+    if (sanity.health != Sanity::Health::sound) {
+      finding.severity = Severity::warning;
+      finding.message.insert(0, "The profile needs no Fortran, so its compiler is left out of the build inputs: ");
+    }
+  add_findings(report, sanity.findings);
+}
+
 /// The build is told to use the compilers that we probed, so all are identified. But one that no question needs and
 /// nobody named is left out if the toolchain fails with it. Returns whether the toolchain is sound.
 bool prepare_toolchain(Workspace& workspace, const ToolchainRequest& request, const Words& questions, Report& report) {
   std::set<Language> needed = languages_for(questions, workspace.catalog);
+  const bool has_spare_fortran = !request.fc.empty() && !needed.contains(Language::fortran);
   needed.merge(named_languages(request));
-  identify_into(report, workspace, request, needed, standalone_languages());
+  if (has_spare_fortran)
+    needed.erase(Language::fortran);
+  identify_into(report, workspace, request, needed, {Language::c, Language::cxx});
   Sanity sanity = check_sanity_into(report, workspace);
   const auto is_spare = [&](const auto& entry) { return !needed.empty() && !needed.contains(entry.first); };
   if (sanity.health != Sanity::Health::sound && std::erase_if(report.toolchain.compilers, is_spare) > 0)
     sanity = check_sanity_into(report, workspace);
+  if (has_spare_fortran && sanity.health == Sanity::Health::sound)
+    add_spare_fortran(workspace, request, report);
   return sanity.health == Sanity::Health::sound;
 }
 

@@ -6,17 +6,11 @@
 
 namespace buildprobe {
 
-std::set<Language> standalone_languages() {
-  std::set<Language> standalone;
-  for (const LanguageInfo& row : languages())
-    if (is_standalone(row.language))
-      standalone.insert(row.language);
-  return standalone;
-}
-
 std::set<Language> named_languages(const ToolchainRequest& request) {
-  std::set<Language> named = standalone_languages();
-  std::erase_if(named, [&](Language language) { return (request.*info_of(language).command).empty(); });
+  std::set<Language> named;
+  for (const LanguageInfo& row : languages())
+    if (is_standalone(row.language) && !(request.*row.command).empty())
+      named.insert(row.language);
   return named;
 }
 

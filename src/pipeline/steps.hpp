@@ -14,8 +14,7 @@ namespace buildprobe {
 /// Makes the display for the work on one toolchain, which is destroyed when that work ends.
 using ProgressFactory = std::function<std::unique_ptr<Progress>()>;
 
-std::set<Language> standalone_languages();
-/// Those of them whose compiler the user named.
+/// The standalone languages whose compiler the user named.
 std::set<Language> named_languages(const ToolchainRequest& request);
 
 /// Sets the report's toolchain; see `identify_toolchain`.

@@ -1,6 +1,7 @@
 #include "probe/context.hpp"
 
 #include "base/format.hpp"
+#include "model/language.hpp"
 #include "model/macro_tests.hpp"
 #include "probe/sanity.hpp"
 #include "toolchain/messages.hpp"
@@ -58,6 +59,17 @@ Result unknown_because(std::string reason, std::vector<Step> evidence) {
   Result result = no_because(Cause::none, std::move(reason), std::move(evidence));
   result.builds = Builds::unknown;
   return result;
+}
+
+Result missing_compiler(const ProbeContext& context, Language language) {
+  const LanguageInfo& row = info_of(language);
+  if (const Words& given = context.toolchain.request.*row.command; !given.empty())
+    return no_because(Cause::missing_tool, format_text("cannot find '{}'", given.front()));
+  std::string sought = join(row.usual_compilers, " or ");
+  if (const Target& target = context.toolchain.target; row.on_request)
+    sought = format_text("a {} compiler for {} {} ({})", row.title, target.arch, target.os, sought);
+  return no_because(Cause::missing_tool,
+                    format_text("cannot find {} on PATH, and {} is not set", sought, row.compiler_variable));
 }
 
 Result unknown_without_link(std::vector<Step> evidence) {

@@ -24,6 +24,8 @@ Result no_because(Cause cause, std::string reason, std::vector<Step> evidence = 
 /// A "no" with the tool's cause and words; or an error, if the tool broke.
 Result failure_of(const ToolResult& built);
 Result unknown_because(std::string reason, std::vector<Step> evidence = {});
+/// For a question in a language that the toolchain has no compiler for.
+Result missing_compiler(const ProbeContext& context, Language language);
 /// For what only a link could tell, under `--compile-only`.
 Result unknown_without_link(std::vector<Step> evidence = {});
 

@@ -12,13 +12,6 @@
 namespace buildprobe {
 namespace {
 
-constexpr const char* real_declaration = "int buildprobe_real = 0;\n";
-
-std::string call_of_made_up_function() {
-  return "#ifdef __cplusplus\nextern \"C\"\n#endif\nint buildprobe_made_up_function(void);\n"
-         "int main(void) { return buildprobe_made_up_function(); }\n";
-}
-
 /// How the linkers that we know are told to refuse undefined symbols. Each is tried, whatever the linker is called.
 std::vector<Words> ways_to_be_strict(const Compiler& compiler) {
   if (compiler.dialect == DialectId::cl)
@@ -48,8 +41,9 @@ void Outcomes::add(const Outcomes& more) {
 }
 
 Control compile_control(const Compiler& compiler, const Words& flags, Depth depth) {
-  Control control{"a compile", compile_check(compiler, {depth, flags, real_declaration}),
-                  compile_check(compiler, {depth, flags, "int buildprobe_real = buildprobe_made_up;\n"})};
+  const LanguageInfo& language = info_of(compiler.language);
+  Control control{"a compile", compile_check(compiler, {depth, flags, language.trivial_unit}),
+                  compile_check(compiler, {depth, flags, language.faulty_unit})};
   if (depth == Depth::syntax)
     control.way = "the syntax check";
   if (depth == Depth::preprocess) {
@@ -61,7 +55,7 @@ Control compile_control(const Compiler& compiler, const Words& flags, Depth dept
 
 Control link_control(const Compiler& compiler, const BaseFlags& flags) {
   return {"a link", link_check(compiler, flags.compile, info_of(compiler.language).empty_program, flags.link),
-          link_check(compiler, flags.compile, call_of_made_up_function(), flags.link)};
+          link_check(compiler, flags.compile, info_of(compiler.language).unlinkable_program, flags.link)};
 }
 
 Control library_control(const Compiler& compiler, const BaseFlags& flags) {

@@ -22,22 +22,30 @@
 namespace buildprobe {
 namespace {
 
-std::vector<Words> commands_to_try(const ToolchainRequest& request, Language language) {
+std::vector<Words> commands_to_try(const ToolchainRequest& request, Language language, bool needs_fortran) {
   if (const Words& given = request.*info_of(language).command; !given.empty())
     return {given};
-  if (const Words other = command_of_another_language(request, language); !other.empty())
-    return sibling_commands(other, language);
   std::vector<Words> usual;
-  if (host_os() == "windows")
+  if (const Words other = command_of_another_language(request, language); !other.empty()) {
+    usual = sibling_commands(other, language);
+    // Clang is mostly used with gfortran.
+    if (!info_of(language).on_request)
+      return usual;
+  } else if (needs_fortran && contains(join(request.fc, " "), "-gfortran")) {
+    // Its name starts with a target, for which `cc` may not build.
+    usual = sibling_commands(without_roles(request.fc, {FlagRole::standard}), language);
+  }
+  if (host_os() == "windows" && is_c_or_cxx(language))
     usual.push_back({"cl"});
   for (const std::string& name : info_of(language).usual_compilers)
     usual.push_back({name});
   return usual;
 }
 
-std::optional<Compiler> find_compiler(const ToolchainRequest& request, const LanguageInfo& row, bool needed) {
+std::optional<Compiler> find_compiler(const ToolchainRequest& request, const LanguageInfo& row,
+                                      const std::set<Language>& needed) {
   Words absent;
-  for (const Words& command : commands_to_try(request, row.language)) {
+  for (const Words& command : commands_to_try(request, row.language, needed.contains(Language::fortran))) {
     std::string missing;
     Compiler compiler = locate_compiler(row.language, command, missing, request.context);
     compiler.flags = request.*row.flags;
@@ -47,7 +55,7 @@ std::optional<Compiler> find_compiler(const ToolchainRequest& request, const Lan
       return compiler;
     absent.push_back("'" + missing + "'");
   }
-  if (!needed)
+  if (!needed.contains(row.language) || (row.on_request && (request.*row.command).empty()))
     return std::nullopt;
   const std::string why = absent.empty() ? "the other compiler has no sibling" : "cannot find " + join(absent, " or ");
   throw UnusableCompiler(Cause::missing_tool, format_text("no {} compiler: {}; install it, or name one with {} or {}",
@@ -72,21 +80,40 @@ ToolResult preprocess_identity(Invoker& invoker, Compiler& compiler, const Words
   return built;
 }
 
+/// gfortran defines no macro for its target or instruction sets in Fortran, but its driver also preprocesses C.
+ToolResult preprocess_fortran_identity(Invoker& invoker, Compiler& compiler, const Words& flags,
+                                       const Catalog& catalog) {
+  ToolResult built = invoker.compile(compiler, {Depth::preprocess, concat(flags, {"-dM"}), "\n"});
+  compiler.macros = read_macros(built.printed);
+  if (built.ok() && compiler.macros.contains("__GFORTRAN__")) {
+    Compiler as_c = compiler;
+    as_c.language = Language::c;
+    if (preprocess_identity(invoker, as_c, flags, catalog).ok())
+      compiler.macros.merge(as_c.macros);
+  }
+  return built;
+}
+
 std::string identify_linker(Invoker& invoker, const Compiler& compiler, const Words& flags, const Words& link_flags) {
   if (!info_of(compiler).has_gnu_driver)
     return {};
   const std::string version_flag = is_one_of(compiler.target.os, {"macos", "ios"}) ? "-Wl,-v" : "-Wl,--version";
   const LinkJob job{toolchain_flags(flags), concat(toolchain_flags(link_flags), {version_flag})};
+  // gfortran refuses to link nothing into a named file.
+  if (compiler.language == Language::fortran)
+    return read_linker_identity(invoker.query(compiler, concat(job.flags, job.link_flags)).step.output);
   return read_linker_identity(invoker.link(compiler, job).step.output);
 }
 
 void identify(Invoker& invoker, Compiler& compiler, const Toolchain& toolchain, const Catalog& catalog) {
   const Words all = without_roles(expand_response_files(compiler.user_flags(), toolchain.folder),
                                   {FlagRole::enables_warning, FlagRole::hides_warning, FlagRole::makes_errors});
+  const bool is_fortran = compiler.language == Language::fortran;
   Words flags;
   for (const Words& attempt : {all, toolchain_flags(all), Words{}}) {
     flags = attempt;
-    const ToolResult built = preprocess_identity(invoker, compiler, flags, catalog);
+    const ToolResult built = is_fortran ? preprocess_fortran_identity(invoker, compiler, flags, catalog)
+                                        : preprocess_identity(invoker, compiler, flags, catalog);
     // Going on would take a crash for an unknown target, and every instruction set for that of another.
     if (built.broke()) {
       const Cause cause = built.status == ToolResult::Status::timed_out ? Cause::timeout : Cause::compiler_crash;
@@ -98,7 +125,7 @@ void identify(Invoker& invoker, Compiler& compiler, const Toolchain& toolchain, 
       break;
   }
   // Clang for MSVC's ABI has two drivers, and only one takes options with a slash.
-  if (compiler.macros.contains("_MSC_VER") &&
+  if (compiler.macros.contains("_MSC_VER") && !is_fortran &&
       invoker.compile(compiler, {Depth::preprocess, concat(flags, {"/nologo"}), "\n"}).ok())
     compiler.dialect = DialectId::cl;
   read_identity(compiler);
@@ -109,6 +136,8 @@ void identify(Invoker& invoker, Compiler& compiler, const Toolchain& toolchain, 
   }
   if (info_of(compiler).names_triple)
     compiler.triple = invoker.triple(compiler, flags);
+  if (is_fortran && !compiler.macros.contains("__STDC__") && !compiler.triple.empty())
+    compiler.target = target_of_triple(compiler.triple);
   if (!toolchain.request.compile_only)
     compiler.linker =
         identify_linker(invoker, compiler, flags, expand_response_files(compiler.link_flags, toolchain.folder));
@@ -119,6 +148,18 @@ void identify(Invoker& invoker, Compiler& compiler, const Toolchain& toolchain, 
 void start_on_control(Invoker& invoker, const Compiler& compiler, bool compile_only) {
   if (contains(invoker.triple(compiler, compiler.user_flags()), "-linux-"))
     build_control(invoker, compiler, compile_only);
+}
+
+/// One that was found on PATH is of no use beside a cross compiler for C.
+void drop_fortran_for_other_target(Toolchain& toolchain) {
+  const auto fortran = toolchain.compilers.find(Language::fortran);
+  if (fortran == toolchain.compilers.end() || !toolchain.request.fc.empty())
+    return;
+  const Target& own = fortran->second.target;
+  const Target& target = toolchain.target;
+  const bool is_other_libc = own.libc != target.libc && own.libc != "unknown" && target.libc != "unknown";
+  if (own.arch != target.arch || own.os != target.os || is_other_libc)
+    toolchain.compilers.erase(fortran);
 }
 
 void add_languages(const Question& question, const Catalog& catalog, std::set<std::string>& visited,
@@ -150,10 +191,14 @@ Toolchain identify_toolchain(Invoker& invoker, ToolchainRequest request, const C
   request.context = with_anchored_variables(request.context);
   Toolchain toolchain{request, {}, {}, request.context.absolute_folder()};
   std::vector<Compiler*> found;
-  for (const LanguageInfo& row : languages())
-    if (!row.host && (needed.contains(row.language) || wanted.contains(row.language)))
-      if (const auto compiler = find_compiler(request, row, needed.contains(row.language)))
+  // A Fortran compiler that we choose must have the target of the compilers that the user chose.
+  const bool chooses_fortran = needed.contains(Language::fortran) && request.fc.empty();
+  for (const LanguageInfo& row : languages()) {
+    const bool gives_target = chooses_fortran && found.empty() && !(request.*row.command).empty();
+    if (!row.host && (needed.contains(row.language) || wanted.contains(row.language) || gives_target))
+      if (const auto compiler = find_compiler(request, row, needed))
         found.push_back(&(toolchain.compilers[row.language] = *compiler));
+  }
   if (found.empty())
     return identify_toolchain(invoker, request, catalog, {Language::c}, wanted);
   const Compiler first = *found.front();
@@ -164,6 +209,7 @@ Toolchain identify_toolchain(Invoker& invoker, ToolchainRequest request, const C
       start_on_control(invoker, first, request.compile_only);
   });
   toolchain.target = found.front()->target;
+  drop_fortran_for_other_target(toolchain);
   if (needed.contains(Language::cuda) || wanted.contains(Language::cuda))
     add_cuda_compiler(invoker, toolchain);
   return toolchain;

@@ -15,7 +15,8 @@ public:
 };
 
 /// Finds and identifies the compilers for `needed` and `wanted`. Throws UnusableCompiler for a needed one
-/// of a standalone language; other absent ones are left out. Flags that break a compiler are left to the sanity check.
+/// of a standalone language, but for Fortran only if the user named it; other absent ones are left out.
+/// Flags that break a compiler are left to the sanity check.
 Toolchain identify_toolchain(Invoker& invoker, ToolchainRequest request, const Catalog& catalog,
                              const std::set<Language>& needed, const std::set<Language>& wanted = {});
 

@@ -16,9 +16,9 @@ struct Sanity {
   Cause cause = Cause::none; ///< Of its failure.
 };
 
-/// Builds a small program with one C or C++ compiler and the user's flags.
+/// Builds a small program with one standalone compiler and the user's flags.
 Sanity check_sanity(Invoker& invoker, const Toolchain& toolchain, const Compiler& compiler);
-/// Both of them.
+/// All of them.
 Sanity check_sanity(Invoker& invoker, const Toolchain& toolchain);
 
 /// Compiles and, unless `compile_only`, links that program with the compiler's user flags. Returns the last step taken,

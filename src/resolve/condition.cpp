@@ -82,7 +82,7 @@ private:
     if (contains("=!&|", {&first, 1}))
       fail(format_text("'{}' means nothing; write `==`, `not`, `and` or `or`", first));
     // In `flag:-std=c11` and `package:zlib>=1.2`, the operator is part of the question.
-    if (starts_with_any(rest_, {"flag:", "cxxflag:", "ldflag:", "package:"}))
+    if (starts_with_any(rest_, {"flag:", "cxxflag:", "fflag:", "ldflag:", "package:"}))
       return {Token::Kind::word, take_text(rest_.find_first_of(" \t\r\n()"))};
     std::size_t end = rest_.find_first_of(" \t\r\n()<>=!&|");
     // So is the sign in `decl:x@x.h,-DLEVEL=2`.

@@ -67,11 +67,14 @@ const Words& fact_names() {
 
 std::string fact_spelling(const std::string& name, const std::string& text) {
   static const std::map<std::string, std::string> ours{
-      {"arm64", "aarch64"}, {"amd64", "x86_64"},  {"x64", "x86_64"},   {"x86-64", "x86_64"},
-      {"i386", "x86"},      {"i686", "x86"},      {"darwin", "macos"}, {"macosx", "macos"},
-      {"osx", "macos"},     {"win32", "windows"}, {"gnu", "gcc"},      {"appleclang", "apple-clang"}};
+      {"arm64", "aarch64"},   {"amd64", "x86_64"},    {"x64", "x86_64"},   {"x86-64", "x86_64"},
+      {"i386", "x86"},        {"i686", "x86"},        {"darwin", "macos"}, {"macosx", "macos"},
+      {"osx", "macos"},       {"win32", "windows"},   {"gnu", "gcc"},      {"appleclang", "apple-clang"},
+      {"llvmflang", "flang"}, {"llvm-flang", "flang"}};
   if (!name.ends_with(".arch") && !name.ends_with(".os") && !name.ends_with(".id"))
     return text;
+  if (name == "compilers.fortran.id" && is_one_of(to_lower(text), {"gnu", "gcc"}))
+    return "gfortran";
   const auto found = ours.find(to_lower(text));
   if (found == ours.end())
     return to_lower(text);

@@ -93,6 +93,24 @@ std::span<const CompilerInfo> known_compilers() {
        .macros = {"__TINYC__"},
        .read_version = tcc_version,
        .complaint_flags = {"-Wunsupported"}},
+      // Neither defines macros for instruction sets in Fortran sources.
+      {.id = "gfortran",
+       .cmake_id = "GNU",
+       .family = CompilerFamily::gcc,
+       .macros = {"__GFORTRAN__"},
+       .version_macros = {"__GNUC__", "__GNUC_MINOR__", "__GNUC_PATCHLEVEL__"},
+       .has_gnu_driver = true,
+       .defines_feature_macros = false,
+       .hides_unknown_silencers = true,
+       .checks_every_warning_value = true,
+       .has_external_assembler = true,
+       .no_error_flags = {"-Wno-error"}},
+      {.id = "flang",
+       .cmake_id = "LLVMFlang",
+       .macros = {"__flang__"},
+       .version_macros = {"__flang_major__", "__flang_minor__", "__flang_patchlevel__"},
+       .has_gnu_driver = true,
+       .defines_feature_macros = false},
       {.id = "gcc",
        .cmake_id = "GNU",
        .family = CompilerFamily::gcc,
@@ -133,10 +151,16 @@ std::string version_by(const CompilerInfo& row, const Compiler& compiler) {
 std::span<const DriverNames> driver_names() {
   constexpr Language c = Language::c;
   constexpr Language cxx = Language::cxx;
-  static const DriverNames rows[] = {
-      {{c, "clang-cl"}, {cxx, "clang-cl"}}, {{c, "clang"}, {cxx, "clang++"}}, {{c, "gcc"}, {cxx, "g++"}},
-      {{c, "icx"}, {cxx, "icpx"}},          {{c, "icc"}, {cxx, "icpc"}},      {{c, "emcc"}, {cxx, "em++"}},
-      {{c, "mpicc"}, {cxx, "mpicxx"}},      {{c, "cc"}, {cxx, "c++"}},        {{c, "cl"}, {cxx, "cl"}}};
+  constexpr Language fortran = Language::fortran;
+  static const DriverNames rows[] = {{{c, "clang-cl"}, {cxx, "clang-cl"}},
+                                     {{c, "clang"}, {cxx, "clang++"}, {fortran, "flang"}},
+                                     {{c, "gcc"}, {cxx, "g++"}, {fortran, "gfortran"}},
+                                     {{c, "icx"}, {cxx, "icpx"}, {fortran, "ifx"}},
+                                     {{c, "icc"}, {cxx, "icpc"}, {fortran, "ifort"}},
+                                     {{c, "emcc"}, {cxx, "em++"}},
+                                     {{c, "mpicc"}, {cxx, "mpicxx"}, {fortran, "mpifort"}},
+                                     {{c, "cc"}, {cxx, "c++"}},
+                                     {{c, "cl"}, {cxx, "cl"}}};
   return rows;
 }
 

@@ -187,7 +187,7 @@ Compiler locate_compiler(Language language, const Words& command, std::string& m
 
 Words command_of_another_language(const ToolchainRequest& request, Language language) {
   for (const LanguageInfo& row : languages())
-    if (row.language != language && is_standalone(row.language) && !(request.*row.command).empty())
+    if (row.language != language && is_c_or_cxx(row.language) && !(request.*row.command).empty())
       return without_roles(request.*row.command, {FlagRole::standard});
   return {};
 }
@@ -236,7 +236,8 @@ std::map<std::string, std::string> read_macros(std::string_view printed) {
     line.remove_prefix(line.find(' ') + 1);
     const std::size_t end = std::min(line.find(' '), line.size());
     const std::string name = replace_all(line.substr(0, end), "\"", "");
-    if (is_identifier(name))
+    // Flang lists the clock too.
+    if (is_identifier(name) && !is_one_of(name, {"__DATE__", "__TIME__"}))
       macros[name] = trim(line.substr(end));
   }
   return macros;
@@ -259,6 +260,26 @@ std::map<std::string, Words> macro_meanings() {
           {"os", rows_of(os_macros)},
           {"libc", rows_of(libc_macros)},
           {"library", rows_of(cxx_library_macros)}};
+}
+
+Target target_of_triple(std::string_view triple) {
+  struct System {
+    std::string_view mark, os, libc;
+  };
+  // The first whose mark is in the triple decides.
+  constexpr System systems[] = {
+      {"android", "android", "bionic"},  {"linux-musl", "linux", "musl"},     {"linux-gnu", "linux", "glibc"},
+      {"linux", "linux", "unknown"},     {"darwin", "macos", "apple"},        {"macos", "macos", "apple"},
+      {"mingw", "windows", "mingw"},     {"windows-gnu", "windows", "mingw"}, {"windows", "windows", "msvcrt"},
+      {"freebsd", "freebsd", "unknown"}, {"openbsd", "openbsd", "unknown"},   {"netbsd", "netbsd", "unknown"},
+      {"solaris", "solaris", "unknown"}, {"aix", "aix", "unknown"},           {"", "unknown", "unknown"}};
+  const System& system = *std::find_if(std::begin(systems), std::end(systems),
+                                       [&](const System& row) { return contains(triple, row.mark); });
+  const std::string arch = arch_of_triple(triple);
+  const bool is_big = is_one_of(arch, {"ppc", "ppc64", "s390", "s390x", "mips", "mips64"}) ||
+                      arch.starts_with("sparc") || contains(triple, "_be-");
+  return {arch, std::string(system.os), is_big ? "big" : "little", std::string(system.libc),
+          contains_any(arch, {"64", "s390x", "sparcv9"}) ? 8 : 4};
 }
 
 std::string arch_of_triple(std::string_view triple) {

@@ -9,7 +9,7 @@ namespace buildprobe {
 /// is left as typed, and `missing` names it, if it is not there.
 Compiler locate_compiler(Language language, const Words& command, std::string& missing,
                          const WorkingContext& context = {});
-/// The compiler that the user named for another language, without its -std=; empty if there is none.
+/// The C or C++ compiler that the user named for another language, without its -std=; empty if there is none.
 Words command_of_another_language(const ToolchainRequest& request, Language language);
 /// The commands that may be the other language's compiler, the likeliest first: g++-12 for gcc-12.
 std::vector<Words> sibling_commands(const Words& command, Language wanted);
@@ -24,6 +24,8 @@ void read_identity(Compiler& compiler);
 /// The tables behind that, by fact: arch, os, libc and library. A row is MACRO=MEANING, and the first one defined
 /// decides.
 std::map<std::string, Words> macro_meanings();
+/// For a compiler whose macros say too little, as Flang's do.
+Target target_of_triple(std::string_view triple);
 /// The architecture of a triple such as "armv7l-linux-gnueabihf", as `Target` spells it.
 std::string arch_of_triple(std::string_view triple);
 

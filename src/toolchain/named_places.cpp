@@ -65,6 +65,8 @@ constexpr UseRow compiler_rows[] = {
     {ArgumentUse::plugin_folder, "iplugindir"},
     // Clang checks the sources of a precompiled header, and modules are found by maps beside any header.
     {ArgumentUse::not_followed, "include-pch fmodules fmodules-ts fmodule-header fimplicit-module-maps fmodule-mapper"},
+    // Fortran's modules would be written outside the scratch folder, or an INCLUDE could run over several lines.
+    {ArgumentUse::not_followed, "J* module-dir module-suffix fdec fdec-include"},
 };
 
 constexpr UseRow linker_rows[] = {

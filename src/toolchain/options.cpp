@@ -48,6 +48,9 @@ constexpr OptionRow driver_options[] = {
     {"-U*",
      {.tool = Tool::preprocessor, .next_word = if_bare, .argument = Argument::text, .plan = same_plan,
       .traits = takes_any_value}},
+    // Fortran's modules. The compiler also writes its own into the folder of -J.
+    {"-J* -module-dir* -fintrinsic-modules-path*",
+     {.tool = Tool::compiler, .next_word = if_bare, .argument = Argument::include_folder}},
     {"-dM -dD", {.tool = Tool::preprocessor, .plan = same_plan}},
     {"-nostdinc -ffreestanding", {.traits = hides_headers}},
 

@@ -22,6 +22,8 @@ std::pair<std::optional<std::string>, std::optional<std::string>> options_for(La
     return {options.cc, options.cflags};
   if (language == Language::cxx)
     return {options.cxx, options.cxxflags};
+  if (language == Language::fortran)
+    return {options.fc, options.fflags};
   return {};
 }
 
@@ -37,10 +39,12 @@ ToolchainRequest make_request(const ToolchainOptions& options, CommandRunner& ru
   const Words cppflags = split_words(variable("CPPFLAGS"), {"CPPFLAGS"});
   for (const LanguageInfo& row : languages()) {
     request.*row.command = command_from(variable(row.compiler_variable), row.compiler_variable);
-    if (is_standalone(row.language))
+    if (is_c_or_cxx(row.language))
       request.*row.flags = cppflags;
-    append(request.*row.flags,
-           flags_from(options_for(row.language, options).second, row.flags_option, row.flags_variable));
+    const std::string& preferred = row.autoconf_flags_variable;
+    const bool has_preferred = !preferred.empty() && !trim(variable(preferred)).empty();
+    append(request.*row.flags, flags_from(options_for(row.language, options).second, row.flags_option,
+                                          has_preferred ? preferred : row.flags_variable));
   }
   request.cuda_host = command_from(variable("CUDAHOSTCXX"), "CUDAHOSTCXX");
   request.cuda_architectures = variable("CUDAARCHS");

@@ -7,7 +7,7 @@ namespace buildprobe {
 
 /// The toolchain options of the command line, each unsplit, and absent if not given.
 struct ToolchainOptions {
-  std::optional<std::string> cc, cxx, cflags, cxxflags, ldflags, runner, build_type;
+  std::optional<std::string> cc, cxx, fc, cflags, cxxflags, fflags, ldflags, runner, build_type;
   Words toolchain_files;
   std::optional<std::string> preset;
   bool compile_only = false;

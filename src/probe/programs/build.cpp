@@ -3,10 +3,15 @@
 // bring, which may be spelt in several ways too, and the first spelling of the first candidate that builds wins.
 #include "probe/programs/build.hpp"
 
+#include "base/files.hpp"
 #include "base/format.hpp"
 #include "exec/parallel.hpp"
+#include "format/document.hpp"
 #include "model/language.hpp"
 #include "probe/cuda/link.hpp"
+#include "probe/fortran/modules.hpp"
+#include "probe/fortran/runtime.hpp"
+#include "probe/programs/built_value.hpp"
 #include "probe/programs/probe_controls.hpp"
 #include "probe/programs/source_demands.hpp"
 #include "toolchain/compilers.hpp"
@@ -40,23 +45,38 @@ bool has_standard(const Compiler& compiler, int standard) {
 class ProgramBuilder {
 public:
   ProgramBuilder(const ProbeContext& context, const Probe& probe) : context_(context), probe_(probe) {
-    const bool checks_macro = !probe.macro.empty() && info_of(context.compiler(probe.language)).defines_feature_macros;
+    const bool checks_macro =
+        !probe.macro.empty() &&
+        (probe.language == Language::fortran || info_of(context.compiler(probe.language)).defines_feature_macros);
     const std::string guard = checks_macro ? require_any_macro({probe.macro}) : "";
     // A translation unit may not be empty.
-    const std::string code = probe.code.empty() ? "typedef int buildprobe_unit;" : probe.code;
+    const std::string filler =
+        probe.language == Language::fortran ? info_of(probe.language).trivial_unit : "typedef int buildprobe_unit;";
+    const std::string code = probe.code.empty() ? filler : probe.code;
     if (!probe.code.empty() || !guard.empty())
       units_.push_back({{"", probe.language}, code + guard + "\n"});
     for (const SourceFile& source : probe.sources)
       units_.push_back({source});
     if (probe.kind == ProbeKind::instruction_set && links())
       units_.push_back({{"", probe.language, {}, true}, dispatching_main({"probe"})});
+    put_in_order();
   }
 
   /// `choice` holds the flags and libraries to try. `strict` takes a complaint about flags for a failure.
   BuiltProbe build(const Candidate& choice, bool strict) const {
     const std::vector<ToolResult> compiled = compile_all(choice);
+    BuiltProbe built = judge_and_link(compiled, choice, strict);
+    add_value_in_objects(probe_, context_.toolchain.target, compiled, built.result);
+    return built;
+  }
+
+  CompileJob job_of(const SourceFile& file, const Words& flags) const { return job_of({file}, {flags}, false); }
+
+private:
+  /// The link flags and libraries of a yes are those that Fortran added to the choice.
+  BuiltProbe judge_and_link(const std::vector<ToolResult>& compiled, const Candidate& choice, bool strict) const {
     std::vector<Step> evidence;
-    for (std::size_t index = 0; index < units_.size(); ++index) {
+    for (const std::size_t index : order_) {
       const SourceFile& file = units_[index].file;
       if (const auto fault =
               fault_in(compiled[index], file.language, strict && !file.plain && file.language == probe_.language))
@@ -72,8 +92,9 @@ public:
 
     RunJob program;
     std::vector<Artifact> to_link_with;
+    FortranRuntime runtime;
     for (const std::string& name : outputs()) {
-      ToolResult linked = link(name, compiled, to_link_with, choice);
+      ToolResult linked = link(name, compiled, to_link_with, choice, runtime);
       if (const auto fault = fault_in(linked, link_language(name), strict))
         return {*fault};
       evidence.push_back(linked.step);
@@ -84,19 +105,41 @@ public:
       program.libraries.push_back(linked.artifact);
       // Microsoft's linkers take no DLL as input. A command gives one file, so the import library takes a second link.
       if (context_.toolchain.target.libc == "msvcrt")
-        linked = link(name, compiled, to_link_with, choice, true);
+        linked = link(name, compiled, to_link_with, choice, runtime, true);
       if (!linked.ok())
         return {failure_of(linked)};
       to_link_with.push_back(linked.artifact);
     }
-    if (probe_.stage != Stage::run)
-      return {yes_because(evidence)};
-    return {yes_because(evidence), program};
+    BuiltProbe built{yes_because(evidence)};
+    built.result.link_flags = runtime.link_flags;
+    built.result.libraries = runtime.libraries;
+    if (probe_.stage == Stage::run)
+      built.program = program;
+    return built;
   }
 
-  CompileJob job_of(const SourceFile& file, const Words& flags) const { return job_of({file}, {flags}, false); }
+  void put_in_order() {
+    Words fortran_sources;
+    std::vector<std::size_t> fortran_units;
+    for (std::size_t index = 0; index < units_.size(); ++index) {
+      const Unit& unit = units_[index];
+      if (unit.file.language != Language::fortran) {
+        order_.push_back(index);
+        continue;
+      }
+      fortran_units.push_back(index);
+      if (unit.file.path.empty())
+        fortran_sources.push_back(unit.code);
+      else if (probe_.builtin)
+        fortran_sources.emplace_back(builtin_content(unit.file.path).value_or(""));
+      else
+        fortran_sources.push_back(read_file(to_path(unit.file.path)).value_or(""));
+    }
+    independent_units_ = order_.size();
+    for (const std::size_t place : module_order(fortran_sources))
+      order_.push_back(fortran_units[place]);
+  }
 
-private:
   bool links() const { return probe_.stage >= Stage::link && context_.can_link(); }
   /// An instruction set is there once the assembler has taken it, and so is a kernel that asks nothing of the linker.
   bool is_shown_by_compile(const Candidate& choice) const {
@@ -119,17 +162,31 @@ private:
   }
 
   Language link_language(const std::string& output) const {
-    Language language = Language::c;
+    std::optional<Language> language;
     for (const Unit& unit : units_)
-      if (output.empty() || unit.file.shared == output)
-        language = std::max(language, unit.file.language);
-    return language;
+      if ((output.empty() || unit.file.shared == output) && unit.file.language != Language::fortran)
+        language = std::max(language.value_or(Language::c), unit.file.language);
+    return language.value_or(Language::fortran);
   }
 
   std::vector<ToolResult> compile_all(const Candidate& choice, bool as_machine_code = false) const {
     std::vector<ToolResult> compiled(units_.size());
-    parallel_for(units_.size(), context_.invoker.settings().jobs,
-                 [&](std::size_t index) { compiled[index] = compile(units_[index], choice, as_machine_code); });
+    const std::size_t tasks = std::min(independent_units_ + 1, units_.size());
+    parallel_for(tasks, context_.invoker.settings().jobs, [&](std::size_t task) {
+      // The last task takes all the Fortran sources, each with the modules of those before it.
+      const std::size_t end = task < independent_units_ ? task + 1 : units_.size();
+      std::vector<Artifact> modules;
+      for (std::size_t place = task; place < end; ++place) {
+        const Unit& unit = units_[order_[place]];
+        CompileJob job = job_of(unit, choice, as_machine_code);
+        job.modules = modules;
+        ToolResult& result = compiled[order_[place]];
+        result = context_.invoker.compile(context_.compiler(unit.file.language), job);
+        if (!result.ok())
+          break;
+        add_modules(modules, result.modules);
+      }
+    });
     return compiled;
   }
 
@@ -144,10 +201,6 @@ private:
     return missing_demanded_symbol(probe_, context_.toolchain.target, plain);
   }
 
-  ToolResult compile(const Unit& unit, const Candidate& choice, bool as_machine_code) const {
-    return context_.invoker.compile(context_.compiler(unit.file.language), job_of(unit, choice, as_machine_code));
-  }
-
   CompileJob job_of(const Unit& unit, const Candidate& choice, bool as_machine_code) const {
     const SourceFile& file = unit.file;
     const Compiler& compiler = context_.compiler(file.language);
@@ -156,7 +209,11 @@ private:
     // A feature probe has lost the user's -std=, so their macros do not tell what it would get.
     const bool lost_standard =
         purpose_of(probe_) == Purpose::feature && has_role(compiler.user_flags(), FlagRole::standard);
-    if (probe_.standard > 0 && file.language == info_of(probe_.language).host.value_or(probe_.language) &&
+    // In a Fortran probe the standard is that of its tester.
+    const Language with_standard = probe_.language == Language::fortran
+                                       ? link_language("")
+                                       : info_of(probe_.language).host.value_or(probe_.language);
+    if (probe_.standard > 0 && file.language == with_standard && is_c_or_cxx(file.language) &&
         (lost_standard || !has_standard(compiler, probe_.standard)))
       append(flags, dialect.standard_flags(file.language, probe_.standard));
     if (!file.plain)
@@ -180,11 +237,14 @@ private:
       flags.push_back("-I" + context_.invoker.builtin_path("probes/include"));
     const Depth depth = probe_.stage == Stage::preprocess ? Depth::preprocess : Depth::object;
     const std::string path = file.path.empty() ? "" : place_of(file.path);
+    if (file.language == Language::fortran)
+      flags = without_module_output(flags);
     return {depth, flags, unit.code, path};
   }
 
   ToolResult link(const std::string& output, const std::vector<ToolResult>& compiled,
-                  const std::vector<Artifact>& libraries, const Candidate& choice, bool for_import = false) const {
+                  const std::vector<Artifact>& libraries, const Candidate& choice, FortranRuntime& runtime,
+                  bool for_import = false) const {
     const Language language = link_language(output);
     const BaseFlags flags = base(language);
     LinkJob job{concat(flags.compile, choice.flags),
@@ -199,6 +259,24 @@ private:
         job.inputs.push_back(compiled[index].artifact);
     if (output.empty())
       job.inputs.insert(job.inputs.end(), libraries.begin(), libraries.end());
+    if (language != Language::fortran && uses_language(probe_, Language::fortran)) {
+      // Flags that only Fortran sources were compiled with may mean nothing to this driver.
+      const auto takes_flags = [](const Unit& unit) {
+        return !unit.file.plain && unit.file.language != Language::fortran;
+      };
+      if (std::none_of(units_.begin(), units_.end(), takes_flags))
+        job.flags = flags.compile;
+      const Words fortran_flags = concat(base(Language::fortran).compile, choice.flags);
+      const std::optional<FortranRuntime> found =
+          fortran_runtime(context_, fortran_flags, context_.compiler(language), job);
+      // A driver that does not tell its libraries must add them itself.
+      if (!found) {
+        job.flags = fortran_flags;
+        return context_.invoker.link(context_.compiler(Language::fortran), job);
+      }
+      runtime = *found;
+      append_link_line(job.link_flags, job.libraries, runtime.link_flags, runtime.libraries);
+    }
     if (language != Language::cuda)
       return context_.invoker.link(context_.compiler(language), job);
     std::optional<Words> cxx_flags;
@@ -226,6 +304,9 @@ private:
   const ProbeContext& context_;
   const Probe& probe_;
   std::vector<Unit> units_;
+  /// The indices of the units: first the `independent_units_`, then the Fortran ones in the order of their modules.
+  std::vector<std::size_t> order_;
+  std::size_t independent_units_ = 0;
 };
 
 /// Of several failures, the one that got furthest says most.
@@ -279,10 +360,13 @@ BuiltProbe build_probe(const ProbeContext& context, const Probe& probe, const Re
       const bool strict = !probe.candidates.empty() || &spelling != &spellings.back();
       BuiltProbe built = builder.build(choice, strict);
       if (built.result.builds == Builds::yes) {
+        append_link_line(choice.link_flags, choice.libraries, built.result.link_flags, built.result.libraries);
         built.result.flags = choice.flags;
         built.result.link_flags = choice.link_flags;
         built.result.libraries = choice.libraries;
         built.result.definitions = definitions_of(probe, context.catalog);
+        if (probe.value_from == ValueSource::link && context.can_link())
+          built.result.value = link_line_of(built.result);
       }
       if (built.result.builds != Builds::no)
         return built;
@@ -296,6 +380,13 @@ BuiltProbe build_probe(const ProbeContext& context, const Probe& probe, const Re
 
 CompileJob compile_job_of(const ProbeContext& context, const Probe& probe, const SourceFile& file, const Words& flags) {
   return ProgramBuilder(context, probe).job_of(file, flags);
+}
+
+void append_link_line(Words& link_flags, Words& libraries, const Words& more_flags, const Words& more_libraries) {
+  if (std::search(link_flags.begin(), link_flags.end(), more_flags.begin(), more_flags.end()) == link_flags.end())
+    append(link_flags, more_flags);
+  std::erase_if(libraries, [&](const std::string& library) { return has_word(more_libraries, library); });
+  append(libraries, more_libraries);
 }
 
 std::string dispatching_main(const Words& functions) {

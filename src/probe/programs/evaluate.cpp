@@ -17,11 +17,6 @@
 namespace buildprobe {
 namespace {
 
-bool uses_language(const Probe& probe, Language language) {
-  const auto is_in_it = [&](const SourceFile& source) { return source.language == language; };
-  return probe.language == language || std::any_of(probe.sources.begin(), probe.sources.end(), is_in_it);
-}
-
 /// Why the probe cannot even be built, if that is known beforehand.
 std::optional<Result> obstacle_to(const ProbeContext& context, const Probe& probe, const std::vector<Result>& needs) {
   const Target& target = context.toolchain.target;
@@ -43,14 +38,9 @@ std::optional<Result> obstacle_to(const ProbeContext& context, const Probe& prob
     }
   if (probe.reads_profile() && !probe.profile_inputs)
     return unknown_because("the answers that it takes from the profile are not all known");
-  for (const LanguageInfo& row : languages()) {
-    if (!row.host || !uses_language(probe, row.language) || context.toolchain.compilers.contains(row.language))
-      continue;
-    if (const Words& given = context.toolchain.request.*row.command; !given.empty())
-      return no_because(Cause::missing_tool, format_text("cannot find '{}'", given.front()));
-    return no_because(Cause::missing_tool, format_text("cannot find {} on PATH, and {} is not set",
-                                                       join(row.usual_compilers, " or "), row.compiler_variable));
-  }
+  for (const LanguageInfo& row : languages())
+    if (uses_language(probe, row.language) && !context.toolchain.compilers.contains(row.language))
+      return missing_compiler(context, row.language);
   if (uses_language(probe, Language::cuda) && !context.toolchain.cuda.obstacle.empty())
     return no_because(Cause::missing_tool, context.toolchain.cuda.obstacle);
   return std::nullopt;
@@ -58,21 +48,11 @@ std::optional<Result> obstacle_to(const ProbeContext& context, const Probe& prob
 
 bool is_cpu_group(const Words& group) { return find_option(group.front()).has(names_cpu); }
 
-/// The order of a link line matters, and so may a repeat: one package's `--whole-archive` is not another's, and a
-/// static library must follow the last one that needs it.
-void append_link_line(Result& line, const Words& link_flags, const Words& libraries) {
-  if (std::search(line.link_flags.begin(), line.link_flags.end(), link_flags.begin(), link_flags.end()) ==
-      line.link_flags.end())
-    append(line.link_flags, link_flags);
-  std::erase_if(line.libraries, [&](const std::string& library) { return has_word(libraries, library); });
-  append(line.libraries, libraries);
-}
-
 Result inherited_from(const std::vector<Result>& needs) {
   Result inherited;
   for (const Result& need : needs) {
     append_new_flags(inherited.flags, need.flags);
-    append_link_line(inherited, need.link_flags, need.libraries);
+    append_link_line(inherited.link_flags, inherited.libraries, need.link_flags, need.libraries);
     append_new(inherited.instruction_sets, need.instruction_sets);
   }
   return inherited;

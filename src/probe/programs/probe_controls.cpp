@@ -29,9 +29,9 @@ Words with_default_warnings(const Compiler& compiler, Words flags) {
 
 /// Nothing if code that every compiler warns of draws a warning. A wrapper may hide them all.
 std::optional<Result> distrust_silence(const ProbeContext& context, const Compiler& compiler, const Words& flags) {
-  const ToolResult control = context.invoker.compile(
-      compiler,
-      {.flags = flags, .code = "#define BUILDPROBE_TWICE 1\n#define BUILDPROBE_TWICE 2\nint buildprobe_real;\n"});
+  const std::string code =
+      "#define BUILDPROBE_TWICE 1\n#define BUILDPROBE_TWICE 2\n" + info_of(compiler.language).trivial_unit;
+  const ToolResult control = context.invoker.compile(compiler, {.flags = flags, .code = code});
   if (control.broke())
     return failure_of(control);
   if (!control.ok() || !first_source_warning(control.step.output).empty())
@@ -61,7 +61,7 @@ BaseFlags probe_flags(const ProbeContext& context, const Probe& probe, Language 
   if (has_role(flags.compile, FlagRole::link_time_optimisation))
     flags.compile = without_roles(flags.compile, {FlagRole::link_time_optimisation, FlagRole::sanitizer});
   // A wrapper may add it where we cannot see.
-  if (build_check(context.invoker, assembler_control(compiler, flags.compile).made_up).ok())
+  if (is_c_or_cxx(language) && build_check(context.invoker, assembler_control(compiler, flags.compile).made_up).ok())
     flags.compile.emplace_back("-fno-lto");
   return flags;
 }
@@ -86,8 +86,8 @@ std::optional<Result> distrust_build(const ProbeContext& context, const Probe& p
       return doubt;
   if (is_decided_by_link(context, probe))
     return distrust(context, link_control(compiler, flags), {.passed = true});
-  const bool rests_on_assembler =
-      depth == Depth::object && !is_linked(context, probe) && info_of(compiler).has_gnu_driver;
+  const bool rests_on_assembler = depth == Depth::object && !is_linked(context, probe) &&
+                                  info_of(compiler).has_gnu_driver && is_c_or_cxx(probe.language);
   return distrust(context,
                   rests_on_assembler ? assembler_control(compiler, flags.compile)
                                      : compile_control(compiler, flags.compile, depth),

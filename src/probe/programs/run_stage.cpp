@@ -87,7 +87,7 @@ std::optional<Result> RunStage::hidden_status_fault(const ProbeContext& context,
   const Words& runner = context.toolchain.request.runner;
   if (runner.empty() || !executor_.runs_on_demand())
     return std::nullopt;
-  Check check = link_check(compiler, flags.compile, "int main(void) { return 1; }\n", flags.link);
+  Check check = link_check(compiler, flags.compile, info_of(compiler.language).failing_program, flags.link);
   check.last_stage = Stage::run;
   const BuildResult built = build_check(context.invoker, check);
   if (!built.ok())
@@ -152,6 +152,7 @@ void RunStage::run(const ProbeContext& context, const Probe& probe, RunJob job, 
   if (probe.timeout_seconds)
     job.timeout =
         std::chrono::duration_cast<std::chrono::milliseconds>(std::chrono::duration<double>(*probe.timeout_seconds));
+  const std::optional<std::string> built_value = result.value;
   for (int round = 0; round < std::max(probe.repeat, 1); ++round) {
     const Outcome outcome = executor_.run(job);
     const std::string value = replace_all(trim(outcome.output), "\r\n", "\n");
@@ -175,7 +176,9 @@ void RunStage::run(const ProbeContext& context, const Probe& probe, RunJob job, 
     }
     result.value = value;
   }
-  if (result.value && result.value->empty())
+  if (probe.value_from != ValueSource::output)
+    result.value = built_value;
+  else if (result.value && result.value->empty())
     result.value.reset();
   result.runs = Runs::yes;
 }

@@ -23,6 +23,14 @@ void add_definitions_of_needs(const Probe& probe, const Catalog& catalog, Words&
   }
 }
 
+/// An external procedure in any mangling, or one of a module as gfortran and Flang spell it.
+bool is_fortran_symbol_of(const std::string& symbol, const std::string& name) {
+  const std::string lower = to_lower(name);
+  const std::string bare = to_lower(symbol.substr(symbol.starts_with('_') ? 1 : 0));
+  return is_one_of(bare, {lower, lower + "_", lower + "__"}) || symbol.ends_with("_MOD_" + lower) ||
+         (contains(symbol, "_QM") && (symbol.ends_with("P" + lower) || symbol.ends_with("E" + lower)));
+}
+
 } // namespace
 
 Words definitions_of(const Probe& probe, const Catalog& catalog) {
@@ -57,7 +65,8 @@ std::optional<Result> missing_demanded_symbol(const Probe& probe, const Target& 
   Words missing = probe.symbols;
   std::erase_if(missing, [&](const std::string& name) {
     return std::any_of(defined.begin(), defined.end(), [&](const std::string& symbol) {
-      return is_symbol_of(symbol, name, has_leading_underscore(target));
+      return is_symbol_of(symbol, name, has_leading_underscore(target)) ||
+             (uses_language(probe, Language::fortran) && is_fortran_symbol_of(symbol, name));
     });
   });
   if (missing.empty())

@@ -192,7 +192,12 @@ private:
 
 std::string flag_batch_key(const ProbeContext& context, const Question& question) {
   const std::string& flag = question.subject;
+  if (!context.toolchain.compilers.contains(question.language))
+    return question.text;
   const Compiler& compiler = context.compiler(question.language);
+  // What the table of options says of sharing holds for GCC and Clang, and Flang's warnings are its own.
+  if (info_of(compiler).family == CompilerFamily::other)
+    return question.text;
   if (question.kind == CheckKind::linker_flag || split_words(flag) != Words{flag} || !info_of(compiler).has_gnu_driver)
     return question.text;
   const Sharing sharing = sharing_of({flag}, compiler, compiler.user_flags());
@@ -207,6 +212,8 @@ std::string flag_batch_key(const ProbeContext& context, const Question& question
 }
 
 Results answer_flags(const ProbeContext& context, const Questions& questions) {
+  if (!context.toolchain.compilers.contains(questions.front().language))
+    return {{questions.front().text, missing_compiler(context, questions.front().language)}};
   if (questions.front().kind == CheckKind::linker_flag)
     return {{questions.front().text, answer_link_flag(context, questions.front())}};
   return FlagBatch(context, questions).answer();

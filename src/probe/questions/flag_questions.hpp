@@ -2,7 +2,7 @@
 
 #include "probe/context.hpp"
 
-// flag:, cxxflag: and ldflag: questions.
+// flag:, cxxflag:, fflag: and ldflag: questions.
 namespace buildprobe {
 
 /// Questions with equal keys can be asked together without one answering another.

@@ -15,7 +15,7 @@ namespace buildprobe {
 namespace {
 
 /// Clean under every warning, and with an array, which a stack protector guards through its runtime.
-constexpr const char* real_code = R"(int buildprobe_sum(const int *values, unsigned count);
+constexpr const char* real_c_code = R"(int buildprobe_sum(const int *values, unsigned count);
 int buildprobe_sum(const int *values, unsigned count) {
   int copy[16] = {0};
   int sum = 0;
@@ -30,8 +30,28 @@ int main(void) {
 }
 )";
 
-/// For a compiler that owns up to an unknown -Wno-X only when it has something else to say.
-constexpr const char* draw_a_warning = "#pragma GCC warning \"drawn on purpose\"\n";
+/// The same in Fortran 95, for both source forms. It calls the runtime library.
+constexpr const char* real_fortran_code = R"(      program probe
+      implicit none
+      integer :: values(16), i
+      do i = 1, 16
+        values(i) = i
+      end do
+      write (*, *) sum(values)
+      end program
+)";
+
+const char* real_code(const Compiler& compiler) {
+  return compiler.language == Language::fortran ? real_fortran_code : real_c_code;
+}
+
+/// For a compiler that owns up to an unknown -Wno-X only when it has something else to say. gfortran lacks the
+/// pragma, but has no option to silence a redefined macro.
+const char* draw_a_warning(const Compiler& compiler) {
+  if (compiler.language == Language::fortran)
+    return "#define BUILDPROBE_TWICE 1\n#define BUILDPROBE_TWICE 2\n";
+  return "#pragma GCC warning \"drawn on purpose\"\n";
+}
 
 /// The user's flags that a flag is tried with. A stray one among them must not make a tested -Werror fail.
 BaseFlags flags_without_strays(const ProbeContext& context, const Compiler& compiler) {
@@ -108,14 +128,14 @@ bool FlagTrial::enables_its_features(const std::string& flag) const {
 }
 
 Check FlagTrial::check(const Words& compile_flags, const Words& link_flags) const {
-  std::string code = real_code;
+  std::string code = real_code(compiler_);
   for (const std::string& flag : compile_flags)
     code += feature_guard(flag);
   const auto is_silencer = [](const std::string& flag) { return flag.starts_with("-Wno-"); };
   // Beside a -Werror, the warning would fail the compile.
   if (info_of(compiler_).hides_unknown_silencers && !compile_flags.empty() &&
       std::all_of(compile_flags.begin(), compile_flags.end(), is_silencer))
-    code += draw_a_warning;
+    code += draw_a_warning(compiler_);
   Check check = link_check(compiler_, concat(base_.compile, compile_flags), code, concat(base_.link, link_flags));
   if (!context_.can_link())
     check.last_stage = Stage::compile;
@@ -199,8 +219,8 @@ bool FlagTrial::changes_object(const Words& flags) const {
   if (!info_of(compiler_).has_gnu_driver || compiler_.target.os == "windows")
     return false;
   const auto object_with = [&](const Words& more) {
-    return context_.invoker.compile(compiler_,
-                                    {Depth::object, concat(concat(base_.compile, more), {"-g0"}), real_code});
+    return context_.invoker.compile(
+        compiler_, {Depth::object, concat(concat(base_.compile, more), {"-g0"}), real_code(compiler_)});
   };
   const ToolResult with = object_with(flags), without = object_with({});
   return with.ok() && without.ok() && *with.artifact.bytes != *without.artifact.bytes;
@@ -209,7 +229,7 @@ bool FlagTrial::changes_object(const Words& flags) const {
 /// For a -march= or -mcpu= that changes no macro. It may name the default, or a wrapper may have dropped it.
 std::optional<Result> FlagTrial::doubt_about_cpu(const std::string& flag) const {
   const auto compile_with = [&](const Words& more) {
-    return context_.invoker.compile(compiler_, {Depth::object, concat(base_.compile, more), real_code});
+    return context_.invoker.compile(compiler_, {Depth::object, concat(base_.compile, more), real_code(compiler_)});
   };
   // If it gets there, it replaces a made-up CPU before it.
   const ToolResult made_up = compile_with({made_up_like(flag)}), replaced = compile_with({made_up_like(flag), flag});

@@ -142,7 +142,7 @@ std::optional<DriverPlan> read_driver_plan(std::string_view output, const PlanRe
       commands.push_back(words);
   }
   const bool is_nvcc = contains(output, "#$ _HERE_=");
-  if (commands.empty() || !(is_nvcc || contains(output, "cc1")))
+  if (commands.empty() || !(is_nvcc || contains_any(output, {"cc1", "f951", "\"-fc1\""})))
     return std::nullopt;
   if (is_nvcc)
     plan.host_compiler = commands[0][0];
@@ -153,6 +153,14 @@ std::optional<DriverPlan> read_driver_plan(std::string_view output, const PlanRe
     add_command(command, request.links && commands.size() > 1 && &command == &commands.back(), request, plan);
   }
   return plan;
+}
+
+Words last_planned_command(std::string_view output) {
+  Words command;
+  for (const std::string_view line : split_lines(output))
+    if (line.starts_with(' '))
+      command = plan_words(line);
+  return command;
 }
 
 std::string read_refusal(std::string_view output, const Words& flags) {

@@ -27,8 +27,10 @@ struct PlanRequest {
   ReadResponseFile read = [](const std::string&) { return std::nullopt; };
 };
 
-/// Nothing if this is not the whole plan of GCC, Clang or nvcc.
+/// Nothing if this is not the whole plan of GCC, Clang, Flang or nvcc.
 std::optional<DriverPlan> read_driver_plan(std::string_view output, const PlanRequest& request);
+/// The words of the last command of such a plan, which is the link if there is one. Empty if it has none.
+Words last_planned_command(std::string_view output);
 /// The driver's errors that quote one of these flags, in place of a plan. Empty if there are none.
 std::string read_refusal(std::string_view output, const Words& flags);
 /// Whether a refusal is of a flag that the driver has never heard of, which holds for any job.

@@ -31,7 +31,9 @@ bool speaks_of_unknown_flag(std::string_view line) {
                              "unrecognized debug",
                              "does not support '-",
                              "invalid integral value",
-                             "unknown directive"});
+                             "unknown directive",
+                             "Unknown diagnostic option",
+                             "Only -std="});
 }
 
 bool speaks_of_missing_tool(const MessageLine& line) {
@@ -42,7 +44,9 @@ bool speaks_of_missing_tool(const MessageLine& line) {
 }
 
 bool speaks_of_missing_header(std::string_view words) {
-  return contains(words, "file not found") || (contains(words, "include file") && contains(words, "not found")) ||
+  // The first two are gfortran's, for an INCLUDE and a USE, and the third is Flang's for both.
+  return contains_any(words, {"open included file", "Cannot open module file", "' was not found"}) ||
+         contains(words, "file not found") || (contains(words, "include file") && contains(words, "not found")) ||
          (contains(words, "fatal error") && contains(words, "No such file"));
 }
 
@@ -127,7 +131,7 @@ bool speaks_of_crash(const MessageLine& line, std::string_view lower) {
 /// Whether the line repeats a flag, its value, or the name of a library or object that the command has.
 bool names_part_of_command(const MessageLine& line, Stage stage, const Words& words) {
   // A linker names the source that an object came from.
-  if (stage == Stage::link && contains_any(line.whole, {"probe.c", "probe.o"}))
+  if (stage == Stage::link && contains_any(line.whole, {"probe.c", "probe.F90", "probe.o"}))
     return true;
   constexpr std::size_t shortest_telling = 3; // `-c` and `-o` are in every command.
   const auto is_named = [&](const std::string& word) {

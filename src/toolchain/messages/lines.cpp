@@ -1,6 +1,7 @@
 #include "toolchain/messages/lines.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace buildprobe {
 namespace {
@@ -21,7 +22,11 @@ bool only_gives_context(std::string_view line) {
   const bool names_function =
       text.ends_with(':') && contains_any(text, {": In ", ": in function ", ": At top level", ": At global scope"});
   const bool counts = text.ends_with(" generated.") && text.find_first_of(decimal_digits) == 0;
-  return names_includer || names_function || counts;
+  // Flang announces its errors, and names the constructs around each.
+  const bool frames_errors =
+      starts_with_any(text, {"error: Could not parse ", "error: Could not scan ", "error: Semantic errors in "}) ||
+      contains(text, ": in the context: ");
+  return names_includer || names_function || counts || frames_errors;
 }
 
 /// The length of `file:12:3: `, `file(12,3): ` or `file(12) : ` at the start of the line; 0 if there is none.
@@ -57,11 +62,21 @@ bool is_message_code(std::string_view word) {
          word.find_first_not_of(decimal_digits, number) == std::string::npos;
 }
 
+/// gfortran puts the position on a line of its own, then quotes the source, and then says what is wrong.
+bool is_lone_position(std::string_view line) {
+  return line.ends_with(':') && position_length(std::string(line) + " ") == line.size() + 1;
+}
+
+bool has_capital_label(std::string_view text) {
+  return starts_with_any(text, {"Error: ", "Warning: ", "Fatal Error: "});
+}
+
 } // namespace
 
 std::vector<MessageLine> message_lines(std::string_view output) {
   const std::vector<std::string_view> all = split_lines(output);
   std::vector<MessageLine> lines;
+  bool follows_position = false;
   for (std::size_t index = 0; index < all.size(); ++index) {
     const std::string_view text = all[index];
     // Before version 17, Clang quotes a line of source with no gutter, and only the line under it tells.
@@ -69,14 +84,23 @@ std::vector<MessageLine> message_lines(std::string_view output) {
         index + 1 < all.size() && is_blank_or_underline(all[index + 1]) && contains(all[index + 1], "^");
     if (is_underlined || is_blank_or_underline(text) || has_gutter(text) || only_gives_context(text))
       continue;
-    const std::size_t position = position_length(text);
-    MessageLine& line = lines.emplace_back(MessageLine{text, position > 0});
+    const bool was_placed = std::exchange(follows_position, is_lone_position(text)) &&
+                            (has_capital_label(text) || text.starts_with("note: "));
+    if (follows_position)
+      continue;
+    const std::size_t position = was_placed ? 0 : position_length(text);
+    MessageLine& line = lines.emplace_back(MessageLine{text, was_placed || position > 0});
     for (const std::string_view word : split(text.substr(position), ' ')) {
       if (const std::string_view bare = word.substr(0, word.find(':')); line.code.empty() && is_message_code(bare))
         line.code = bare;
       if (!looks_like_path(word))
         line.words.append(word).append(" ");
     }
+    // gfortran's labels have capitals. So have the assembler's, whose files are not Fortran.
+    const bool is_placed_in_fortran = position > 0 && contains(to_lower(text.substr(0, position)), ".f");
+    if (was_placed || text.starts_with("f951: ") || (is_placed_in_fortran && has_capital_label(line.words)))
+      for (const std::string_view label : {"Fatal Error: ", "Error: ", "Warning: "})
+        line.words = replace_all(line.words, label, to_lower(label));
   }
   return lines;
 }

@@ -51,6 +51,8 @@ NvccLinkPlan read_nvcc_link_plan(std::string_view output) {
   return plan;
 }
 
-bool is_clang_banner(std::string_view output) { return contains(output, "clang version"); }
+bool is_clang_banner(std::string_view output) {
+  return contains_any(output, {"clang version", "flang version", "flang-new version"});
+}
 
 } // namespace buildprobe

@@ -52,7 +52,7 @@ ToolchainRequest configured_toolchain(const ConfigureContext& context, const std
   };
   ToolchainRequest request{.ldflags = flags("CMAKE_EXE_LINKER_FLAGS")};
   for (const LanguageInfo& row : languages())
-    if (is_standalone(row.language)) {
+    if (is_c_or_cxx(row.language)) {
       request.*row.command = compiler_command(context, version, row.cmake_name);
       request.*row.flags = flags(format_text("CMAKE_{}_FLAGS", row.cmake_name));
     }
@@ -121,7 +121,7 @@ void add_configured_toolchain_flags(ConfigureContext& context, CommandRunner& ru
   if (file_state(file).kind == FileState::Kind::file)
     from_file = make_request({.cflags = "", .cxxflags = "", .toolchain_files = {file}}, runner);
   for (const LanguageInfo& row : languages()) {
-    if (!is_standalone(row.language))
+    if (!is_c_or_cxx(row.language))
       continue;
     const std::pair<std::string, std::string> options[] = {
         {"CMAKE_SYSROOT", "--sysroot="},
