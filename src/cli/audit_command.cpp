@@ -49,10 +49,10 @@ CommandSpec audit_command() {
   return {.name = "audit",
           .operands = "FILE...",
           .summary = "Examine built programs, libraries and objects that will be used together",
-          .details =
-              "Reads ELF, Mach-O and PE files and what they depend on, without loading or running them. Finds "
-              "symbols that nothing provides, doubled runtimes, mixed ABIs and missing symbol versions. In objects and "
-              "static libraries it finds dispatch leaks: wide code that runs without a check of the CPU.",
+          .details = "Reads ELF, Mach-O and PE files and what they depend on, without loading or running them. Finds "
+                     "libraries and symbols that the loader would miss, doubled runtimes, mixed ABIs, executable "
+                     "stacks and libraries that turn on flush-to-zero. In objects and "
+                     "static libraries it finds dispatch leaks: wide code that runs without a check of the CPU.",
           .examples = {"buildprobe audit libfoo.so libbar.so", "buildprobe audit --host python3 _native.so",
                        "buildprobe audit --baseline x86-64-v2 libfoo.so",
                        "buildprobe audit --baseline x86-64-v2 libfoo.a main.o"},

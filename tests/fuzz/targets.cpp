@@ -13,6 +13,7 @@
 #include "cache/tool_closure.hpp"
 #include "checks/source_form.hpp"
 #include "diagnose/audit/disassembly.hpp"
+#include "diagnose/audit/flush_trace.hpp"
 #include "diagnose/audit/listings.hpp"
 #include "diagnose/build_dir/slips.hpp"
 #include "diagnose/log/line_stream.hpp"
@@ -226,11 +227,21 @@ void fuzz_binary_listing(Input input) {
   const Words lines = owned_lines(input);
   universal_slices(lines);
   Binary binary;
-  for (const auto read : {read_elf_listing, read_mach_o_commands, read_mach_o_symbols, read_pe_listing})
+  for (const auto read : {read_mach_o_commands, read_mach_o_symbols, read_pe_listing})
     allow_refusal([&] { read(lines, binary); });
   DisassemblyScan scan(instructions, "x86_64", {});
   for (const auto& line : lines)
     scan.read(line);
+}
+
+/// A program or shared library. What follows the line LISTING is the disassembly of any part of it.
+void fuzz_linked_elf(Input input) {
+  const std::string_view listing = std::string_view(input).substr(std::min(input.find("\nLISTING\n"), input.size()));
+  const ElfImage image(as_file(input));
+  elf_binary(image);
+  StartCode code(image);
+  for (const std::uint64_t initialiser : code.initialisers())
+    trace_flush_to_zero(code, initialiser, [&](AddressRange) { return owned_lines(std::string(listing)); });
 }
 
 /// An object or a static library. What follows `mark` is the disassembly of each of its objects.
@@ -416,6 +427,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
       {"condition", fuzz_condition},
       {"config_log", fuzz_config_log},
       {"library", fuzz_library},
+      {"linked_elf", fuzz_linked_elf},
       {"log", fuzz_log},
       {"machine_file", fuzz_machine_file},
       {"meson_log", fuzz_meson_log},

@@ -1,11 +1,12 @@
 // A library that links may still fail to load, or load and then crash. Loading it to find out would run its code, and
-// is impossible for another target. So the files are read with binary tools (binary_tools.hpp), the loader's search for
+// is impossible for another target. So the files are only read (binary_tools.hpp), the loader's search for
 // their dependencies is imitated (load_set.hpp), and the checks (checks.hpp) look at what one process would then hold.
 #include "diagnose/audit/audit.hpp"
 
 #include "base/error.hpp"
 #include "base/format.hpp"
 #include "diagnose/audit/checks.hpp"
+#include "diagnose/audit/processes.hpp"
 #include "diagnose/levels.hpp"
 #include "diagnose/objects/object_audit.hpp"
 #include "diagnose/wording.hpp"
@@ -57,19 +58,6 @@ Words distinct_files(const Words& paths) {
 
 void append_findings(Findings& findings, const Findings& more) {
   findings.insert(findings.end(), more.begin(), more.end());
-}
-
-/// A symbol that is missing for its ABI says more than the general warning of the same code.
-Findings check_process(const LoadSet& set) {
-  Findings findings = check_libraries(set);
-  append_findings(findings, check_symbols(set));
-  const auto has_code = [&](const std::string& code) {
-    return std::any_of(findings.begin(), findings.end(), [&](const Finding& one) { return one.code == code; });
-  };
-  Findings runtimes = check_runtimes(set);
-  std::erase_if(runtimes, [&](const Finding& finding) { return has_code(finding.code); });
-  append_findings(findings, runtimes);
-  return findings;
 }
 
 InputError foreign_baseline(const std::string& file, const std::string& baseline, const std::string& arch) {
@@ -148,16 +136,16 @@ Audit audit_linked_files(const AuditRequest& request, const Catalog& catalog, Co
   const Baseline baseline =
       request.baseline.empty() ? Baseline{} : whole_baseline(request.baseline, architectures, catalog, read_baseline);
   bool baseline_applies = false;
-  for (auto& [kind, set] : processes) {
-    load_dependencies(set, tools, request.search);
-    append_findings(audit.findings, check_process(set));
-    if (has_word(baseline.arch, kind.second)) {
-      baseline_applies = true;
-      append_findings(audit.findings, check_instructions(set, tools, request.baseline, baseline.features));
+  for (const auto& [kind, named] : processes)
+    for (const LoadSet& roots_of_one : split_by_program(named)) {
+      const CheckedProcess process = check_process(roots_of_one, tools, request.search, request.baseline);
+      append_findings(audit.findings, process.findings);
+      append_new(audit.files, process.files);
+      if (has_word(baseline.arch, kind.second)) {
+        baseline_applies = true;
+        append_findings(audit.findings, check_instructions(process.oldest, tools, request.baseline, baseline.features));
+      }
     }
-    for (const Loaded& loaded : set)
-      append_new(audit.files, {loaded.binary.path});
-  }
   if (!request.baseline.empty() && !baseline_applies)
     throw foreign_baseline(request.files.front(), request.baseline, audit.target.arch);
   return audit;

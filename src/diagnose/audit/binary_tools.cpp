@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "base/format.hpp"
 #include "base/host.hpp"
+#include "diagnose/audit/elf_image.hpp"
 #include "diagnose/audit/listings.hpp"
 #include "diagnose/wording.hpp"
 
@@ -136,12 +137,10 @@ std::vector<Binary> BinaryTools::read(const std::string& path) {
     refuse_binary(path);
   if (*format == BinaryFormat::mach_o)
     return read_mach_o(path);
-  std::vector<Binary> binaries{{.path = path, .format = *format}};
   if (*format == BinaryFormat::elf)
-    read_elf_listing(lines_of({elf_reader(), "-W", "-h", "-l", "-d", "--dyn-syms", "-V", as_operand(path)}),
-                     binaries[0]);
-  else
-    read_pe_listing(lines_of(imports_command(binaries[0])), binaries[0]);
+    return {elf_binary(ElfImage(path))};
+  std::vector<Binary> binaries{{.path = path, .format = *format}};
+  read_pe_listing(lines_of(imports_command(binaries[0])), binaries[0]);
   return binaries;
 }
 
@@ -166,6 +165,10 @@ Words BinaryTools::imports_command(const Binary& binary) {
   return {elf_reader(), "-W", "-d", "--dyn-syms", "-V", as_operand(binary.path)};
 }
 
+Words BinaryTools::segments_command(const Binary& binary) {
+  return {elf_reader(), "-W", "-l", as_operand(binary.path)};
+}
+
 Words BinaryTools::disassembly_command(const Binary& binary) {
   if (binary.format == BinaryFormat::mach_o)
     return mach_o_command("objdump", {"--macho", "-d"}, binary);
@@ -181,6 +184,17 @@ Words BinaryTools::disassembly_command(const Binary& binary) {
   return {tool, "-d", "-w", as_operand(binary.path)};
 }
 
+Words BinaryTools::disassembly_command(const Binary& binary, AddressRange range) {
+  Words command = disassembly_command(binary);
+  command.insert(command.end() - 1,
+                 {format_text("--start-address={:#x}", range.start), format_text("--stop-address={:#x}", range.end)});
+  return command;
+}
+
 void BinaryTools::disassemble(const Binary& binary, const LineSink& sink) { stream(disassembly_command(binary), sink); }
+
+void BinaryTools::disassemble(const Binary& binary, AddressRange range, const LineSink& sink) {
+  stream(disassembly_command(binary, range), sink);
+}
 
 } // namespace buildprobe

@@ -1,5 +1,5 @@
 #pragma once
-// Reads binaries through GNU's or LLVM's tools, so nothing is ever loaded or run.
+// Reads binaries, mostly through GNU's or LLVM's tools. Nothing is ever loaded or run.
 
 #include "diagnose/audit/binary.hpp"
 #include "diagnose/log/line_stream.hpp"
@@ -25,13 +25,16 @@ public:
   std::vector<Binary> read(const std::string& path);
   /// Gives each line of the disassembly, with encodings.
   void disassemble(const Binary& binary, const LineSink& sink);
+  void disassemble(const Binary& binary, AddressRange range, const LineSink& sink);
 
   /// The ELF functions whose implementation a resolver picks at load time, local ones included.
   Words indirect_functions(const Binary& binary);
 
   /// Commands for the user to run.
   static Words disassembly_command(const Binary& binary);
+  static Words disassembly_command(const Binary& binary, AddressRange range);
   static Words imports_command(const Binary& binary);
+  static Words segments_command(const Binary& binary); ///< ELF only.
 
 private:
   void stream(const Words& command, const LineSink& sink);

@@ -5,7 +5,6 @@
 #include "base/error.hpp"
 
 #include <algorithm>
-#include <map>
 
 namespace buildprobe {
 namespace {
@@ -18,94 +17,6 @@ std::string text_between(std::string_view line, std::string_view open, std::stri
     return {};
   line.remove_prefix(start + open.size());
   return std::string(line.substr(0, line.rfind(close)));
-}
-
-std::string column_after(const Columns& columns, std::string_view label) {
-  const auto found = std::find(columns.begin(), columns.end(), label);
-  if (found == columns.end() || found + 1 == columns.end())
-    return "";
-  return std::string(found[1]);
-}
-
-[[noreturn]] void refuse_unlinked(const Binary& binary) {
-  throw InputError({binary.path},
-                   "this is a core file or an object, and not a program or shared library that can be loaded");
-}
-
-std::string elf_arch(std::string_view machine, bool wide, bool little_endian) {
-  if (contains(machine, "X86-64"))
-    return wide ? "x86_64" : "x32";
-  if (contains(machine, "80386"))
-    return "x86";
-  if (contains(machine, "PowerPC64"))
-    return little_endian ? "ppc64le" : "ppc64";
-  if (contains(machine, "RISC-V"))
-    return wide ? "riscv64" : "riscv32";
-  if (contains(machine, "S/390"))
-    return wide ? "s390x" : "s390";
-  return to_lower(machine);
-}
-
-void read_elf_symbol(Columns columns, Binary& binary) {
-  // Num: Value Size Type Bind Vis Ndx Name, and then perhaps the version's index in brackets. Some targets add a column
-  // after Vis, so the last two are counted from the end.
-  constexpr std::size_t least_columns = 8;
-  constexpr std::size_t bind = 4;
-  if (columns.back().starts_with('('))
-    columns.pop_back();
-  if (columns.size() < least_columns || columns[bind] == "LOCAL" || columns[0] == "Num:")
-    return;
-  const std::string_view symbol = columns.back();
-  const std::string name(symbol.substr(0, symbol.find('@')));
-  const std::string version = contains(symbol, "@") ? std::string(symbol.substr(symbol.rfind('@') + 1)) : "";
-  if (columns[columns.size() - 2] == "UND")
-    binary.imports.push_back({.name = name, .version = version, .weak = columns[bind] == "WEAK"});
-  else
-    binary.exports[name].push_back(version);
-}
-
-void read_elf_dynamic_entry(std::string_view line, Binary& binary) {
-  const std::string value = text_between(line, "[", "]");
-  const auto add_folders = [&](Words& folders) {
-    for (const std::string_view folder : split(value, ':'))
-      if (folder.empty())
-        folders.emplace_back(".");
-      else
-        folders.emplace_back(folder);
-  };
-  if (contains(line, "(NEEDED)"))
-    binary.dependencies.push_back({.name = value});
-  else if (contains(line, "(SONAME)"))
-    binary.name = value;
-  else if (contains(line, "(RPATH)"))
-    add_folders(binary.inherited_search_path);
-  else if (contains(line, "(RUNPATH)"))
-    add_folders(binary.own_search_path);
-}
-
-void read_elf_versions(const Words& lines, Binary& binary) {
-  std::map<std::string, std::string> library_of_version;
-  std::string file;
-  for (const std::string& line : lines) {
-    if (!contains_any(line, {" Name: ", " File: "}))
-      continue;
-    const Columns columns = columns_of(line);
-    const std::string name = column_after(columns, "Name:");
-    if (contains(line, " File: ")) {
-      file = column_after(columns, "File:");
-    } else if (contains(line, " Rev: ")) {
-      binary.versions.insert(name);
-    } else {
-      // Two libraries may define a version of one name; a symbol with it is then bound to the first.
-      library_of_version.emplace(name, file);
-      for (Dependency& dependency : binary.dependencies)
-        if (dependency.name == file && column_after(columns, "Flags:") != "WEAK")
-          dependency.versions.push_back(name);
-    }
-  }
-  for (Import& symbol : binary.imports)
-    if (!symbol.version.empty())
-      symbol.library = library_of_version[symbol.version];
 }
 
 /// nm calls /usr/lib/libSystem.B.dylib "libSystem", and libz.1.2.dylib "libz.1".
@@ -129,7 +40,7 @@ void read_mach_o_header(const Columns& columns, Binary& binary) {
     binary.arch = "aarch64";
   const auto has = [&](std::string_view word) { return std::count(columns.begin(), columns.end(), word) > 0; };
   if (has("OBJECT") || has("CORE"))
-    refuse_unlinked(binary);
+    throw unloadable_kind_error(binary.path);
   binary.is_program = has("EXECUTE");
 }
 
@@ -162,37 +73,6 @@ std::vector<std::string_view> columns_of(std::string_view line) {
 }
 
 std::string leaf_name(std::string_view path) { return std::string(path.substr(path.rfind('/') + 1)); }
-
-void read_elf_listing(const Words& lines, Binary& binary) {
-  bool wide = false;
-  bool little_endian = false;
-  bool in_symbols = false;
-  for (const std::string& line : lines) {
-    const Columns columns = columns_of(line);
-    if (columns.size() < 2)
-      continue;
-    if (line.front() != ' ')
-      in_symbols = line.starts_with("Symbol table");
-    else if (in_symbols)
-      read_elf_symbol(columns, binary);
-    else if (columns[0] == "Class:")
-      wide = columns[1] == "ELF64";
-    else if (columns[0] == "Data:")
-      little_endian = contains(line, "little");
-    else if (columns[0] == "Machine:")
-      binary.arch = elf_arch(trim(text_between(line, "Machine:", "\n")), wide, little_endian);
-    else if (columns[0] == "Type:" && !is_one_of(columns[1], {"DYN", "EXEC"}))
-      refuse_unlinked(binary);
-    else if (columns[0] == "INTERP" || (columns[0] == "Type:" && columns[1] == "EXEC"))
-      binary.is_program = true;
-    else if (columns[1].starts_with('('))
-      read_elf_dynamic_entry(line, binary);
-  }
-  // The loader ignores DT_RPATH in a file that has DT_RUNPATH.
-  if (!binary.own_search_path.empty())
-    binary.inherited_search_path.clear();
-  read_elf_versions(lines, binary);
-}
 
 Words universal_slices(const Words& lines) {
   Words slices;

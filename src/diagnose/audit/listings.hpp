@@ -6,9 +6,6 @@
 
 namespace buildprobe {
 
-/// `readelf -W -h -l -d --dyn-syms -V`
-void read_elf_listing(const Words& lines, Binary& binary);
-
 /// `objdump --macho --universal-headers`; none for a file of one architecture.
 Words universal_slices(const Words& lines);
 /// `objdump --macho --private-headers`

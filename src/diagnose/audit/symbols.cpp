@@ -2,6 +2,7 @@
 // any file in the process. An import that nothing defines is looked for again with the marks of the C++ ABI taken out
 // of its name, since "built with another std::string" helps far more than "undefined symbol".
 #include "base/format.hpp"
+#include "base/host.hpp"
 #include "base/quote.hpp"
 #include "diagnose/audit/checks.hpp"
 #include "diagnose/audit/listings.hpp"
@@ -21,8 +22,19 @@ constexpr int deepest_reexport = 8;
 
 bool defines(const Binary& binary, const Import& symbol) {
   const auto found = binary.exports.find(symbol.name);
-  return found != binary.exports.end() &&
-         (symbol.version.empty() || has_word(found->second, symbol.version) || has_word(found->second, ""));
+  if (found == binary.exports.end())
+    return false;
+  if (symbol.version.empty())
+    return !binary.retired_exports.contains(symbol.name);
+  return has_word(found->second, symbol.version) || has_word(found->second, "");
+}
+
+/// The first file of the process that defines it. A program's copy of a variable is filled from another file.
+const Loaded* provider_of(const Import& symbol, const Loaded& user, const LoadSet& set) {
+  for (const Loaded& loaded : set)
+    if (!(symbol.copy_size && &loaded == &user) && defines(loaded.binary, symbol))
+      return &loaded;
+  return nullptr;
 }
 
 /// Whether the library, or one that it re-exports, defines the symbol. One that is absent is taken to.
@@ -46,7 +58,7 @@ bool is_resolved(const Import& symbol, const Loaded& user, const LoadSet& set) {
     if (!bound->second->binary.versions.empty() && !bound->second->binary.versions.contains(symbol.version))
       return true;
   }
-  return std::any_of(set.begin(), set.end(), [&](const Loaded& loaded) { return defines(loaded.binary, symbol); });
+  return provider_of(symbol, user, set) != nullptr;
 }
 
 /// The same under either string ABI and either C++ library.
@@ -126,6 +138,7 @@ Finding unresolved_finding(const Loaded& user, const std::vector<const Import*>&
   Words names;
   Words lines;
   bool all_bound = true;
+  bool all_lazy = environment_variable("LD_BIND_NOW").value_or("").empty();
   for (const Import* symbol : symbols) {
     names.push_back(name_in_source(symbol->name, user.binary.format));
     std::string& line = lines.emplace_back(symbol->name);
@@ -135,28 +148,25 @@ Finding unresolved_finding(const Loaded& user, const std::vector<const Import*>&
       line += "  " + names.back();
     if (!symbol->library.empty())
       line += "  expected in " + symbol->library;
+    if (symbol->copy_size)
+      line += "  (a variable that the program copies as it starts)";
+    all_lazy = all_lazy && symbol->is_lazy;
     all_bound = all_bound && !symbol->library.empty();
   }
   const char* fix =
       "Link in the source file or library that was left out. For a plug-in, name the program that loads it with --host";
   if (all_bound)
     fix = "Ship the version of the library that it was linked with";
+  std::string evidence = limited_lines(lines, symbols_in_evidence);
+  if (all_lazy)
+    evidence += "\nWith lazy binding the file still loads, and the first such call ends the process";
   return {.code = "unresolved-symbol",
           .severity = Severity::error,
           .message = format_text("{} needs {} that nothing provides: {}", display_name(user),
                                  counted(names.size(), "symbol"), listing(names, symbols_in_message)),
           .fix = fix,
-          .evidence = limited_lines(lines, symbols_in_evidence),
+          .evidence = evidence,
           .reproduce = quote_command(BinaryTools::imports_command(user.binary))};
-}
-
-Words absent_dependencies(const Loaded& user, bool of_system) {
-  Words names;
-  for (const Dependency& dependency : user.binary.dependencies)
-    if (user.found.at(dependency.name) == nullptr && !dependency.weak &&
-        is_system_library(dependency.name, user.binary.format) == of_system)
-      names.push_back(dependency.name);
-  return names;
 }
 
 void check_symbols_of(const Loaded& user, const LoadSet& set, AbiVariants& variants, Findings& findings) {
@@ -194,85 +204,43 @@ void check_symbols_of(const Loaded& user, const LoadSet& set, AbiVariants& varia
   }
 }
 
-void check_versions(const Loaded& user, const Dependency& dependency, const Binary& library, Findings& findings) {
-  Words missing;
-  for (const std::string& version : dependency.versions)
-    if (!library.versions.contains(version))
-      missing.push_back(version);
-  if (!dependency.compatibility_version.empty() &&
-      compare_versions(library.current_version, dependency.compatibility_version) < 0)
-    missing.push_back("version " + dependency.compatibility_version);
-  if (missing.empty())
-    return;
-  Words lines;
-  for (const Import& symbol : user.binary.imports)
-    if (has_word(missing, symbol.version))
-      lines.push_back(format_text("{}@{}", demangle(symbol.name), symbol.version));
-  const bool unversioned = library.format == BinaryFormat::elf && library.versions.empty();
-  // For a library that has no versions at all, the loader only warns.
-  const Severity severity = unversioned ? Severity::warning : Severity::error;
-  findings.push_back(
-      {.code = "missing-symbol-version",
-       .severity = severity,
-       .message = format_text("{} needs {} of {}, which {} lacks", display_name(user), listing(missing),
-                              dependency.name, library.path),
-       .fix = format_text("Ship the {} that it was linked with, or link against the older one", dependency.name),
-       .evidence = limited_lines(lines, symbols_in_evidence),
-       .reproduce = quote_command(BinaryTools::imports_command(library))});
+/// The library then works on the program's copy, and runs over its end.
+void check_copied_variables(const Loaded& user, const LoadSet& set, Findings& findings) {
+  for (const Import& symbol : user.binary.imports) {
+    const Loaded* provider = symbol.copy_size ? provider_of(symbol, user, set) : nullptr;
+    if (provider == nullptr)
+      continue;
+    const auto& sizes = provider->binary.variable_sizes;
+    auto size = sizes.find(symbol.name + "@" + symbol.version);
+    if (size == sizes.end())
+      size = sizes.find(symbol.name);
+    if (size == sizes.end() || size->second <= *symbol.copy_size)
+      continue;
+    findings.push_back({.code = "variable-grew",
+                        .message = format_text("{} has room for {} of the variable {}, which has {} in {}",
+                                               display_name(user), counted(*symbol.copy_size, "byte"),
+                                               demangle(symbol.name), size->second, display_name(*provider)),
+                        .fix = "Link the program again, against this library",
+                        .reproduce = quote_command(BinaryTools::imports_command(provider->binary))});
+  }
+}
+
+/// A library of the system may count on a host that was not named. As a program starts, there is no such excuse.
+bool must_resolve(const Loaded& user) {
+  // The debugger that loads libthread_db provides its ps_ functions.
+  return user.starts_with_program() || (user.is_examined() && !user.binary.name.starts_with("libthread_db."));
 }
 
 } // namespace
-
-std::string display_name(const Loaded& loaded) {
-  if (loaded.binary.slice.empty())
-    return loaded.binary.path;
-  return format_text("{} ({})", loaded.binary.path, loaded.binary.slice);
-}
-
-Findings check_libraries(const LoadSet& set) {
-  Findings findings;
-  Words absent_system;
-  for (const Loaded& user : set) {
-    const std::string reproduce = quote_command(BinaryTools::imports_command(user.binary));
-    append_new(absent_system, absent_dependencies(user, true));
-    for (const std::string& name : absent_dependencies(user, false))
-      findings.push_back({.code = "missing-library",
-                          .severity = Severity::error,
-                          .message = format_text("{} needs {}, which cannot be found", display_name(user), name),
-                          .fix = "Install or ship it. If it will be found at run time, name it too, or give its folder "
-                                 "with --library-dir",
-                          .evidence = "depends on " + name,
-                          .reproduce = reproduce});
-    const char* own_folder = user.binary.format == BinaryFormat::elf ? "'$ORIGIN'" : "@loader_path";
-    for (const std::string& name : user.found_only_beside)
-      findings.push_back(
-          {.code = "library-not-on-path",
-           .severity = Severity::note,
-           .message = format_text("{} needs {}, which lies beside it, where the loader is not told to look",
-                                  display_name(user), name),
-           .fix = format_text("Link with -Wl,-rpath,{}", own_folder),
-           .reproduce = reproduce});
-    for (const Dependency& dependency : user.binary.dependencies)
-      if (const Loaded* library = user.found.at(dependency.name))
-        check_versions(user, dependency, library->binary, findings);
-  }
-  if (!absent_system.empty())
-    findings.push_back({.code = "system-library-absent",
-                        .severity = Severity::note,
-                        .message = format_text(
-                            "Not on this machine: {}. Symbols bound to a library of the system or compiler are trusted",
-                            listing(absent_system)),
-                        .fix = "To check them, give their folder with --library-dir or --sysroot"});
-  return findings;
-}
 
 Findings check_symbols(const LoadSet& set) {
   Findings findings;
   AbiVariants variants(set);
   for (const Loaded& user : set)
-    // The debugger that loads libthread_db provides its ps_ functions.
-    if (user.is_examined() && !user.binary.name.starts_with("libthread_db."))
+    if (must_resolve(user)) {
       check_symbols_of(user, set, variants, findings);
+      check_copied_variables(user, set, findings);
+    }
   return findings;
 }
 

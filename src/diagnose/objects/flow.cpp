@@ -17,28 +17,6 @@ bool is_cpu_model(const Reference& reference) {
   return is_one_of(reference.symbol, {"__cpu_model", "__cpu_features2"});
 }
 
-std::optional<std::uint64_t> immediate_value(const std::string& operand) {
-  if (!starts_with_any(operand, {"$", "#"}))
-    return std::nullopt;
-  return std::strtoull(operand.c_str() + 1, nullptr, 0);
-}
-
-/// One name for all widths of a register: "a" for %eax and %al, "8" for %r8d and for w8. Empty for other operands.
-std::string register_name(std::string_view operand) {
-  constexpr std::string_view digits = "0123456789";
-  if (starts_with_any(operand, {"%r", "x", "w"})) {
-    const std::string_view rest = operand.substr(operand.front() == '%' ? 2 : 1);
-    if (!rest.empty() && digits.find(rest.front()) != std::string_view::npos)
-      return std::string(rest.substr(0, rest.find_first_not_of(digits)));
-  }
-  if (!operand.starts_with('%') || contains_any(operand, {"mm", ":", "%st", "%k"}))
-    return "";
-  operand.remove_prefix(starts_with_any(operand, {"%r", "%e"}) ? 2 : 1);
-  if (operand.size() > 1 && contains("xlh", operand.substr(operand.size() - 1)))
-    operand.remove_suffix(1);
-  return std::string(operand);
-}
-
 /// Runs a function of x86-64 on numbers, with each bit of the compiler's record of the CPU taken as 0.
 class FallbackTrace {
 public:
@@ -223,6 +201,27 @@ private:
 };
 
 } // namespace
+
+std::optional<std::uint64_t> immediate_value(const std::string& operand) {
+  if (!starts_with_any(operand, {"$", "#"}))
+    return std::nullopt;
+  return std::strtoull(operand.c_str() + 1, nullptr, 0);
+}
+
+std::string register_name(std::string_view operand) {
+  constexpr std::string_view digits = "0123456789";
+  if (starts_with_any(operand, {"%r", "x", "w"})) {
+    const std::string_view rest = operand.substr(operand.front() == '%' ? 2 : 1);
+    if (!rest.empty() && digits.find(rest.front()) != std::string_view::npos)
+      return std::string(rest.substr(0, rest.find_first_not_of(digits)));
+  }
+  if (!operand.starts_with('%') || contains_any(operand, {"mm", ":", "%st", "%k"}))
+    return "";
+  operand.remove_prefix(starts_with_any(operand, {"%r", "%e"}) ? 2 : 1);
+  if (operand.size() > 1 && contains("xlh", operand.substr(operand.size() - 1)))
+    operand.remove_suffix(1);
+  return std::string(operand);
+}
 
 Words split_operands(std::string_view text) {
   text = text.substr(0, std::min({text.find("# "), text.find("//"), text.find(" <")}));

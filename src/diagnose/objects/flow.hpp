@@ -17,6 +17,9 @@ struct FlowStep {
 
 /// Without the comment that may follow them.
 Words split_operands(std::string_view text);
+std::optional<std::uint64_t> immediate_value(const std::string& operand);
+/// One name for all widths of a register: "a" for %eax and %al, "8" for %r8d and for w8. Empty for other operands.
+std::string register_name(std::string_view operand);
 bool is_conditional_branch(std::string_view mnemonic);
 bool is_call_or_jump(std::string_view mnemonic);
 
