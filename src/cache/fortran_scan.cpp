@@ -10,7 +10,7 @@ namespace {
 
 /// Case means nothing in a keyword, and in fixed form neither do blanks.
 std::string as_keywords(std::string_view text) {
-  std::string letters = to_lower(text);
+  std::string letters = to_lower(replace_all(text, "/**/", ""));
   std::erase_if(letters, [](char letter) { return contains(" \t\f\r", {&letter, 1}); });
   return letters;
 }
@@ -22,14 +22,15 @@ void scan_fortran_line(std::string_view line, IncludeScan& scan) {
   // A byte order mark, and the sentinels of lines that are compiled only with OpenMP, OpenACC, CUDA or debugging.
   for (const std::string_view mark : {"\xef\xbb\xbf", "!$", "c$", "*$", "!@acc", "!@cuf", "d", "0"})
     statement.remove_prefix(statement.starts_with(mark) ? mark.size() : 0);
-  // An assignment, to a variable such as `included`.
-  if (!statement.starts_with("include") || contains(statement, "="))
+  // The preprocessor may remove what stands before the keyword.
+  const bool names_file = quote < line.size() && statement.ends_with("include");
+  // With a sign it is an assignment, to a variable such as `included`.
+  if (!names_file && (!statement.starts_with("include") || contains(statement, "=")))
     return;
-  const std::size_t end = quote < line.size() ? line.find(line[quote], quote + 1) : std::string::npos;
+  const std::size_t end = names_file ? line.find(line[quote], quote + 1) : std::string::npos;
   // A doubled quote stands for itself, and a backslash may start an escape.
-  if (statement != "include" || end == std::string::npos || line.substr(end + 1).starts_with(line[quote]) ||
-      contains(line.substr(0, end), "\\"))
-    scan.opaque = true;
+  if (end == std::string::npos || line.substr(end + 1).starts_with(line[quote]) || contains(line.substr(0, end), "\\"))
+    scan.opaque = scan.opaque || statement.starts_with("include");
   else
     scan.mentions.push_back({std::string(line.substr(quote + 1, end - quote - 1)), true});
 }

@@ -1,4 +1,5 @@
 #include "base/format.hpp"
+#include "base/quote.hpp"
 #include "cli/commands.hpp"
 #include "cli/session.hpp"
 #include "cli/terminal.hpp"
@@ -70,6 +71,9 @@ Words details_of_answer(const std::string& question, const Result& result) {
     details.clear();
   for (const std::string& library : result.libraries)
     details.push_back("-l" + library);
+  // Nor need a value that is the libraries.
+  if (result.value == quote_command(details))
+    details.clear();
   if (result.value) {
     std::string value = "= " + value_on_one_line(*result.value);
     if (!details.empty())

@@ -67,6 +67,8 @@ void refuse_inexpressible(const Probe& probe, const Location& asked_at) {
   for (const Language language : used)
     if (language != Language::c && language != Language::cxx)
       refuse(format_text("the module asks only C and C++ compilers, and this is {}", info_of(language).title));
+  if (probe.value_from != ValueSource::output)
+    refuse("the module takes values only from programs that it runs, and this has `value_from`");
 }
 
 /// The name between the quotes or angle brackets of an #include line, or nothing.

@@ -294,7 +294,12 @@ Inputs InputFinder::find(const Compiler& compiler, const CompileJob& job) {
       is_fortran ? scan_fortran_includes(job.code) : scan_includes(job.code + join(job.more_code, "\n"));
   if (contains_any(job.code, {"__DATE__", "__TIME"}))
     add_obstacle(found, "the source reads the clock");
-  add_unwritten_mentions(concat(plan.compile.forced_includes, places.forced_includes), source);
+  const Words forced_includes = concat(plan.compile.forced_includes, places.forced_includes);
+  if (is_fortran)
+    for (const std::string& name : forced_includes)
+      source.mentions.push_back({name});
+  else
+    add_unwritten_mentions(forced_includes, source);
   if (!job.path.empty())
     source.mentions.push_back({tool_runner_.absolute(job.path)});
   const std::string definitions = join(concat(plan.compile.definitions, places.definitions), " ");

@@ -17,6 +17,7 @@
 #include "resolve/losses.hpp"
 #include "resolve/resolve.hpp"
 #include "toolchain/dialect.hpp"
+#include "toolchain/identity.hpp"
 
 #include <algorithm>
 
@@ -29,9 +30,16 @@ void add_spare_fortran(Workspace& workspace, const ToolchainRequest& request, Re
   Sanity sanity{Sanity::Health::broken};
   try {
     const Toolchain own = identify_toolchain(workspace.invoker, request, workspace.catalog, {Language::fortran});
-    sanity = check_sanity(workspace.invoker, own);
+    Compiler fortran = own.compilers.at(Language::fortran);
+    if (are_other_machines(fortran.target, report.toolchain.target))
+      sanity.findings = {{"broken-toolchain", Severity::error,
+                          format_text("{} builds for {} {}", fortran.program.front(), own.target.arch, own.target.os)}};
+    else
+      sanity = check_sanity(workspace.invoker, own);
+    // The instruction sets of its flags must not raise the baseline of a project that may have no Fortran.
+    fortran.macros.clear();
     if (sanity.health == Sanity::Health::sound)
-      report.toolchain.compilers[Language::fortran] = own.compilers.at(Language::fortran);
+      report.toolchain.compilers[Language::fortran] = fortran;
   } catch (const UnusableCompiler& error) {
     sanity.findings = {{"broken-toolchain", Severity::error, error.what()}};
   }

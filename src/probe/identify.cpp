@@ -81,8 +81,8 @@ ToolResult preprocess_identity(Invoker& invoker, Compiler& compiler, const Words
 }
 
 /// gfortran defines no macro for its target or instruction sets in Fortran, but its driver also preprocesses C.
-ToolResult preprocess_fortran_identity(Invoker& invoker, Compiler& compiler, const Words& flags,
-                                       const Catalog& catalog) {
+ToolResult preprocess_fortran_identity(Invoker& invoker, Compiler& compiler, Words flags, const Catalog& catalog) {
+  std::erase_if(flags, [](const std::string& flag) { return is_one_of(flag, {"-nocpp", "-fpreprocessed"}); });
   ToolResult built = invoker.compile(compiler, {Depth::preprocess, concat(flags, {"-dM"}), "\n"});
   compiler.macros = read_macros(built.printed);
   if (built.ok() && compiler.macros.contains("__GFORTRAN__")) {
@@ -158,7 +158,7 @@ void drop_fortran_for_other_target(Toolchain& toolchain) {
   const Target& own = fortran->second.target;
   const Target& target = toolchain.target;
   const bool is_other_libc = own.libc != target.libc && own.libc != "unknown" && target.libc != "unknown";
-  if (own.arch != target.arch || own.os != target.os || is_other_libc)
+  if (are_other_machines(own, target) || is_other_libc)
     toolchain.compilers.erase(fortran);
 }
 

@@ -52,7 +52,7 @@ ResolvedBaseline resolve_baseline(const Sourced& requested, const Catalog& catal
   }
   // The program needs every instruction set that the flags of any of its languages enable.
   for (const auto& [language, compiler] : toolchain.compilers)
-    if (is_standalone(language))
+    if (is_standalone(language) && compiler.target.arch == toolchain.target.arch)
       append_new(baseline.features, targeted_features(catalog, compiler));
   return baseline;
 }

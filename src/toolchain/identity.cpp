@@ -262,6 +262,13 @@ std::map<std::string, Words> macro_meanings() {
           {"library", rows_of(cxx_library_macros)}};
 }
 
+bool are_other_machines(const Target& one, const Target& other) {
+  const auto differs = [&](std::string Target::*part) {
+    return one.*part != other.*part && one.*part != "unknown" && other.*part != "unknown";
+  };
+  return differs(&Target::arch) || differs(&Target::os);
+}
+
 Target target_of_triple(std::string_view triple) {
   struct System {
     std::string_view mark, os, libc;

@@ -24,6 +24,8 @@ void read_identity(Compiler& compiler);
 /// The tables behind that, by fact: arch, os, libc and library. A row is MACRO=MEANING, and the first one defined
 /// decides.
 std::map<std::string, Words> macro_meanings();
+/// Whether code for the one is known not to link with code for the other.
+bool are_other_machines(const Target& one, const Target& other);
 /// For a compiler whose macros say too little, as Flang's do.
 Target target_of_triple(std::string_view triple);
 /// The architecture of a triple such as "armv7l-linux-gnueabihf", as `Target` spells it.

@@ -195,6 +195,9 @@ private:
     const auto is_unclear = [&](const CompileUnit& unit) { return !meanings_.of(unit).obstacle.empty(); };
     if (!compiles.obstacle.empty() || std::any_of(compiles.units.begin(), compiles.units.end(), is_unclear))
       return "not all compiles are known";
+    const auto hides_features = [&](const CompileUnit& unit) { return !meanings_.of(unit).tells_features(); };
+    if (!backend.instruction_sets.empty() && std::any_of(compiles.units.begin(), compiles.units.end(), hides_features))
+      return "the Fortran sources may hold its code";
     if (attributed_ && !attributed_->obstacle.empty())
       return attributed_->obstacle;
     if (!backend.instruction_sets.empty() && !compiles.assembly_sources.empty())

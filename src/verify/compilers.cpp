@@ -71,15 +71,20 @@ std::vector<JudgedUnit> check_compilers(Examination& examination) {
                [&](std::size_t index) { meanings[index] = &examination.meanings.of(units[index]); });
 
   std::vector<JudgedUnit> judged;
+  bool hides_features = false;
   std::map<Language, std::vector<const Meaning*>> by_language;
   for (std::size_t index = 0; index < units.size(); ++index) {
     const Meaning& meaning = *meanings[index];
     if (!meaning.obstacle.empty())
       continue;
     by_language[units[index].language].push_back(&meaning);
+    hides_features = hides_features || !meaning.tells_features();
     if (meaning.compiler.target.arch == examination.report.toolchain.target.arch)
       judged.push_back({&units[index], meaning.features});
   }
+  if (hides_features)
+    examination.add_unexamined("Which instruction sets the Fortran sources use",
+                               "their compiler has no macros for them");
   if (by_language.empty())
     for (const auto& [language, command] : build.compilers) {
       const Meaning& meaning =

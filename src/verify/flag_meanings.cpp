@@ -3,6 +3,7 @@
 #include "base/format.hpp"
 #include "base/quote.hpp"
 #include "model/macro_tests.hpp"
+#include "probe/identify.hpp"
 #include "toolchain/flags.hpp"
 #include "toolchain/identity.hpp"
 #include "toolchain/messages.hpp"
@@ -68,6 +69,16 @@ const Meaning& FlagMeanings::of_probed(const Words& flags) {
 Meaning FlagMeanings::ask(Compiler compiler, const Words& flags) {
   if (file_state(compiler.program.front()).kind != FileState::Kind::file)
     return {compiler, {}, format_text("the compiler {} is not there", compiler.program.front())};
+  if (compiler.language == Language::fortran) {
+    const ToolchainRequest request{
+        .fc = compiler.program, .fflags = flags, .compile_only = true, .context = compiler.context};
+    try {
+      compiler = identify_toolchain(invoker_, request, catalog_, {Language::fortran}).compilers.at(Language::fortran);
+    } catch (const UnusableCompiler& error) {
+      return {compiler, {}, error.what()};
+    }
+    return {compiler, targeted_features(catalog_, compiler), ""};
+  }
   CompileJob job{Depth::preprocess, concat(flags, {"-w", "-dM"}), identity_source(nullptr)};
   if (compiler.dialect == DialectId::cl) {
     Words names{"_OPENMP"};

@@ -14,6 +14,9 @@ struct Meaning {
   Compiler compiler;    ///< With its identity, its target and its macros under the flags.
   Words features;       ///< The instruction-set probes that the flags allow.
   std::string obstacle; ///< Why the compiler did not tell; the rest is then incomplete.
+
+  /// Of the Fortran compilers only gfortran can be asked for its `features`, by way of C.
+  bool tells_features() const { return compiler.language != Language::fortran || compiler.macros.contains("__STDC__"); }
 };
 
 /// Safe for threads.

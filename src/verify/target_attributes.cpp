@@ -101,6 +101,7 @@ AttributedCode find_attributed_code(Examination& examination, const std::vector<
     return {};
   AttributedCode code;
   std::vector<JudgedUnit> candidates = units;
+  std::erase_if(candidates, [](const JudgedUnit& one) { return one.unit->language == Language::fortran; });
   if (candidates.size() > most_preprocessed_sources) {
     std::stable_partition(candidates.begin(), candidates.end(), [](const JudgedUnit& one) {
       return contains_any(to_lower(text_or_nothing(one.unit->source)), {"target", "intrin.h", "<arm_"});

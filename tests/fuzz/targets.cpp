@@ -6,6 +6,7 @@
 #include "base/host.hpp"
 #include "base/quote.hpp"
 #include "base/record.hpp"
+#include "cache/fortran_scan.hpp"
 #include "cache/include_scan.hpp"
 #include "cache/link_closure.hpp"
 #include "cache/linker_script.hpp"
@@ -44,6 +45,7 @@
 #include "model/question.hpp"
 #include "model/template_filler.hpp"
 #include "pipeline/draft/draft.hpp"
+#include "probe/fortran/modules.hpp"
 #include "probe/programs/object_symbols.hpp"
 #include "probe/questions/macro_aliases.hpp"
 #include "probe/remote/records.hpp"
@@ -164,7 +166,10 @@ void fuzz_compiler_output(Input input) {
 }
 
 void fuzz_source(Input input) {
-  scan_includes(input);
+  const std::size_t headers = scan_includes(input).mentions.size();
+  require(scan_fortran_includes(input).mentions.size() >= headers);
+  const std::size_t half = input.size() / 2;
+  require(module_order({std::string(input.substr(0, half)), std::string(input.substr(half))}).size() == 2);
   source_form(input);
   opening_headers(input);
   const std::string alias = alias_in_definition(input);

@@ -49,6 +49,11 @@ std::optional<std::string> fix_for_header(const ProbeContext& context, const Pro
   const std::optional<MissingInclude> missing = missing_include(step.output);
   if (!missing)
     return std::nullopt;
+  if (contains_any(decisive_line(step.output), {"module file", "Module file"})) {
+    if (!is_project_code(probe, result))
+      return std::nullopt;
+    return "Add the module's source to the probe's `sources`, or the folder of its .mod file to `include_dirs`";
+  }
   if (context.catalog.templates.contains(missing->header))
     return format_text("Add \"{}\" to the probe's `templates`", missing->header);
   if (is_name_of_intrinsic(missing->header) && !missing->header.starts_with('_'))

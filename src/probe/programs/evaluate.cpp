@@ -10,6 +10,7 @@
 #include "probe/culprits.hpp"
 #include "probe/programs/probe_controls.hpp"
 #include "toolchain/flags.hpp"
+#include "toolchain/identity.hpp"
 #include "toolchain/messages.hpp"
 
 #include <algorithm>
@@ -41,6 +42,11 @@ std::optional<Result> obstacle_to(const ProbeContext& context, const Probe& prob
   for (const LanguageInfo& row : languages())
     if (uses_language(probe, row.language) && !context.toolchain.compilers.contains(row.language))
       return missing_compiler(context, row.language);
+  if (uses_language(probe, Language::fortran))
+    if (const Target& own = context.compiler(Language::fortran).target; are_other_machines(own, target))
+      return no_because(Cause::other_architecture,
+                        format_text("the Fortran compiler builds for {} {}, and the other compilers for {} {}",
+                                    own.arch, own.os, target.arch, target.os));
   if (uses_language(probe, Language::cuda) && !context.toolchain.cuda.obstacle.empty())
     return no_because(Cause::missing_tool, context.toolchain.cuda.obstacle);
   return std::nullopt;

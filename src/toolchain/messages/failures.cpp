@@ -44,8 +44,9 @@ bool speaks_of_missing_tool(const MessageLine& line) {
 }
 
 bool speaks_of_missing_header(std::string_view words) {
-  // The first two are gfortran's, for an INCLUDE and a USE, and the third is Flang's for both.
-  return contains_any(words, {"open included file", "Cannot open module file", "' was not found"}) ||
+  // gfortran's for an INCLUDE, a USE and a SUBMODULE, and Flang's for all of them.
+  return contains_any(words,
+                      {"open included file", "Cannot open module file", "has not been generated", "' was not found"}) ||
          contains(words, "file not found") || (contains(words, "include file") && contains(words, "not found")) ||
          (contains(words, "fatal error") && contains(words, "No such file"));
 }
@@ -208,7 +209,7 @@ std::string decisive_line(std::string_view output) {
   });
   if (decisive == lines.end())
     decisive = lines.begin();
-  return lines.empty() ? "" : std::string(trim(decisive->whole).substr(0, longest));
+  return lines.empty() ? "" : decisive->placed_text().substr(0, longest);
 }
 
 std::string decisive_words(std::string_view output) {

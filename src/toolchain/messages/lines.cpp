@@ -73,10 +73,14 @@ bool has_capital_label(std::string_view text) {
 
 } // namespace
 
+std::string MessageLine::placed_text() const {
+  return std::string(position_above).append(position_above.empty() ? "" : " ").append(trim(whole));
+}
+
 std::vector<MessageLine> message_lines(std::string_view output) {
   const std::vector<std::string_view> all = split_lines(output);
   std::vector<MessageLine> lines;
-  bool follows_position = false;
+  std::string_view lone_position;
   for (std::size_t index = 0; index < all.size(); ++index) {
     const std::string_view text = all[index];
     // Before version 17, Clang quotes a line of source with no gutter, and only the line under it tells.
@@ -84,12 +88,16 @@ std::vector<MessageLine> message_lines(std::string_view output) {
         index + 1 < all.size() && is_blank_or_underline(all[index + 1]) && contains(all[index + 1], "^");
     if (is_underlined || is_blank_or_underline(text) || has_gutter(text) || only_gives_context(text))
       continue;
-    const bool was_placed = std::exchange(follows_position, is_lone_position(text)) &&
-                            (has_capital_label(text) || text.starts_with("note: "));
-    if (follows_position)
+    if (is_lone_position(text)) {
+      lone_position = text;
       continue;
+    }
+    const std::string_view above = std::exchange(lone_position, {});
+    const bool was_placed = !above.empty() && (has_capital_label(text) || text.starts_with("note: "));
     const std::size_t position = was_placed ? 0 : position_length(text);
     MessageLine& line = lines.emplace_back(MessageLine{text, was_placed || position > 0});
+    if (was_placed)
+      line.position_above = above;
     for (const std::string_view word : split(text.substr(position), ' ')) {
       if (const std::string_view bare = word.substr(0, word.find(':')); line.code.empty() && is_message_code(bare))
         line.code = bare;

@@ -17,6 +17,11 @@ struct MessageLine {
   std::string words;
   /// Such as C1083, D9002 or LNK2019, which Microsoft's tools give in every human language; empty if it has none.
   std::string code;
+  /// The position, where gfortran gave it on a line of its own.
+  std::string_view position_above;
+
+  /// `whole`, trimmed, and with that position before it.
+  std::string placed_text() const;
 };
 
 /// Without the lines that quote or underline source text, that say where the next message lies, or that count messages.

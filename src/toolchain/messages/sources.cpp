@@ -57,7 +57,7 @@ std::optional<std::string> first_complaint_in(std::string_view output, std::stri
 std::string first_source_warning(std::string_view output) {
   for (const MessageLine& line : message_lines(output))
     if (line.has_position && to_lower(line.words).starts_with("warning"))
-      return std::string(trim(line.whole));
+      return line.placed_text();
   return {};
 }
 
@@ -115,7 +115,7 @@ std::optional<MissingInclude> missing_include(std::string_view output) {
       missing.header = trim(message.substr(0, end));
     else
       missing.header = names_in_message(message).front();
-    if (line.has_position) {
+    if (line.has_position && line.position_above.empty()) {
       // The position is `file:12:3`, `file:12` or `file(12,3)`, and the file may start with a drive.
       const std::string_view position = line.whole.substr(0, line.whole.find(": "));
       const std::size_t end = position.ends_with(')') ? position.rfind('(') : position.find(':', 2);

@@ -25,7 +25,7 @@ public:
       throw InputError({folder + "/config.status"},
                        "this is not a config.status that Autoconf wrote, or it was cut short");
     source_folder = path_from(folder, status_.source_folder);
-    for (const Language language : {Language::c, Language::cxx})
+    for (const Language language : {Language::c, Language::cxx, Language::fortran})
       if (const auto commands = simple_commands(status_.substitutions[info_of(language).compiler_variable]);
           !commands.empty())
         compilers[language] = commands.front();

@@ -88,7 +88,7 @@ private:
     const auto part = [&](const char* name) {
       return cache_entry(cache_, format_text("CMAKE_CACHE_{}_VERSION", name));
     };
-    for (const Language language : {Language::c, Language::cxx}) {
+    for (const Language language : {Language::c, Language::cxx, Language::fortran}) {
       const std::string& spelling = info_of(language).cmake_name;
       const std::string file = format_text("{}/CMakeFiles/{}.{}.{}/CMake{}Compiler.cmake", folder, part("MAJOR"),
                                            part("MINOR"), part("PATCH"), spelling);

@@ -33,7 +33,7 @@ bool is_assembly_source(std::string_view word) {
 
 std::optional<Language> language_of_operand(const std::string& word) {
   const std::optional<Language> language = language_of_file(word);
-  if (word.starts_with('-') || (language != Language::c && language != Language::cxx))
+  if (word.starts_with('-') || !language || !is_standalone(*language))
     return std::nullopt;
   return language;
 }
@@ -50,9 +50,10 @@ bool names_compiler(const std::string& word, const std::map<Language, Words>& co
   name = replace_all(name, ".exe", "");
   // As in aarch64-linux-gnu-gcc-12.2: only a version may follow the driver's name.
   name.erase(name.find_last_not_of("-.0123456789") + 1);
-  name = replace_all(replace_all(name, "-posix", ""), "-win", "");
-  return is_one_of(name.substr(name.rfind('-') + 1), {"cc", "c++", "gcc", "g++", "clang", "clang++", "cl", "icx",
-                                                      "icpx", "icc", "icpc", "mpicc", "mpicxx", "mpic++"});
+  name = replace_all(replace_all(replace_all(name, "-posix", ""), "-win", ""), "flang-new", "flang");
+  return is_one_of(name.substr(name.rfind('-') + 1),
+                   {"cc", "c++", "gcc", "g++", "clang", "clang++", "cl", "icx", "icpx", "icc", "icpc", "mpicc",
+                    "mpicxx", "mpic++", "gfortran", "flang", "mpifort", "mpif90", "mpif77"});
 }
 
 /// Libtool's x.lo is a text that describes .libs/x.o and x.o.

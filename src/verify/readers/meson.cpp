@@ -35,7 +35,7 @@ public:
       throw unfinished_configure(folder);
     source_folder = info["directories"]["source"].text();
     const Json described = introspect("intro-compilers");
-    for (const Language language : {Language::c, Language::cxx})
+    for (const Language language : {Language::c, Language::cxx, Language::fortran})
       for (const Json& word : described["host"][info_of(language).meson_name]["exelist"].array())
         compilers[language].push_back(word.text());
     const Json options = introspect("intro-buildoptions");

@@ -1,7 +1,6 @@
 #!/bin/bash -e
 # The mangling and the size of INTEGER follow the flags, from whichever place those come, and need no link.
 . "$(dirname "$0")/../prelude.bash"
-quick
 needs gfortran
 
 # usage: values_are JSON ARGUMENT...
