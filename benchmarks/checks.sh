@@ -10,7 +10,8 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 export CC=${CC:-gcc} BUILDPROBE_CACHE_DIR=$work/cache
-status=0
+# shellcheck source=benchmarks/timing.sh
+. "$root/benchmarks/timing.sh"
 
 write_peer_projects() {
   printf '%s\n' 'cmake_minimum_required(VERSION 3.20)' 'project(p C)' \
@@ -73,23 +74,6 @@ write_many_questions() {
   done >many
 }
 
-# usage: timed NAME COMMAND...
-timed() {
-  local start=$EPOCHREALTIME code=0
-  "${@:2}" >"$1.out" 2>&1 || code=$?
-  echo "$start $EPOCHREALTIME" | awk '{ print $2 - $1 }' >>"$1.seconds"
-  # A "no" is status 1 from buildprobe.
-  if [ $code != 0 ] && { [ $code != 1 ] || [[ "$*" != *"buildprobe check"* ]]; }; then cat "$1.out" >&2 && exit 2; fi
-}
-
-median() { sort -g "$1.seconds" | awk '{ all[NR] = $1 } END { print all[int((NR + 1) / 2)] }'; }
-
-# usage: ratio TITLE SLOW FAST CONDITION
-ratio() {
-  awk -v title="$1" -v slow="$(median "$2")" -v fast="$(median "$3")" -v target="$4" "BEGIN { x = slow / fast; met = $4
-    printf \"%-42s %8.3f s / %6.3f s = %6.1fx  %-9s %s\\n\", title, slow, fast, x, target, met ? \"\" : \"MISSED\"; exit !met }" || status=1
-}
-
 write_peer_projects
 write_instruction_set_project
 write_many_questions
@@ -109,10 +93,10 @@ for _ in $(seq "$rounds"); do
 done
 
 echo "$(cmake --version | head -n 1), meson $(meson --version), $($CC --version | head -n 1), $(nproc) cores, median of $rounds"
-ratio "${#questions[@]} questions, cold, against CMake" cmake cold 'x >= 20'
+ratio "${#questions[@]} questions, cold, against CMake" cmake cold 'x >= 22'
 ratio "  against Meson" meson cold 'x >= 7'
 ratio "  against Autoconf" autoconf cold 'x >= 1'
-ratio "the same, warm, against CMake" cmake warm 'x >= 200'
+ratio "the same, warm, against CMake" cmake warm 'x >= 300'
 ratio "x86 instruction sets, cold, against CMake" isa-cmake isa 'x >= 3'
 ratio "default profile, cold against warm" run-cold run-warm 'x >= 20'
 ratio "${#many[@]} questions against ${#questions[@]}" many cold 'x <= 10'
