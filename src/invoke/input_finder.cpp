@@ -221,7 +221,7 @@ Words InputFinder::include_folders(const Driver& driver) {
     return folders_of_flang(*driver.plan);
   // The plan shows only the names of the compiler's response files.
   Hasher question;
-  question.add(driver.plan->header_search);
+  question.add_all(driver.plan->compile_tools).add(driver.plan->header_search);
   if (!driver.plan->compile.data_files.empty())
     question.add(digest_of_fingerprint(tools_of(driver, Stage::compile)->fingerprint));
   return cached_folders(driver, Stage::compile, question.digest(), [&] {
