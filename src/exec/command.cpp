@@ -3,33 +3,40 @@
 #include "base/host.hpp"
 #include "exec/child.hpp"
 #include "exec/jobserver.hpp"
+#include "exec/parallel.hpp"
 #include "exec/strays.hpp"
 
 #include <algorithm>
 #include <condition_variable>
 #include <mutex>
+#include <set>
 
 namespace buildprobe {
 namespace {
 
-/// A counting semaphore that `std::lock_guard` can hold.
+/// A counting semaphore that `std::lock_guard` can hold. It lets the most urgent thread in first, and of equals the
+/// earliest.
 class JobSlots {
 public:
   explicit JobSlots(int count) : free_(count) {}
   void lock() {
     std::unique_lock guard(mutex_);
-    freed_.wait(guard, [&] { return free_ > 0; });
-    --free_;
+    const auto place = waiting_.insert(urgency_of_thread());
+    changed_.wait(guard, [&] { return free_ > 0 && place == waiting_.begin(); });
+    waiting_.erase(place);
+    if (--free_ > 0)
+      changed_.notify_all();
   }
   void unlock() {
     const std::lock_guard guard(mutex_);
     ++free_;
-    freed_.notify_one();
+    changed_.notify_all();
   }
 
 private:
   std::mutex mutex_;
-  std::condition_variable freed_;
+  std::condition_variable changed_;
+  std::multiset<long long, std::greater<>> waiting_; ///< The urgency of each.
   int free_;
 };
 

@@ -14,7 +14,8 @@ void parallel_for(std::size_t count, int threads, const std::function<void(std::
   std::atomic<std::size_t> next{0};
   std::mutex failure_mutex;
   std::exception_ptr failure;
-  const auto work = [&] {
+  const auto work = [&, urgency = urgency_of_thread()] {
+    urgency_of_thread() = urgency;
     try {
       for (std::size_t index = next++; index < count; index = next++)
         task(index);
@@ -40,6 +41,13 @@ void parallel_for(std::size_t count, int threads, const std::function<void(std::
     thread.join();
   if (failure)
     std::rethrow_exception(failure);
+}
+
+int threads_to_fill(int jobs) { return jobs > 1 ? jobs + 1 : 1; }
+
+long long& urgency_of_thread() {
+  thread_local long long urgency = 0;
+  return urgency;
 }
 
 } // namespace buildprobe

@@ -9,6 +9,7 @@
 #include <condition_variable>
 #include <mutex>
 #include <set>
+#include <utility>
 
 namespace buildprobe {
 
@@ -39,8 +40,10 @@ void run_tasks(const std::vector<Task>& tasks, int threads) {
       return;
     const std::size_t index = ready.extract(ready.begin()).value().second;
     lock.unlock();
+    const long long callers_urgency = std::exchange(urgency_of_thread(), chain_cost[index]);
     try {
       tasks[index].work();
+      urgency_of_thread() = callers_urgency;
     } catch (...) {
       lock.lock();
       failed = true;

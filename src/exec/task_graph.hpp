@@ -13,7 +13,7 @@ struct Task {
 };
 
 /// Runs all tasks on up to `threads` threads. Of those that are ready, the one at the head of the costliest chain
-/// starts first. After an exception no further task starts, and it is rethrown.
+/// starts first, and its commands get job slots first. After an exception no further task starts, and it is rethrown.
 void run_tasks(const std::vector<Task>& tasks, int threads);
 
 } // namespace buildprobe

@@ -1,5 +1,6 @@
 #include "probe/engine.hpp"
 
+#include "exec/parallel.hpp"
 #include "exec/task_graph.hpp"
 #include "model/language.hpp"
 #include "probe/programs/evaluate.hpp"
@@ -220,10 +221,7 @@ Results Engine::answer(const Words& questions) {
   state_->total = state_->results.size() + plan.seen.size();
   state_->plan_simple_questions(plan);
   state_->plan_probes(plan);
-  // One thread more than there are job slots, so that a slot is refilled at once.
-  const int jobs = context.invoker.settings().jobs;
-  const int threads = jobs > 1 ? jobs + 1 : 1;
-  run_tasks(plan.tasks, threads);
+  run_tasks(plan.tasks, threads_to_fill(context.invoker.settings().jobs));
   Results answers;
   for (const Question& question : asked)
     answers[question.text] = state_->results.at(result_key(question));

@@ -1,4 +1,5 @@
 #include "cache/include_scan.hpp"
+#include "exec/parallel.hpp"
 #include "exec/task_graph.hpp"
 #include "probe/culprits.hpp"
 #include "support/property.hpp"
@@ -7,6 +8,7 @@
 #include "toolchain/messages.hpp"
 
 #include <algorithm>
+#include <array>
 
 using namespace buildprobe;
 
@@ -83,4 +85,14 @@ TEST_CASE("the head of the costliest chain starts first") {
   const auto note = [&](char name) { return [&order, name] { order += name; }; };
   run_tasks({{note('a'), 5}, {note('b'), 1}, {note('c'), 10, {1}}, {note('d'), 7}}, 1);
   CHECK(order == "bcda");
+}
+
+TEST_CASE("a task and the threads that it starts are as urgent as its chain is costly") {
+  std::array<long long, 3> seen{};
+  const auto note_in_threads = [&] {
+    parallel_for(2, 2, [&](std::size_t index) { seen[index] = urgency_of_thread(); });
+  };
+  run_tasks({{note_in_threads, 5}, {[&] { seen[2] = urgency_of_thread(); }, 10, {0}}}, 2);
+  CHECK(seen == std::array<long long, 3>{15, 15, 10});
+  CHECK(urgency_of_thread() == 0);
 }

@@ -58,7 +58,7 @@ public:
   std::map<std::string, BuiltProbe> build() {
     const Members all = all_members(probes_.size());
     // The long compile starts first, beside the short ones. The loop then finds its result waiting.
-    parallel_for(all.size() + 1, context_.invoker.settings().jobs, [&](std::size_t task) {
+    parallel_for(all.size() + 1, threads_to_fill(context_.invoker.settings().jobs), [&](std::size_t task) {
       if (task == 0)
         context_.invoker.compile(compiler_, combine(all)->compile);
       else

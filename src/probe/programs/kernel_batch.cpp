@@ -128,7 +128,7 @@ std::map<std::string, BuiltProbe> build_kernels(const ProbeContext& context, con
   if (ready.empty())
     return {};
   BatchedKernels kernels = batched_kernels(context, ready);
-  parallel_for(kernels.size(), context.invoker.settings().jobs,
+  parallel_for(kernels.size(), threads_to_fill(context.invoker.settings().jobs),
                [&](std::size_t task) { kernels[task].compiled = compile_kernel(context, kernels[task], task == 0); });
   if (!kernels.front().passed())
     return {};

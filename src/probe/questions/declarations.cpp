@@ -280,14 +280,14 @@ Declarations ask_declarations(const ProbeContext& context, const Questions& ques
   for (auto& [header, own] : by_header)
     batches.emplace_back(context, std::move(own), flags);
 
-  const int jobs = context.invoker.settings().jobs;
+  const int threads = threads_to_fill(context.invoker.settings().jobs);
   std::vector<std::map<std::string, std::string>> aliases(batches.size());
-  parallel_for(batches.size(), jobs, [&](std::size_t index) {
+  parallel_for(batches.size(), threads, [&](std::size_t index) {
     batches[index].compile_all();
     aliases[index] = find_aliases(context, flags.compile, batches[index].results, batches[index].macros);
   });
   link_as_one(context, context.compiler(questions.front().language), flags, batches);
-  parallel_for(batches.size(), jobs, [&](std::size_t index) { batches[index].link_all(); });
+  parallel_for(batches.size(), threads, [&](std::size_t index) { batches[index].link_all(); });
   Declarations asked;
   for (std::size_t index = 0; index < batches.size(); ++index) {
     asked.results.merge(batches[index].results);
