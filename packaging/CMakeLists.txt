@@ -18,6 +18,9 @@ install(FILES buildprobe.schema.json DESTINATION "${CMAKE_INSTALL_DATADIR}/build
 install(DIRECTORY ../probes/include/ TYPE INCLUDE)
 install(DIRECTORY ../docs/ TYPE DOC)
 
+# For the wheel, which scripts/package makes.
+configure_file(wheel-metadata.in wheel-metadata @ONLY)
+
 set(CPACK_GENERATOR TGZ)
 set(CPACK_PACKAGE_CONTACT "buildprobe" CACHE STRING "The maintainer that the .deb names")
 set(CPACK_PACKAGE_FILE_NAME "buildprobe-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR}")
@@ -25,11 +28,11 @@ set(CPACK_PACKAGE_DESCRIPTION "It compiles and runs small programs with the targ
 results into the options and backends that a build should enable.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_VERBATIM_VARIABLES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, pkgconf, qemu-user")
 # With a shared Boost, as conda-forge has it, a .deb would depend on files that no package holds.
 if(EXISTS /etc/debian_version AND Boost_USE_STATIC_LIBS AND NOT CMAKE_CROSSCOMPILING)
   list(APPEND CPACK_GENERATOR DEB)
-  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, pkgconf, qemu-user")
 endif()
 include(CPack)
