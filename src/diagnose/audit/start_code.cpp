@@ -140,9 +140,9 @@ std::vector<std::uint64_t> StartCode::callees_of(std::uint64_t function, std::st
       add(next + 3 + sign_extended(code_word(code, at + 1), 32));
     else if (code[at] == '\xFF' && (code[at + 1] == '\x15' || code[at + 1] == '\x25')) // The same through the GOT.
       callees.push_back(called_through(next + 4 + sign_extended(code_word(code, at + 2), 32)).address);
-    else if (const std::uint64_t near = next + sign_extended(static_cast<unsigned char>(code[at + 1]), 8);
-             code[at] == '\xEB' && std::binary_search(starts_.begin(), starts_.end(), near)) // A short jmp.
-      add(near);
+    else if (const std::uint64_t nearby = next + sign_extended(static_cast<unsigned char>(code[at + 1]), 8);
+             code[at] == '\xEB' && std::binary_search(starts_.begin(), starts_.end(), nearby)) // A short jmp.
+      add(nearby);
   }
   return callees;
 }
