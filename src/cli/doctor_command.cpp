@@ -36,12 +36,53 @@ int doctor_for_build_folder(const Arguments& arguments, const std::string& path)
       {{"checks", {counts}}});
 }
 
+Json::Object coverage_json(const Coverage& coverage) {
+  Json::Array omitted;
+  for (const Omission& omission : coverage.omitted)
+    omitted.push_back({Json::Object{{"subject", {omission.subject}}, {"reason", {omission.reason}}}});
+  return {{"examined", json_array(coverage.examined)}, {"not_examined", {std::move(omitted)}}};
+}
+
+/// Breaks the line between items, where it would pass the width of a terminal.
+void print_items(const std::string& lead, const Words& items) {
+  constexpr std::size_t width = 100;
+  std::string line = lead;
+  for (const std::string& item : items) {
+    if (line.size() + item.size() + 2 > width) {
+      print(Stream::results, line + "\n");
+      line = "   ";
+    }
+    line += format_text(" {}{}", item, &item == &items.back() ? "." : ";");
+  }
+  print(Stream::results, line + "\n");
+}
+
+void print_coverage(const Coverage& coverage) {
+  print_items("  examined:", coverage.examined);
+  Words reasons;
+  for (const Omission& omission : coverage.omitted)
+    append_new(reasons, {omission.reason});
+  for (const std::string& reason : reasons) {
+    Words subjects;
+    for (const Omission& omission : coverage.omitted)
+      if (omission.reason == reason)
+        subjects.push_back(omission.subject);
+    print_items(format_text("  not examined ({}):", reason), subjects);
+  }
+}
+
 int doctor_for_toolchain(const Arguments& arguments) {
   Session session(arguments);
-  const Report report = diagnose_toolchain(session, arguments.value("baseline").value_or(""));
-  if (!arguments.has("json"))
+  const ToolchainDiagnosis diagnosis = diagnose_toolchain(session, arguments.value("baseline").value_or(""));
+  const Report& report = diagnosis.report;
+  if (!arguments.has("json") && !report.toolchain.compilers.empty())
     print_toolchain(report.toolchain);
-  return print_verdict(arguments, report, "Examined the toolchain", {});
+  const int status = print_verdict(arguments, report, "Examined the toolchain", coverage_json(diagnosis.coverage));
+  if (!arguments.has("json"))
+    print_coverage(diagnosis.coverage);
+  if (!diagnosis.unusable_compiler.empty())
+    throw SystemError(diagnosis.unusable_compiler);
+  return status;
 }
 
 int run_doctor(const Arguments& arguments) {
@@ -61,8 +102,10 @@ int run_doctor(const Arguments& arguments) {
 CommandSpec doctor_command() {
   return {.name = "doctor",
           .summary = "Find what is wrong with the toolchain, a build folder or a build log",
-          .details = "Finds causes by experiment, reduces your flags to those that matter, and says which fixes it "
-                     "tried. Exits 1 if there is a warning or an error.",
+          .details =
+              "Builds a small project, finds causes by experiment, reduces your flags and variables to those that "
+              "matter, and says which fixes it tried and what it did not examine. Exits 1 if there is a warning or an "
+              "error.",
           .examples = {"buildprobe doctor --baseline x86-64-v2", "buildprobe doctor --build-dir build",
                        "buildprobe doctor --log ci.log"},
           .options = {{"baseline", "LEVEL", "Also look for flags above this level"},

@@ -7,7 +7,7 @@
 namespace buildprobe {
 
 std::map<std::string, std::string> toolchain_environment() {
-  Words names = concat({"CPPFLAGS", "LDFLAGS", "LIBS", "CUDAHOSTCXX", "FCFLAGS"}, tool_variables());
+  Words names = concat({"CPPFLAGS", "LDFLAGS", "LIBS", "AR", "RANLIB", "CUDAHOSTCXX", "FCFLAGS"}, tool_variables());
   append(names, {"CUDAARCHS", "CUDA_PATH", "CUDA_HOME", "CUDAToolkit_ROOT"});
   for (const LanguageInfo& row : languages())
     append(names, {row.compiler_variable, row.flags_variable});

@@ -1,6 +1,7 @@
 #include "diagnose/experiment.hpp"
 
 #include "base/format.hpp"
+#include "base/host.hpp"
 #include "base/quote.hpp"
 #include "model/language.hpp"
 #include "probe/identify.hpp"
@@ -15,6 +16,19 @@ Words whole_command(const Compiler& compiler) {
   return concat(concat(compiler.launcher, compiler.program), compiler.arguments);
 }
 
+void set_environment(Toolchain& toolchain, const Environment& environment) {
+  toolchain.request.context.environment = environment;
+  for (auto& [language, compiler] : toolchain.compilers)
+    compiler.context.environment = environment;
+  if (toolchain.cuda.host_linker)
+    toolchain.cuda.host_linker->context.environment = environment;
+}
+
+bool is_own_library(const Words& group) {
+  return !needed_libraries(group).empty() && !has_trait(group, system_library) &&
+         (group[0].starts_with("-l") || (!group[0].starts_with('-') && !group[0].ends_with(".o")));
+}
+
 } // namespace
 
 std::vector<Compiler> ToolchainUnderTest::compilers() const {
@@ -25,9 +39,18 @@ std::vector<Compiler> ToolchainUnderTest::compilers() const {
   return compilers;
 }
 
+std::vector<Compiler> ToolchainUnderTest::standalone_compilers() const {
+  std::vector<Compiler> compilers;
+  for (const auto& [language, compiler] : toolchain.compilers)
+    if (is_standalone(language))
+      compilers.push_back(compiler);
+  return compilers;
+}
+
 Toolchain ToolchainUnderTest::with(const Compiler& variant) const {
   Toolchain changed = toolchain;
   changed.compilers[variant.language] = variant;
+  set_environment(changed, variant.context.environment);
   return changed;
 }
 
@@ -41,6 +64,8 @@ Compiler ToolchainUnderTest::identify(const Compiler& variant) const {
 }
 
 std::string ToolchainUnderTest::simplest_program(const Compiler& compiler) const {
+  if (!is_c_or_cxx(compiler.language))
+    return replace_all(info_of(compiler.language).greeting_program, "@", "hello");
   if (toolchain.request.compile_only)
     return "int main(void) { return 0; }";
   if (compiler.language == Language::c)
@@ -70,13 +95,85 @@ bool ToolchainUnderTest::runs_directly() const {
   return executor.command_for({}).size() == 1;
 }
 
+std::string ToolchainUnderTest::obstacle_to_running() const {
+  if (toolchain.request.compile_only)
+    return "--compile-only makes no programs to run";
+  return executor.runs_on_demand() ? executor.obstacle() : "only the programs of a bundle have results";
+}
+
+Variant::Variant(const ToolchainUnderTest& original, Toolchain toolchain)
+    : toolchain_(std::move(toolchain)),
+      own_executor_(original.runs_directly() ? make_local_executor(original.invoker, toolchain_) : nullptr),
+      tested{original.invoker, original.catalog, toolchain_, own_executor_ ? *own_executor_ : original.executor} {}
+
+Compiler with_flags_of(const Toolchain& toolchain, const std::vector<Language>& languages) {
+  Compiler all = toolchain.compilers.at(languages.front());
+  for (const Language language : languages) {
+    const Compiler& compiler = toolchain.compilers.at(language);
+    // A hosted compiler's `arguments` hold our own choice of its host.
+    append_new_flags(all.flags, is_standalone(language) ? compiler.user_flags() : compiler.flags);
+  }
+  return all;
+}
+
+Toolchain reduced_like(Toolchain toolchain, const Compiler& all, const Compiler& variant) {
+  const Words removed =
+      flags_except(concat(all.user_flags(), all.link_flags), concat(variant.user_flags(), variant.link_flags));
+  for (auto& [language, compiler] : toolchain.compilers)
+    compiler = without_flags(compiler, removed);
+  set_environment(toolchain, variant.context.environment);
+  return toolchain;
+}
+
+Words own_libraries(const Words& link_flags) { return filter_flags(link_flags, is_own_library); }
+
+Compiler with_libraries_kept(Compiler compiler) {
+  if (!is_gnu_compatible_linker(compiler.linker) || compiler.target.os == "windows")
+    return compiler;
+  for (Words* flags : {&compiler.link_flags, &compiler.libs}) {
+    Words kept;
+    for (const Words& group : group_flags(*flags))
+      append(kept, is_own_library(group)
+                       ? concat(concat({"-Wl,--push-state,--no-as-needed"}, group), {"-Wl,--pop-state"})
+                       : group);
+    *flags = kept;
+  }
+  return compiler;
+}
+
+Words library_folders(const Compiler& compiler) {
+  Words folders;
+  for (const Words& group : group_flags(anchored_flags(compiler, concat(compiler.user_flags(), compiler.link_flags))))
+    if (find_option(group[0]).argument == Argument::library_folder)
+      append_new(folders, {argument_of(group)});
+    else if (is_own_library(group) && !group[0].starts_with('-'))
+      append_new(folders, {path_text(to_path(group[0]).parent_path())});
+  if (const std::string path = compiler.context.environment.get("LIBRARY_PATH").value_or(""); !path.empty())
+    append_new(folders, split_search_path(path));
+  return folders;
+}
+
+bool blame_setting(Finding& finding, const Compiler& compiler, const FaultTest& shows_fault) {
+  const std::optional<VariableBlame> blame = find_culprit_variables(compiler, shows_fault);
+  if (!blame)
+    return blame_flags(finding, compiler, shows_fault);
+  finding.culprits = blame->culprits;
+  finding.fix = blame->fix;
+  finding.fix_tested = true;
+  finding.reproduce = with_variables(blame->culprits, finding.reproduce);
+  return true;
+}
+
 bool blame_flags(Finding& finding, const Compiler& compiler, const FaultTest& shows_fault) {
   finding.culprits = find_culprits(compiler, shows_fault);
   if (finding.culprits.empty())
     return false;
   const Words to_remove = find_cure(compiler, finding.culprits, shows_fault);
-  if (to_remove.empty())
+  if (to_remove.empty()) {
+    if (const Words libraries = needed_libraries(finding.culprits); !libraries.empty() && finding.fix.empty())
+      finding.fix = format_text("Use a build of {} that does not cause this", quote_command(libraries));
     return false;
+  }
   finding.fix = "Remove " + quote_command(to_remove);
   finding.fix_tested = true;
   return true;
@@ -88,7 +185,7 @@ bool try_adding(Finding& finding, const Compiler& compiler, const std::vector<Wo
     const bool for_link = starts_with_any(addition.front(), {"-l", "-Wl,"});
     Compiler variant = compiler;
     if (for_link)
-      append(variant.link_flags, addition);
+      variant.link_flags = concat(concat(compiler.ldflags(), addition), compiler.libs);
     else
       append(variant.flags, addition);
     if (shows_fault(variant))
@@ -107,17 +204,21 @@ Words flags_except(const Words& flags, const Words& removed) {
       flags, [&](const Words& group) { return std::find(groups.begin(), groups.end(), group) == groups.end(); });
 }
 
+std::string command_writing(const std::string& source, const std::string& file) {
+  Words lines;
+  for (const std::string_view line : split_lines(source))
+    if (!line.empty())
+      lines.emplace_back(line);
+  return format_text("printf '%s\\n' {} >{}", quote_command(lines), file);
+}
+
 std::string script_for(const Compiler& compiler, const std::string& source, const Words& compile_flags,
                        const std::optional<Words>& link_flags) {
   const Dialect& dialect = dialect_of(compiler);
   const std::string file = source_name(compiler.language);
   const std::string object = "probe" + dialect.object_suffix();
-  Words lines;
-  for (const std::string_view line : split_lines(trim(source)))
-    lines.emplace_back(line);
   const Words arguments = dialect.compile_arguments(compiler, Depth::object, compile_flags, file, object);
-  std::string script = format_text("printf '%s\\n' {} >{} && {}", quote_command(lines), file,
-                                   quote_command(concat(compiler.program, arguments)));
+  std::string script = command_writing(source, file) + " && " + quote_command(concat(compiler.program, arguments));
   if (link_flags) {
     const LinkLine line{.inputs = {object}, .link_flags = *link_flags, .output = "probe"};
     script += " && " + quote_command(concat(compiler.program, dialect.link_arguments(compiler, line)));
@@ -148,6 +249,8 @@ std::string check_command(const ToolchainUnderTest& tested, const Compiler& comp
   add(language.flags_option, compiler.flags);
   add("--ldflags", compiler.link_flags);
   add("--runner", tested.toolchain.request.runner);
+  if (tested.toolchain.request.compile_only)
+    command.emplace_back("--compile-only");
   return quote_command(concat(command, questions));
 }
 

@@ -1,5 +1,6 @@
 #include "pipeline/check.hpp"
 
+#include "diagnose/toolchain/doctor.hpp"
 #include "pipeline/each_slice.hpp"
 #include "pipeline/profile_inputs.hpp"
 #include "probe/identify.hpp"
@@ -27,11 +28,14 @@ void answer_for_slice(Workspace& workspace, const ToolchainRequest& request, con
     return answer_with_errors(questions, error.cause, report);
   }
   const Sanity sanity = check_sanity_into(report, workspace);
+  if (sanity.health != Sanity::Health::sound)
+    explain_sanity_into(report, workspace);
   if (sanity.health == Sanity::Health::broken)
     return answer_with_errors(questions, sanity.cause, report);
   Prober prober(workspace, report.toolchain, questions, progress);
   report.probes = prober.engine.answer(questions);
-  add_findings(report, prober.engine.findings());
+  const ToolchainUnderTest tested{workspace.invoker, workspace.catalog, report.toolchain, *prober.executor};
+  add_findings(report, find_faults_in_answers(tested, prober.engine));
   sort_findings(report.findings);
 }
 

@@ -1,14 +1,22 @@
 #pragma once
 
 #include "diagnose/build_dir/recheck.hpp"
+#include "diagnose/toolchain/doctor.hpp"
 #include "model/report.hpp"
 #include "pipeline/workspace.hpp"
 
 namespace buildprobe {
 
+struct ToolchainDiagnosis {
+  Report report;
+  Coverage coverage;
+  /// Why a compiler that the user named could not even be identified; empty if all could. It is a finding too.
+  std::string unusable_compiler;
+};
+
 /// The toolchain that the options name, and all that `doctor` finds wrong with it. `baseline` is a name, "native" or
 /// empty.
-Report diagnose_toolchain(Workspace& workspace, const std::string& baseline);
+ToolchainDiagnosis diagnose_toolchain(Workspace& workspace, const std::string& baseline);
 
 struct BuildFolderDiagnosis : Recheck {
   std::string build_system; ///< With its version, as in "CMake 3.25.1".

@@ -91,8 +91,10 @@ std::optional<Words> probe_and_resolve(Workspace& workspace, const ToolchainRequ
   const Words questions = required_questions(profile, options.policy, workspace.catalog);
   const std::unique_ptr<Progress> progress = make_progress();
   progress->show(0, 0, "checking the toolchain");
-  if (!prepare_toolchain(workspace, request, questions, report))
+  if (!prepare_toolchain(workspace, request, questions, report)) {
+    explain_sanity_into(report, workspace);
     return std::nullopt;
+  }
 
   // What the compiler of another slice made of the baseline must not reach the payloads of this one.
   baseline.forget();
@@ -104,7 +106,7 @@ std::optional<Words> probe_and_resolve(Workspace& workspace, const ToolchainRequ
   report.probes.merge(engine.results());
   if (options.bench)
     add_findings(report, measure_speeds(engine, *prober.executor, workspace.catalog, report.probes));
-  add_findings(report, engine.findings());
+  add_findings(report, find_faults_in_answers(tested, engine));
   const auto has_error = [](const auto& entry) { return entry.second.has_error(); };
   if (std::any_of(report.probes.begin(), report.probes.end(), has_error))
     return std::nullopt;
@@ -113,7 +115,7 @@ std::optional<Words> probe_and_resolve(Workspace& workspace, const ToolchainRequ
     return merged_flags_with_baseline(engine, tested, report, needs);
   };
   Words unmet = resolve(profile, options.policy, workspace.catalog, merge_flags, report);
-  add_findings(report, find_target_faults(tested, report.baseline));
+  add_faults_for_builds(tested, report.baseline, report.findings);
   return unmet;
 }
 

@@ -1,5 +1,6 @@
 #include "pipeline/steps.hpp"
 
+#include "diagnose/toolchain/passes.hpp"
 #include "model/language.hpp"
 #include "pipeline/profile_inputs.hpp"
 #include "probe/identify.hpp"
@@ -23,6 +24,15 @@ Sanity check_sanity_into(Report& report, Workspace& workspace) {
   Sanity sanity = check_sanity(workspace.invoker, report.toolchain);
   report.findings = sanity.findings;
   return sanity;
+}
+
+void explain_sanity_into(Report& report, Workspace& workspace) {
+  const std::unique_ptr<Executor> executor = make_local_executor(workspace.invoker, report.toolchain);
+  Findings findings = diagnose_sanity({workspace.invoker, workspace.catalog, report.toolchain, *executor}).findings;
+  sort_findings(findings);
+  // A fault of the machine's may have passed since.
+  if (!findings.empty())
+    report.findings = std::move(findings);
 }
 
 void add_findings(Report& report, const Findings& findings) {

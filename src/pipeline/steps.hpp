@@ -22,6 +22,8 @@ void identify_into(Report& report, Workspace& workspace, const ToolchainRequest&
                    const std::set<Language>& needed, const std::set<Language>& wanted = {});
 /// Checks the sanity of the report's toolchain, and replaces its findings by those of that check.
 Sanity check_sanity_into(Report& report, Workspace& workspace);
+/// After a check that failed: gives the report's findings the causes that `doctor` would name.
+void explain_sanity_into(Report& report, Workspace& workspace);
 void add_findings(Report& report, const Findings& findings);
 
 /// An engine for a toolchain, with the executor that the options ask for. It is ready for `questions`: their probes

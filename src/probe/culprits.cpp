@@ -2,7 +2,11 @@
 // with the flags that no program needs, and widens only while the fault stays.
 #include "probe/culprits.hpp"
 
+#include "base/format.hpp"
+#include "base/host.hpp"
+#include "base/quote.hpp"
 #include "toolchain/flags.hpp"
+#include "toolchain/variables.hpp"
 
 #include <algorithm>
 
@@ -123,7 +127,10 @@ Words find_cure(const Compiler& compiler, const Words& culprits, const FaultTest
   Words removed;
   Words suspects = culprits;
   for (int round = 0; round < most_rounds && !suspects.empty(); ++round) {
-    append(removed, least_missed(suspects));
+    const Words given_up = least_missed(suspects);
+    if (given_up.empty())
+      break;
+    append(removed, given_up);
     const Compiler cured = without_flags(compiler, removed);
     if (!shows_fault(cured))
       return removed;
@@ -132,9 +139,72 @@ Words find_cure(const Compiler& compiler, const Words& culprits, const FaultTest
   return {};
 }
 
+Words needed_libraries(const Words& flags) {
+  return filter_flags(flags, [](const Words& group) {
+    return role_of(group) == FlagRole::library &&
+           !is_one_of(join(group, ""), {"-lgomp", "-lomp", "-liomp5", "-lstdc++", "-lc++", "-lgcc", "-lgcc_s"});
+  });
+}
+
 Words least_missed(const Words& culprits) {
-  const Groups groups = group_flags(without_roles(culprits, {FlagRole::makes_errors, FlagRole::optimisation}));
-  return groups.empty() ? group_flags(culprits).back() : groups.back();
+  Words choices = culprits;
+  if (!needed_libraries(culprits).empty())
+    choices = filter_flags(culprits, [](const Words& group) {
+      return role_of(group) != FlagRole::library && find_option(group[0]).tool != Tool::linker;
+    });
+  if (choices.empty())
+    return {};
+  const Groups groups = group_flags(without_roles(choices, {FlagRole::makes_errors, FlagRole::optimisation}));
+  return groups.empty() ? group_flags(choices).back() : groups.back();
+}
+
+std::optional<VariableBlame> find_culprit_variables(const Compiler& compiler, const FaultTest& shows_fault) {
+  const Environment& given = compiler.context.environment;
+  Compiler variant = compiler;
+  const auto cures = [&](const Environment& environment) {
+    variant.context.environment = environment;
+    return !shows_fault(variant);
+  };
+  const auto assignment = [&](const std::string& name) { return name + "=" + given.get(name).value_or(""); };
+  Words names = tool_variables();
+  std::erase_if(names, [&](const std::string& name) { return !given.get(name); });
+
+  // One at a time first, since the compiler itself may not start without another of them.
+  const Words settings = tool_variables(VariableUse::setting);
+  for (const std::string& name : names) {
+    const Words folders = has_word(settings, name) ? Words{} : split_search_path(given.get(name).value_or(""));
+    for (const std::string& folder : folders) {
+      Words others = folders;
+      std::erase(others, folder);
+      if (!others.empty() && cures(given.with(name, join(others, host_os() == "windows" ? ";" : ":"))))
+        return VariableBlame{{assignment(name)}, format_text("Take {} out of {}", folder, name), variant.context};
+    }
+    if (cures(given.without(name)))
+      return VariableBlame{{assignment(name)}, "Unset " + name, variant.context};
+  }
+
+  const auto without_all = [&](const Words& unset) {
+    Environment environment = given;
+    for (const std::string& name : unset)
+      environment = environment.without(name);
+    return environment;
+  };
+  if (names.size() < 2 || !cures(without_all(names)))
+    return std::nullopt;
+  for (const std::string& name : Words(names)) {
+    Words fewer = names;
+    std::erase(fewer, name);
+    if (cures(without_all(fewer)))
+      names = fewer;
+  }
+  VariableBlame blame{.fix = "Unset " + join(names, " and "), .cured = {compiler.context.folder, without_all(names)}};
+  for (const std::string& name : names)
+    blame.culprits.push_back(assignment(name));
+  return blame;
+}
+
+std::string with_variables(const Words& assignments, const std::string& script) {
+  return format_text("(export {}; {})", quote_command(assignments), script);
 }
 
 } // namespace buildprobe

@@ -78,37 +78,107 @@ Finding toolchain_fault(const Compiler& compiler, const Toolchain& toolchain, co
   return finding;
 }
 
+struct Remedy {
+  std::string fix;
+  Compiler cured;
+};
+
+/// Clang complains of a library among the flags of a compile. It belongs in the link, and must not be lost.
+std::optional<Remedy> move_to_link(const Compiler& compiler, const Words& culprits) {
+  const bool has_libraries = !needed_libraries(concat(compiler.user_flags(), compiler.link_flags)).empty();
+  for (const Words& group : group_flags(culprits)) {
+    const bool is_library = role_of(group) == FlagRole::library;
+    const bool finds_libraries = has_libraries && find_option(group[0]).argument == Argument::library_folder;
+    if ((!is_library && !finds_libraries) || without_flags(compiler, group).flags == compiler.flags)
+      continue;
+    Compiler cured = without_flags(compiler, group);
+    cured.link_flags.insert(cured.link_flags.begin(), group.begin(), group.end());
+    return Remedy{format_text("Move {} from {} to {}", join(group, " "), info_of(compiler.language).flags_variable,
+                              is_library ? "LIBS" : "LDFLAGS"),
+                  cured};
+  }
+  return std::nullopt;
+}
+
+/// For a library that does not link: the runtimes that its maker most often forgot to name.
+std::optional<Remedy> add_what_library_needs(const Compiler& compiler, const FaultTest& fails) {
+  for (const char* libraries : {"-lm", "-lpthread -ldl -lrt", "-lstdc++ -lm", "-lgfortran -lm"}) {
+    Compiler cured = compiler;
+    for (Words* flags : {&cured.link_flags, &cured.libs})
+      append(*flags, split_words(libraries));
+    if (!fails(cured))
+      return Remedy{format_text("Add {} to LIBS", libraries), cured};
+  }
+  return std::nullopt;
+}
+
+/// What to do about the flags that are to blame. Where no remedy could be tried, the finding gets advice.
+std::optional<Remedy> remedy_for_flags(const Compiler& compiler, const ToolResult& control, const FaultTest& fails,
+                                       Finding& finding) {
+  if (control.step.stage != Stage::link)
+    if (std::optional<Remedy> moved = move_to_link(compiler, finding.culprits))
+      return moved;
+  const Words given_up = least_missed(finding.culprits);
+  if (given_up.empty()) {
+    const std::string libraries = join(needed_libraries(finding.culprits), " ");
+    if (failure_of(control).cause != Cause::missing_symbol) {
+      finding.fix = format_text("Check the spelling of {}, and install that library for this target, or name its "
+                                "folder with -L in LDFLAGS",
+                                libraries);
+      return std::nullopt;
+    }
+    finding.fix = format_text("Add the libraries that {} needs to LIBS", libraries);
+    return add_what_library_needs(compiler, fails);
+  }
+  // Without such a flag the compiler works, but for another target, which is no cure.
+  if (find_option(given_up[0]).has(selects_target)) {
+    finding.fix = format_text("Check the spelling of {}, and install that target's {} headers, libraries and linker; "
+                              "or, if it is not meant to link, pass --compile-only",
+                              join(given_up, " "), info_of(compiler.language).title);
+    return std::nullopt;
+  }
+  return Remedy{format_text("Remove {} from your flags", join(given_up, " ")), without_flags(compiler, given_up)};
+}
+
+/// Looks among the variables and then among the flags, and sets the finding's culprits.
+std::optional<Remedy> blame_for_failure(const Compiler& compiler, const ToolResult& control, const FaultTest& fails,
+                                        Finding& finding) {
+  if (const std::optional<VariableBlame> blame = find_culprit_variables(compiler, fails)) {
+    finding.culprits = blame->culprits;
+    finding.reproduce = with_variables(blame->culprits, finding.reproduce);
+    Remedy remedy{blame->fix, compiler};
+    remedy.cured.context = blame->cured;
+    return remedy;
+  }
+  finding.culprits = find_culprits(compiler, fails);
+  if (finding.culprits.empty())
+    return std::nullopt;
+  return remedy_for_flags(compiler, control, fails, finding);
+}
+
 /// One finding for each set of flags that breaks it alone.
 Findings explain_failure(Invoker& invoker, const Toolchain& toolchain, Compiler compiler) {
   constexpr std::size_t most_findings = 8; // Each takes a search of its own.
   const auto control_of = [&](const Compiler& variant) {
     return build_control(invoker, variant, toolchain.request.compile_only);
   };
+  const FaultTest fails = [&](const Compiler& variant) { return !control_of(variant).ok(); };
   Findings findings;
   ToolResult control = control_of(compiler);
   for (; !control.ok() && findings.size() < most_findings; control = control_of(compiler)) {
     Finding finding = toolchain_fault(compiler, toolchain, control);
+    std::optional<Remedy> remedy;
     // A fault of the machine's may pass at any moment, and would then be blamed on whichever flag was last taken away.
     if (control.failure != Failure::machine_fault)
-      finding.culprits = find_culprits(compiler, [&](const Compiler& variant) { return !control_of(variant).ok(); });
-    if (finding.culprits.empty()) {
-      findings.push_back(finding);
-      break;
-    }
-    const Words given_up = least_missed(finding.culprits);
+      remedy = blame_for_failure(compiler, control, fails, finding);
     const char* verb = control.step.stage == Stage::link ? "links" : "compiles";
-    finding.message = format_text("Nothing {} with {}", verb, join(finding.culprits, " "));
-    finding.fix = format_text("Remove {} from your flags", join(given_up, " "));
-    // Without such a flag the compiler works, but for another target, which is no cure.
-    if (find_option(given_up[0]).has(selects_target)) {
-      finding.fix = format_text("Check the spelling of {}, and install that target's {} headers, libraries and linker; "
-                                "or, if it is not meant to link, pass --compile-only",
-                                join(given_up, " "), info_of(compiler.language).title);
-      findings.push_back(finding);
-      break;
-    }
+    if (!finding.culprits.empty())
+      finding.message = format_text("Nothing {} with {}", verb, join(finding.culprits, " "));
     findings.push_back(finding);
-    compiler = without_flags(compiler, given_up);
+    if (!remedy)
+      break;
+    findings.back().fix = remedy->fix;
+    compiler = remedy->cured;
   }
   for (Finding& finding : findings)
     finding.fix_tested = control.ok();
@@ -127,16 +197,24 @@ Findings find_stray_flags(Invoker& invoker, const Toolchain& toolchain, const Co
   Findings findings;
   for (const std::string& warning : warnings_of(compiler)) {
     const FaultTest warns = [&](const Compiler& variant) { return has_word(warnings_of(variant), warning); };
-    const Words culprits = find_culprits(compiler, warns);
-    if (culprits.empty())
+    Finding finding{.code = "stray-flag",
+                    .culprits = find_culprits(compiler, warns),
+                    .evidence = warning,
+                    .reproduce = reproduction(compiler, toolchain)};
+    if (finding.culprits.empty())
       continue;
-    const Words cure = find_cure(compiler, culprits, warns);
-    const Words& to_remove = cure.empty() ? culprits : cure;
-    findings.push_back(
-        {"stray-flag", Severity::warning,
-         join(culprits, " ") + " draws a warning on every build, which makes configure checks fail falsely", culprits,
-         format_text("Remove {} from your flags", join(to_remove, " ")), !cure.empty(), warning,
-         reproduction(compiler, toolchain)});
+    finding.message =
+        join(finding.culprits, " ") + " draws a warning on every build, which makes configure checks fail falsely";
+    if (const std::optional<Remedy> moved = move_to_link(compiler, finding.culprits); moved && !warns(moved->cured)) {
+      finding.fix = moved->fix;
+      finding.fix_tested = true;
+    } else if (const Words cure = find_cure(compiler, finding.culprits, warns); !cure.empty()) {
+      finding.fix = format_text("Remove {} from your flags", join(cure, " "));
+      finding.fix_tested = true;
+    } else if (needed_libraries(finding.culprits).empty()) {
+      finding.fix = format_text("Remove {} from your flags", join(finding.culprits, " "));
+    }
+    findings.push_back(finding);
   }
   return findings;
 }

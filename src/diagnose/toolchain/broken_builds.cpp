@@ -134,7 +134,8 @@ private:
       return std::nullopt;
     if (sysroot_.folder.empty())
       return target_lacks("missing-sysroot", "No sysroot or SDK has the C library's headers and start files",
-                          "Install the C library or SDK of this target, or name it with --sysroot");
+                          "Check the target's spelling, and install its C library or SDK, or name that with --sysroot; "
+                          "or, if it is not meant to link, pass --compile-only");
     return bad_named_sysroot();
   }
 
@@ -207,13 +208,25 @@ private:
   FaultTest fails_;
 };
 
+/// A variable that hides the C library looks like a missing sysroot, but the experiment has shown better.
+bool blames_variable(const Sanity& sanity, const Compiler& compiler) {
+  if (sanity.findings.empty() || sanity.findings.front().culprits.empty())
+    return false;
+  const std::string& culprit = sanity.findings.front().culprits.front();
+  const std::string name = culprit.substr(0, culprit.find('='));
+  return name != "SDKROOT" && compiler.context.environment.get(name).has_value();
+}
+
 } // namespace
 
 Sanity diagnose_sanity(const ToolchainUnderTest& tested) {
   Sanity whole;
-  for (const Compiler& compiler : tested.compilers()) {
+  for (const Compiler& compiler : tested.standalone_compilers()) {
     Sanity sanity = check_sanity(tested.invoker, tested.toolchain, compiler);
-    if (std::optional<Finding> cause = BrokenBuild(tested, compiler).known_cause()) {
+    std::optional<Finding> cause;
+    if (!blames_variable(sanity, compiler))
+      cause = BrokenBuild(tested, compiler).known_cause();
+    if (cause) {
       sanity = {.health = Sanity::Health::broken, .findings = {std::move(*cause)}};
     } else {
       for (Finding& finding : sanity.findings)

@@ -1,23 +1,25 @@
 #include "diagnose/toolchain/cpu_flags.hpp"
 
-#include "base/quote.hpp"
+#include "base/format.hpp"
 #include "model/language.hpp"
+#include "model/macro_tests.hpp"
 #include "toolchain/flags.hpp"
 
 namespace buildprobe {
 
-std::string macro_dump_command(const Compiler& compiler) {
-  return quote_command(concat(concat(compiler.program, compiler.user_flags()),
-                              {"-dM", "-E", "-x", info_of(compiler.language).driver_name, "/dev/null"}));
+std::string script_testing_macro(Compiler compiler, const std::string& macro, bool wanted, const std::string& error) {
+  // gfortran defines these macros only for C.
+  if (!is_c_or_cxx(compiler.language))
+    compiler.language = Language::c;
+  const std::string source =
+      format_text("#if {}({})\n#error {}\n#endif\nextern int probe;", wanted ? "!" : "", macro_condition(macro), error);
+  return script_for(compiler, source, compiler.user_flags(), std::nullopt);
 }
 
-std::string macro_search_command(const ToolchainUnderTest& tested, const Compiler& compiler,
-                                 const std::string& feature) {
-  std::string command = macro_dump_command(compiler) + " | grep -w";
-  for (const std::string& word : split_words(tested.catalog.probes.at(feature).macro))
-    if (word.starts_with('_'))
-      command += " -e " + word;
-  return command;
+std::string script_testing_feature(const ToolchainUnderTest& tested, const Compiler& compiler,
+                                   const std::string& feature, bool wanted) {
+  return script_testing_macro(compiler, tested.catalog.probes.at(feature).macro, wanted,
+                              feature + (wanted ? " is off" : " is on"));
 }
 
 Words features_of(const ToolchainUnderTest& tested, const Compiler& variant) {

@@ -13,10 +13,10 @@ Compiler with_cpu_flags(const Compiler& compiler, const Words& flags);
 Words features_of(const ToolchainUnderTest& tested, const Compiler& variant);
 Words words_except(Words words, const Words& others);
 
-/// A shell command that prints the compiler's predefined macros.
-std::string macro_dump_command(const Compiler& compiler);
-/// A shell command that shows whether the compiler defines the macros of an instruction set.
-std::string macro_search_command(const ToolchainUnderTest& tested, const Compiler& compiler,
-                                 const std::string& feature);
+/// A shell command that fails with `error` unless a probe's `macro` test comes out as `wanted`.
+std::string script_testing_macro(Compiler compiler, const std::string& macro, bool wanted, const std::string& error);
+/// The same for an instruction set.
+std::string script_testing_feature(const ToolchainUnderTest& tested, const Compiler& compiler,
+                                   const std::string& feature, bool wanted);
 
 } // namespace buildprobe

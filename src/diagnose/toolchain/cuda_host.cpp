@@ -1,6 +1,9 @@
+// Whether CUDA is configured, and whether nvcc can start on its work.
+//
 // Each CUDA release refuses host compilers that are newer than it knows. This finds an installed one that it takes.
 #include "base/format.hpp"
 #include "base/host.hpp"
+#include "base/quote.hpp"
 #include "diagnose/toolchain/passes.hpp"
 #include "toolchain/flags.hpp"
 #include "toolchain/messages.hpp"
@@ -24,6 +27,32 @@ Words installed_host_compilers(const WorkingContext& context) {
 }
 
 } // namespace
+
+std::string obstacle_to_cuda(const ToolchainUnderTest& tested) {
+  const Toolchain& toolchain = tested.toolchain;
+  const ToolchainRequest& request = toolchain.request;
+  if (!toolchain.compilers.contains(Language::cuda))
+    return request.cuda.empty() ? "there is no CUDA compiler" : format_text("cannot find '{}'", request.cuda.front());
+  const Environment& environment = request.context.environment;
+  const bool is_configured = !request.cuda.empty() || !request.cuda_host.empty() || !request.cudaflags.empty() ||
+                             !request.cuda_architectures.empty() || !request.cuda_toolkit.empty() ||
+                             environment.get("CUDA_HOME") || environment.get("CUDA_PATH");
+  return is_configured ? toolchain.cuda.obstacle : "neither CUDACXX nor another CUDA variable is set";
+}
+
+Findings check_named_cuda(const ToolchainUnderTest& tested) {
+  const ToolchainRequest& request = tested.toolchain.request;
+  // A bare name may be meant for machines that have CUDA. A path promises that this one has.
+  if (request.cuda.empty() || !to_path(request.cuda.front()).has_parent_path() ||
+      find_program(request.cuda.front(), request.context))
+    return {};
+  const std::string& path = request.cuda.front();
+  return {{.code = "broken-toolchain",
+           .message = format_text("There is no CUDA compiler {}", path),
+           .culprits = {"CUDACXX=" + quote_command(request.cuda)},
+           .fix = "Install it there, or correct CUDACXX",
+           .reproduce = quote_command({path, "--version"})}};
+}
 
 Findings check_cuda_host(const ToolchainUnderTest& tested) {
   const auto found = tested.toolchain.compilers.find(Language::cuda);

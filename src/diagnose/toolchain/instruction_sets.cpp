@@ -5,6 +5,7 @@
 // instruction-set probes, which do use them, and read why they fail.
 #include "base/format.hpp"
 #include "base/host.hpp"
+#include "diagnose/toolchain/cpu_flags.hpp"
 #include "diagnose/toolchain/passes.hpp"
 #include "diagnose/wording.hpp"
 #include "probe/engine.hpp"
@@ -22,6 +23,21 @@ constexpr std::size_t refused_probes_in_message = 8;
 
 Results ask_variant(const ToolchainUnderTest& tested, const Toolchain& toolchain, const Words& questions) {
   return Engine(tested.invoker, toolchain, tested.catalog, tested.executor).answer(questions);
+}
+
+Words instruction_sets_of_target(const ToolchainUnderTest& tested) {
+  Words ids;
+  for (const auto& [id, probe] : tested.catalog.probes)
+    if (probe.kind == ProbeKind::instruction_set && applies_to(probe, tested.toolchain.target))
+      ids.push_back(id);
+  return ids;
+}
+
+/// Nothing is linked or run.
+Results assembled(const ToolchainUnderTest& tested, const Compiler& variant, const Words& ids) {
+  Toolchain toolchain = tested.with(variant);
+  toolchain.request.compile_only = true;
+  return ask_variant(tested, toolchain, ids);
 }
 
 bool has_separate_assembler(const Compiler& compiler) {
@@ -54,26 +70,35 @@ std::vector<Words> other_assemblers(const Compiler& compiler) {
   return ways;
 }
 
+Results ask_instruction_sets_under_cpu_flags(const ToolchainUnderTest& tested) {
+  const std::vector<Compiler> compilers = tested.compilers();
+  const auto has_cpu_flags = [](const Compiler& compiler) {
+    return !filter_flags(compiler.flags, is_cpu_flag).empty();
+  };
+  if (!tested.toolchain.compilers.contains(Language::c) ||
+      std::none_of(compilers.begin(), compilers.end(), has_cpu_flags))
+    return {};
+  return assembled(tested, compilers.front(), instruction_sets_of_target(tested));
+}
+
 Findings check_assembler(const ToolchainUnderTest& tested) {
   const auto found = tested.toolchain.compilers.find(Language::c);
   if (found == tested.toolchain.compilers.end() || !has_separate_assembler(found->second))
     return {};
+  return find_old_assembler(tested, assembled(tested, found->second, instruction_sets_of_target(tested)));
+}
+
+Findings find_old_assembler(const ToolchainUnderTest& tested, const Results& results) {
+  const auto found = tested.toolchain.compilers.find(Language::c);
+  if (found == tested.toolchain.compilers.end() || !has_separate_assembler(found->second))
+    return {};
   const Compiler& compiler = found->second;
-  Words questions;
-  for (const auto& [id, probe] : tested.catalog.probes)
-    if (probe.kind == ProbeKind::instruction_set && applies_to(probe, compiler.target))
-      questions.push_back(id);
-  // Assembling decides it, so nothing is linked or run.
-  const auto assembled = [&](const Compiler& variant, const Words& ids) {
-    Toolchain toolchain = tested.with(variant);
-    toolchain.request.compile_only = true;
-    return ask_variant(tested, toolchain, ids);
-  };
-  const Results results = assembled(compiler, questions);
+  const Words instruction_sets = instruction_sets_of_target(tested);
   Words refused;
   for (const auto& [id, result] : results)
     // A malformed operand is the compiler's fault, as in MinGW's AMX intrinsics, and no newer assembler would take it.
-    if (result.cause == Cause::assembler_rejects && !reports_malformed_operand(result.reason))
+    if (has_word(instruction_sets, id) && result.cause == Cause::assembler_rejects &&
+        !reports_malformed_operand(result.reason))
       refused.push_back(id);
   if (refused.empty())
     return {};
@@ -89,9 +114,9 @@ Findings check_assembler(const ToolchainUnderTest& tested) {
                   .evidence = assembler_identity(tested, compiler) + refusal,
                   .reproduce = check_command(tested, compiler, {refused.front()})};
   const FaultTest refuses = [&](const Compiler& variant) {
-    return assembled(variant, {refused.front()}).at(refused.front()).builds != Builds::yes;
+    return assembled(tested, variant, {refused.front()}).at(refused.front()).builds != Builds::yes;
   };
-  if (!blame_flags(finding, compiler, refuses))
+  if (!blame_setting(finding, compiler, refuses))
     try_adding(finding, compiler, other_assemblers(compiler), refuses);
   return {finding};
 }
@@ -99,7 +124,7 @@ Findings check_assembler(const ToolchainUnderTest& tested) {
 Findings check_cpu(const ToolchainUnderTest& tested, const std::string& baseline) {
   if (!tested.executor.obstacle().empty() || !tested.toolchain.compilers.contains(Language::c))
     return {};
-  for (const Compiler& compiler : tested.compilers()) {
+  for (const Compiler& compiler : tested.standalone_compilers()) {
     const Words flags = compiler.user_flags();
     const auto sets_cpu = [](const Words& group) { return starts_with_any(group[0], {"-m", "/arch:"}); };
     if (filter_flags(flags, sets_cpu).empty() || (tested.runs_directly() && has_word(flags, "-march=native")))

@@ -71,18 +71,6 @@ std::optional<Finding> forbidden_execution(const ToolchainUnderTest& tested, con
   return finding;
 }
 
-/// The folders that the user's -L flags name, in order and absolute.
-Words library_folders(const ToolchainUnderTest& tested, const Words& flags) {
-  constexpr std::string_view option = "-L";
-  Words folders;
-  for (const Words& group : group_flags(flags))
-    if (group[0].starts_with(option)) {
-      const Words anchored = anchor_paths({join(group, "")}, tested.toolchain.folder);
-      folders.push_back(anchored[0].substr(option.size()));
-    }
-  return folders;
-}
-
 /// What the program printed to standard error, and how it ended if it started at all.
 std::string errors_and_end(const Outcome& outcome) {
   if (outcome.end == Outcome::End::not_started)
@@ -92,11 +80,19 @@ std::string errors_and_end(const Outcome& outcome) {
   return format_text("{}exit {}", outcome.errors, outcome.code);
 }
 
-Finding failed_start(const ToolchainUnderTest& tested, const Compiler& compiler, const Outcome& outcome) {
+bool program_runs(const ToolchainUnderTest& tested, const Compiler& variant, const std::string& source) {
+  const ToolResult built = tested.build(variant, source);
+  return built.ok() && Variant(tested, variant).tested.run(built.artifact).succeeded();
+}
+
+Finding failed_start(const ToolchainUnderTest& tested, const Compiler& compiler, const Outcome& outcome,
+                     bool with_libraries) {
   const std::string source = tested.simplest_program(compiler);
   const bool signalled = outcome.end == Outcome::End::signalled;
-  Finding finding{
-      .code = "crash", .severity = Severity::error, .reproduce = script_for(tested, compiler, source, true)};
+  Finding finding{.code = "crash",
+                  .severity = Severity::error,
+                  .reproduce =
+                      script_for(tested, with_libraries ? with_libraries_kept(compiler) : compiler, source, true)};
   finding.message = "The simplest program builds, and fails when it runs (stage: program)";
   if ((signalled && outcome.code == SIGILL) || reports_illegal_instruction(outcome.errors)) {
     finding.code = "cpu-lacks-feature";
@@ -107,16 +103,27 @@ Finding failed_start(const ToolchainUnderTest& tested, const Compiler& compiler,
   }
   finding.evidence = excerpt(errors_and_end(outcome));
   const FaultTest fails_to_start = [&](const Compiler& variant) {
-    const ToolResult built = tested.build(variant, source);
-    return built.ok() && !tested.run(built.artifact).succeeded();
+    return !program_runs(tested, with_libraries ? with_libraries_kept(variant) : variant, source);
   };
-  blame_flags(finding, compiler, fails_to_start);
+  blame_setting(finding, compiler, fails_to_start);
   if (finding.code == "loader-fails") {
     // -L tells only the linker where a library is. The loader needs a run path to the same folder.
     std::vector<Words> run_paths;
-    for (const std::string& folder : library_folders(tested, concat(compiler.flags, compiler.link_flags)))
-      run_paths.push_back({"-Wl,-rpath," + folder});
+    Words all;
+    for (const std::string& folder : library_folders(compiler)) {
+      all.push_back("-Wl,-rpath," + folder);
+      run_paths.push_back({all.back()});
+    }
+    if (all.size() > 1)
+      run_paths.push_back(all);
+    if (!needed_libraries(finding.culprits).empty() && !finding.fix_tested)
+      finding.fix = "Add a run path for that library and those that it needs, or set LD_LIBRARY_PATH";
     try_adding(finding, compiler, run_paths, fails_to_start);
+  }
+  // Programs that do not use the libraries are sound.
+  if (with_libraries) {
+    finding.severity = Severity::warning;
+    finding.message = replace_all(finding.message, "The simplest program", "A program that uses your libraries");
   }
   return finding;
 }
@@ -124,7 +131,7 @@ Finding failed_start(const ToolchainUnderTest& tested, const Compiler& compiler,
 /// The path of the libstdc++ that the linker takes: one in a -L folder comes before the compiler's own.
 std::string linked_cxx_runtime(const ToolchainUnderTest& tested, const Compiler& compiler) {
   const Words flags = anchor_paths(concat(compiler.user_flags(), compiler.link_flags), tested.toolchain.folder);
-  for (const std::string& folder : library_folders(tested, flags))
+  for (const std::string& folder : library_folders(compiler))
     if (const std::string path = folder + "/libstdc++.so"; sniff_format(path))
       return path;
   return std::string(trim(tested.invoker.query(compiler, concat(flags, {"-print-file-name=libstdc++.so"})).printed));
@@ -197,12 +204,9 @@ Findings compare_cxx_runtimes(const ToolchainUnderTest& tested, const Compiler& 
                       format_text("Put {} first in the loader's search path, or link with -static-libstdc++", folder),
                   .evidence = excerpt(outcome.errors, lines_of_loader_error),
                   .reproduce = script_for(tested, compiler, source, true)};
-  const FaultTest fails_to_load = [&](const Compiler& variant) {
-    const ToolResult again = tested.build(variant, source);
-    return !again.ok() || !tested.run(again.artifact).succeeded();
-  };
+  const FaultTest fails_to_load = [&](const Compiler& variant) { return !program_runs(tested, variant, source); };
   // LD_LIBRARY_PATH overrides a run path of the new kind, but not the old kind that --disable-new-dtags gives.
-  if (!blame_flags(finding, compiler, fails_to_load))
+  if (!blame_setting(finding, compiler, fails_to_load))
     try_adding(finding, compiler,
                {{"-Wl,-rpath," + folder}, {"-Wl,--disable-new-dtags,-rpath," + folder}, {"-static-libstdc++"}},
                fails_to_load);
@@ -220,18 +224,37 @@ Findings check_cxx_runtime(const ToolchainUnderTest& tested) {
   try {
     return compare_cxx_runtimes(tested, found->second);
   } catch (const SystemError& error) {
-    return {{.code = "not-examined",
-             .severity = Severity::note,
-             .message = std::string("The libstdc++ that programs load was not examined: ") + error.what()}};
+    return {not_examined(error.what())};
   }
 }
 
+bool may_load_other_cxx_runtime(const ToolchainUnderTest& tested) {
+  const auto found = tested.toolchain.compilers.find(Language::cxx);
+  if (found == tested.toolchain.compilers.end())
+    return false;
+  const Compiler& compiler = found->second;
+  std::string places = compiler.context.environment.get("LD_LIBRARY_PATH").value_or("");
+  for (const std::string& flag : compiler.link_flags)
+    if (flag.starts_with("-Wl,"))
+      places += ":" + replace_all(replace_all(flag, ",", ":"), "=", ":");
+  const Words linked_from = library_folders(compiler);
+  for (const std::string_view place : split(places, ':'))
+    if (!place.empty() && !has_word(linked_from, place) &&
+        file_state(format_text("{}/{}", place, cxx_runtime_name)).kind == FileState::Kind::file)
+      return true;
+  return false;
+}
+
+bool simplest_programs_start(const ToolchainUnderTest& tested) {
+  const std::vector<Compiler> compilers = tested.standalone_compilers();
+  return std::all_of(compilers.begin(), compilers.end(), [&](const Compiler& compiler) {
+    return program_runs(tested, compiler, tested.simplest_program(compiler));
+  });
+}
+
 Findings check_start(const ToolchainUnderTest& tested) {
-  if (tested.toolchain.request.compile_only || !tested.executor.obstacle().empty())
-    return {{.code = "not-run",
-             .severity = Severity::note,
-             .message = "Nothing was run, so the loader and the CPU were not examined: " + tested.executor.obstacle()}};
-  for (const Compiler& compiler : tested.compilers()) {
+  const std::vector<Compiler> compilers = tested.standalone_compilers();
+  for (const Compiler& compiler : compilers) {
     const ToolResult built = tested.build(compiler, tested.simplest_program(compiler));
     if (!built.ok())
       continue;
@@ -245,9 +268,16 @@ Findings check_start(const ToolchainUnderTest& tested) {
       if (!old_runtime.empty() && old_runtime.front().severity == Severity::error)
         return old_runtime;
     }
-    return {failed_start(tested, compiler, outcome)};
+    return {failed_start(tested, compiler, outcome, false)};
   }
-  return {};
+  const Compiler& first = compilers.front();
+  if (own_libraries(first.link_flags).empty())
+    return {};
+  const ToolResult built = tested.build(with_libraries_kept(first), tested.simplest_program(first));
+  if (!built.ok())
+    return {};
+  const Outcome outcome = tested.run(built.artifact);
+  return outcome.succeeded() ? Findings{} : Findings{failed_start(tested, first, outcome, true)};
 }
 
 } // namespace buildprobe

@@ -63,6 +63,31 @@ std::string command_and_target(const Compiler& compiler) {
                      target_in_words(compiler.target));
 }
 
+/// Gives an object of `other` to the link of `first`. A linker cannot see that two C libraries differ, but a header
+/// can.
+std::string script_mixing(const ToolchainUnderTest& tested, const Compiler& first, const Compiler& other) {
+  Target but_for_libc = other.target;
+  but_for_libc.libc = first.target.libc;
+  if (same_machine(first.target, but_for_libc)) {
+    Words scripts;
+    for (Compiler compiler : {first, other}) {
+      compiler.language = Language::c;
+      scripts.push_back(script_for(compiler,
+                                   format_text("#include <stdio.h>\n#if {}(defined __GLIBC__ || defined _UCRT)\n"
+                                               "#error the C libraries differ\n#endif",
+                                               is_one_of(first.target.libc, {"glibc", "ucrt"}) ? "!" : ""),
+                                   toolchain_flags(compiler.user_flags()), std::nullopt));
+    }
+    return join(scripts, " && ");
+  }
+  const LinkLine line{.flags = first.user_flags(),
+                      .inputs = {"probe" + dialect_of(other).object_suffix()},
+                      .link_flags = tested.toolchain.request.ldflags,
+                      .output = "probe"};
+  return script_for(other, info_of(other.language).empty_program, other.user_flags(), std::nullopt) + " && " +
+         quote_command(concat(first.program, dialect_of(first).link_arguments(first, line)));
+}
+
 Finding different_targets(const ToolchainUnderTest& tested, const Compiler& first, const Compiler& other) {
   const LanguageInfo& first_language = info_of(first.language);
   const LanguageInfo& other_language = info_of(other.language);
@@ -75,7 +100,7 @@ Finding different_targets(const ToolchainUnderTest& tested, const Compiler& firs
       .fix = format_text("Set {} and {} to compilers of one toolchain, with the same target flags",
                          first_language.compiler_variable, other_language.compiler_variable),
       .evidence = format_text("{}\n{}", command_and_target(first), command_and_target(other)),
-      .reproduce = format_text("diff <({} | sort) <({} | sort)", macro_dump_command(first), macro_dump_command(other))};
+      .reproduce = script_mixing(tested, first, other)};
   if (!blame_target(finding, tested, first, other) && !blame_target(finding, tested, other, first))
     try_sibling(finding, tested, first, other);
   return finding;
@@ -128,7 +153,8 @@ std::optional<Finding> first_cancellation(const ToolchainUnderTest& tested, cons
                    .fix_tested = has_word(features_under(flags_except(cpu_flags, group)), lost.front()),
                    .evidence = format_text("the compiler's macros do not show {} under {}", lost.front(),
                                            quote_command(compiler.user_flags())),
-                   .reproduce = macro_search_command(tested, compiler, lost.front())};
+                   .reproduce = script_testing_feature(
+                       tested, with_cpu_flags(compiler, concat(baseline_flags, cpu_flags)), lost.front(), true)};
   }
   return std::nullopt;
 }
@@ -136,7 +162,7 @@ std::optional<Finding> first_cancellation(const ToolchainUnderTest& tested, cons
 } // namespace
 
 Findings check_same_target(const ToolchainUnderTest& tested) {
-  const std::vector<Compiler> compilers = tested.compilers();
+  const std::vector<Compiler> compilers = tested.standalone_compilers();
   Findings findings;
   for (const Compiler& other : compilers) {
     const Compiler& first = compilers.front();
@@ -151,7 +177,7 @@ Findings check_baseline(const ToolchainUnderTest& tested, const std::string& bas
   Words allowed = baseline_features(tested.catalog, baseline);
   const Baseline& level = tested.catalog.baselines.at(baseline);
   Findings findings;
-  for (const Compiler& compiler : tested.compilers()) {
+  for (const Compiler& compiler : tested.standalone_compilers()) {
     if (!has_word(level.arch, compiler.target.arch) ||
         words_except(targeted_features(tested.catalog, compiler), allowed).empty())
       continue;
@@ -166,7 +192,7 @@ Findings check_baseline(const ToolchainUnderTest& tested, const std::string& bas
     };
     Finding finding{.code = "above-baseline",
                     .evidence = format_text("targeted, and not in {}: {}", baseline, join(above, " ")),
-                    .reproduce = macro_search_command(tested, compiler, above.front())};
+                    .reproduce = script_testing_feature(tested, compiler, above.front(), false)};
     if (!blame_flags(finding, compiler, is_above) && !level.flags.empty())
       try_adding(finding, compiler, {level.flags}, is_above);
     const std::string cause = finding.culprits.empty() ? "The compiler's default" : quote_command(finding.culprits);
@@ -181,24 +207,27 @@ Findings check_baseline(const ToolchainUnderTest& tested, const std::string& bas
 
 Findings check_contradicted_baseline(const ToolchainUnderTest& tested, const std::string& baseline) {
   const Baseline& level = tested.catalog.baselines.at(baseline);
-  for (const Compiler& compiler : tested.compilers()) {
+  for (const Compiler& compiler : tested.standalone_compilers()) {
     if (level.flags.empty() || !has_word(level.arch, compiler.target.arch) ||
         filter_flags(compiler.user_flags(), is_cpu_flag).empty())
       continue;
     const Words promised = features_of(tested, with_cpu_flags(compiler, level.flags));
-    const auto denied_by = [&](const Compiler& variant) {
+    const auto over_baseline = [&](const Compiler& variant) {
       const Words own = filter_flags(variant.user_flags(), is_cpu_flag);
       // On Arm an -march outranks an -mcpu wherever it stands, so the baseline's would hide the user's CPU.
       const auto names_cpu = [](const std::string& flag) { return starts_with_any(flag, {"-march=", "-mcpu="}); };
       const Words start = std::any_of(own.begin(), own.end(), names_cpu) ? Words{} : level.flags;
-      return words_except(promised, features_of(tested, with_cpu_flags(variant, concat(start, own))));
+      return with_cpu_flags(variant, concat(start, own));
+    };
+    const auto denied_by = [&](const Compiler& variant) {
+      return words_except(promised, features_of(tested, over_baseline(variant)));
     };
     const Words denied = denied_by(compiler);
     if (denied.empty())
       continue;
     Finding finding{.code = "contradicted-baseline",
                     .evidence = format_text("in {}, and not under the flags: {}", baseline, join(denied, " ")),
-                    .reproduce = macro_search_command(tested, compiler, denied.front())};
+                    .reproduce = script_testing_feature(tested, over_baseline(compiler), denied.front(), true)};
     blame_flags(finding, compiler, [&](const Compiler& variant) { return !denied_by(variant).empty(); });
     finding.message = format_text("{} asks for code without {}, which the baseline {} lets every backend use",
                                   quote_command(finding.culprits), listing(denied, features_in_message), baseline);
@@ -209,9 +238,20 @@ Findings check_contradicted_baseline(const ToolchainUnderTest& tested, const std
   return {};
 }
 
+bool may_cancel_features(const ToolchainUnderTest& tested) {
+  for (const Compiler& compiler : tested.standalone_compilers()) {
+    int cpus_named = 0;
+    for (const std::string& flag : filter_flags(compiler.user_flags(), is_cpu_flag))
+      if (contains_any(flag, {"-mno-", "+no", "-only"}) ||
+          (starts_with_any(flag, {"-march=", "-mcpu=", "/arch:"}) && ++cpus_named > 1))
+        return true;
+  }
+  return false;
+}
+
 Findings check_cancelled_features(const ToolchainUnderTest& tested, const std::string& baseline) {
   Findings findings;
-  for (const Compiler& compiler : tested.compilers())
+  for (const Compiler& compiler : tested.standalone_compilers())
     if (std::optional<Finding> finding = first_cancellation(tested, compiler, baseline))
       findings.push_back(std::move(*finding));
   return findings;

@@ -3,5 +3,5 @@
 . "$(dirname "$0")/common.bash"
 needs qemu-x86_64
 
-exits 1 buildprobe doctor --json --cc gcc --cflags '-O2 -mavx2' --runner 'qemu-x86_64 -cpu Nehalem'
-found cpu-lacks-feature '.culprits == ["-mavx2"] and .fix_tested and (.message | contains("stage: CPU"))'
+exits 1 doctor --cc gcc --cflags '-O2 -mavx2' --runner 'qemu-x86_64 -cpu Nehalem'
+found cpu-lacks-feature '.culprits == ["-mavx2"] and .fix_tested and (.message | contains("stage: CPU"))' 'Illegal instruction'

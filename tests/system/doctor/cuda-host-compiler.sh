@@ -5,5 +5,5 @@
 needs_optional nvcc clang++-22
 
 unset CUDACXX
-CUDAHOSTCXX=clang++-22 exits 1 buildprobe doctor --json --cc gcc
-found cuda-host-compiler '.fix_tested and (.fix | contains("CUDAHOSTCXX=g++"))'
+CUDAHOSTCXX=clang++-22 exits 1 doctor --cc gcc
+found cuda-host-compiler '.fix_tested and (.fix | contains("CUDAHOSTCXX=g++"))' unsupported

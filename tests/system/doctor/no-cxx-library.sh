@@ -9,6 +9,6 @@ mkdir -p $folder/99
 ln -s "$real"/crt*.o "$real"/libgcc* $folder/99
 ln -s "$real" $folder
 
-exits 1 buildprobe doctor --json --cxx "clang++-14 --gcc-toolchain=$PWD/usr"
-found no-cxx-library '.fix_tested and (.message | contains("x86_64-linux-gnu/99"))'
-finding_reproduces
+exits 1 doctor --cxx "clang++-14 --gcc-toolchain=$PWD/usr"
+found no-cxx-library '.fix_tested and (.message | contains("x86_64-linux-gnu/99"))' cstdio
+run_agrees --cxx "clang++-14 --gcc-toolchain=$PWD/usr"

@@ -3,5 +3,5 @@
 . "$(dirname "$0")/common.bash"
 needs clang-19
 
-exits 1 buildprobe doctor --json --cc clang-19
-found no-openmp-runtime '.evidence | contains("omp.h")'
+exits 1 doctor --cc clang-19
+found no-openmp-runtime '.evidence | contains("omp.h")' omp.h

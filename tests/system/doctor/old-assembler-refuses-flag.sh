@@ -8,5 +8,5 @@ case $* in *--gdwarf-5*) echo "as: unrecognized option '--gdwarf-5'" >&2; exit 1
 exec /usr/bin/as "$@"
 EOF
 
-PATH=$PWD/old:$PATH exits 1 buildprobe doctor --json --cc gcc --cflags '-O2 -g'
-found old-assembler '.culprits == ["-g"] and .fix_tested and (.fix | contains("-B"))'
+PATH=$PWD/old:$PATH exits 1 doctor --cc gcc --cflags '-O2 -g'
+found old-assembler '.culprits == ["-g"] and .fix_tested and (.fix | contains("-B"))' gdwarf-5

@@ -9,5 +9,5 @@ for word; do case $word in *.s) if grep -q vpdpbusd "$word"; then
 exec /usr/bin/as "$@"
 EOF
 
-PATH=$PWD/old:$PATH exits 1 buildprobe doctor --json --cc gcc
-found old-assembler '.fix_tested and (.fix | contains("-B")) and (.message | contains("x86.avx512_vnni"))'
+PATH=$PWD/old:$PATH exits 1 doctor --cc gcc
+found old-assembler '.fix_tested and (.fix | contains("-B")) and (.message | contains("x86.avx512_vnni"))' vpdpbusd

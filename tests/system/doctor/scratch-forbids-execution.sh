@@ -9,4 +9,9 @@ mkdir -p mounted && mount -t tmpfs -o noexec none mounted && TMPDIR=$PWD/mounted
 EOF
 
 exits 1 unshare -rm ./noexec buildprobe doctor --json --cc gcc
-found cannot-execute '.fix_tested and (.fix | contains("TMPDIR="))'
+command=$(jq -r '.findings[0].reproduce' "$stdout")
+cp "$stdout" report.json
+exits '[1-9]*' unshare -rm ./noexec sh -c "$command"
+cp "$stderr" reproduced
+cp report.json "$stdout"
+found cannot-execute '.fix_tested and (.fix | contains("TMPDIR="))' 'Permission denied'
