@@ -209,9 +209,14 @@ BUILDPROBE_FUNCTION int buildprobe_xcr0(unsigned mask) {
 }
 #define BUILDPROBE_CPUID(leaf, subleaf, which, bit) buildprobe_cpuid(leaf, subleaf, which, bit)
 #define BUILDPROBE_XCR0(mask) buildprobe_xcr0(mask)
+/* A CPU with AVX10 has the leaf 0x24, whose low byte of EBX is the version. */
+#define BUILDPROBE_AVX10(version)                                                                                      \
+  (buildprobe_cpuid(7, 1, BUILDPROBE_EDX, 19) && buildprobe_cpuid_word(0, 0, BUILDPROBE_EAX) >= 0x24u &&               \
+   (buildprobe_cpuid_word(0x24u, 0, BUILDPROBE_EBX) & 0xffu) >= (version))
 #else
 #define BUILDPROBE_CPUID(leaf, subleaf, which, bit) 0
 #define BUILDPROBE_XCR0(mask) 0
+#define BUILDPROBE_AVX10(version) 0
 #endif
 
 #if defined(BUILDPROBE_IGNORE_ENVIRONMENT) || (defined(__STDC_HOSTED__) && !__STDC_HOSTED__)

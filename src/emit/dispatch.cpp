@@ -84,6 +84,7 @@ Words test_terms(const CpuTest& test) {
   std::string call;
   switch (test.source) {
   case Source::xcr0: return {format_text("BUILDPROBE_XCR0(0x{:x}u)", test.mask)};
+  case Source::avx10: return {format_text("BUILDPROBE_AVX10({}u)", test.mask)};
   case Source::sysctl: return {format_text("BUILDPROBE_SYSCTL({})", quote_c(test.name))};
   case Source::windows: return {format_text("BUILDPROBE_WINDOWS({})", test.mask)};
   case Source::eax: call = cpuid("EAX"); break;

@@ -11,6 +11,7 @@ namespace {
 constexpr std::size_t max_ways_to_detect = 64;
 constexpr long long max_cpuid_leaf = 0xffff'ffff;
 constexpr int max_windows_feature = 1023;
+constexpr int max_avx10_version = 255;
 
 long long number_up_to(const Fields& way, const TomlValue& value, std::string_view key, long long most) {
   if (value.type != TomlValue::Type::integer)
@@ -61,12 +62,15 @@ void check_hwcap_has_arch(const Fields& way, const Detection& detection, const P
 
 Detection read_way(const Fields& way, const Probe& probe) {
   using Source = CpuTest::Source;
-  way.allow_only({"arch", "os", "cpuid", "subleaf", "eax", "ebx", "ecx", "edx", "xcr0", "hwcap", "hwcap2", "hwprobe",
-                  "sysctl", "windows", "always"},
+  way.allow_only({"arch", "os", "cpuid", "subleaf", "eax", "ebx", "ecx", "edx", "xcr0", "avx10", "hwcap", "hwcap2",
+                  "hwprobe", "sysctl", "windows", "always"},
                  "a way to detect");
   Detection detection{known_words(way, "arch"), known_words(way, "os")};
   read_cpuid(way, detection);
   read_bits(way, "xcr0", 32, {Source::xcr0}, detection);
+  if (way.has("avx10"))
+    detection.tests.push_back(
+        {Source::avx10, static_cast<std::uint64_t>(way.integer("avx10", 1, 1, max_avx10_version))});
   read_bits(way, "hwcap", 64, {Source::hwcap}, detection);
   read_bits(way, "hwcap2", 64, {Source::hwcap2}, detection);
   read_bits(way, "hwprobe", 64, {Source::hwprobe}, detection);

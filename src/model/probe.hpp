@@ -36,9 +36,9 @@ struct Symptom {
 
 /// One thing that a running program asks of the CPU or the system.
 struct CpuTest {
-  enum class Source { eax, ebx, ecx, edx, xcr0, hwcap, hwcap2, hwprobe, sysctl, windows };
+  enum class Source { eax, ebx, ecx, edx, xcr0, avx10, hwcap, hwcap2, hwprobe, sysctl, windows };
   Source source = Source::eax;
-  std::uint64_t mask = 0;              ///< The bits that must all be set; for `windows`, the number of a feature.
+  std::uint64_t mask = 0;              ///< The bits that must all be set; for `windows` and `avx10`, a number.
   std::uint32_t leaf = 0, subleaf = 0; ///< Of CPUID, for its four registers.
   std::string name;                    ///< For `sysctl`.
 };

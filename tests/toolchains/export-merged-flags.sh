@@ -15,6 +15,7 @@ NEON = { needs = ["arm.neon"], dispatch = true }
 DOT = { needs = ["on_dotprod", "arm.crc32", "arm.aes"], dispatch = true }
 BITS = { needs = ["riscv.zbb", "riscv.zba"], dispatch = true }
 POWER = { needs = ["ppc.vsx", "ppc.vsx3"], dispatch = true }
+NEWER_RISCV = { needs = ["riscv.zbc", "riscv.zba"], dispatch = true }
 Z = { needs = ["s390.vxe", "s390.vxe2"], dispatch = true }
 END
 export_project C

@@ -22,7 +22,7 @@ on aarch64-linux-gnu aarch64 cortex-a53 'arm.*'
 these_run neon crc32 aes pmull sha2
 on aarch64-linux-gnu aarch64 max 'arm.*'
 these_run neon crc32 aes pmull sha2 sha3 lse fp16 fp16fml dotprod i8mm bf16 sve sve2
-on aarch64-linux-gnu aarch64 max arm.sme clang-19
+on aarch64-linux-gnu aarch64 max 'arm.sme*' clang-19
 these_run sme
 
 on arm-linux-gnueabihf arm cortex-a15 'arm.*'
@@ -30,10 +30,10 @@ these_run neon
 on arm-linux-gnueabihf arm max 'arm.*'
 these_run neon crc32 aes pmull sha2 fp16 dotprod i8mm bf16
 
-on riscv64-linux-gnu riscv64 rv64,zbb=false 'riscv.*' 'clang-19 -fuse-ld=lld'
+on riscv64-linux-gnu riscv64 rv64,zbb=false,zbc=false 'riscv.*' 'clang-19 -fuse-ld=lld'
 these_run zba
 on riscv64-linux-gnu riscv64 rv64,v=true,vext_spec=v1.0,Zfh=true 'riscv.*' 'clang-19 -fuse-ld=lld'
-these_run v zba zbb zvfh
+these_run v zba zbb zbc zfh zvfh
 
 on powerpc64le-linux-gnu ppc64le power8 'ppc.*'
 these_run vsx
