@@ -7,6 +7,7 @@
 #include "diagnose/audit/listings.hpp"
 #include "diagnose/wording.hpp"
 
+#include <algorithm>
 #include <fstream>
 #include <map>
 
@@ -169,7 +170,7 @@ Words BinaryTools::segments_command(const Binary& binary) {
   return {elf_reader(), "-W", "-l", as_operand(binary.path)};
 }
 
-Words BinaryTools::disassembly_command(const Binary& binary) {
+Words BinaryTools::disassembly_command(const Binary& binary, Disassembler which) {
   if (binary.format == BinaryFormat::mach_o)
     return mach_o_command("objdump", {"--macho", "-d"}, binary);
   // GNU's decodes every extension unasked, but only of the architecture that it was built for.
@@ -180,6 +181,8 @@ Words BinaryTools::disassembly_command(const Binary& binary) {
     gnu.insert(gnu.begin(), "objdump");
   if (binary.format == BinaryFormat::pe)
     gnu = {pe_reader()};
+  if (which == Disassembler::llvm)
+    gnu.clear();
   const std::string tool = first_installed(concat(gnu, llvm_names("objdump")), "an objdump for " + binary.arch);
   return {tool, "-d", "-w", as_operand(binary.path)};
 }
@@ -191,7 +194,16 @@ Words BinaryTools::disassembly_command(const Binary& binary, AddressRange range)
   return command;
 }
 
-void BinaryTools::disassemble(const Binary& binary, const LineSink& sink) { stream(disassembly_command(binary), sink); }
+void BinaryTools::disassemble(const Binary& binary, const LineSink& sink, Disassembler which) {
+  stream(disassembly_command(binary, which), sink);
+}
+
+bool has_second_disassembler(const Binary& binary) {
+  const Words names = llvm_names("objdump");
+  return !has_word(names, BinaryTools::disassembly_command(binary).front()) &&
+         std::any_of(names.begin(), names.end(),
+                     [](const std::string& name) { return find_program(name).has_value(); });
+}
 
 void BinaryTools::disassemble(const Binary& binary, AddressRange range, const LineSink& sink) {
   stream(disassembly_command(binary, range), sink);

@@ -29,10 +29,18 @@ std::string_view take_word(std::string_view& text) {
   return word;
 }
 
+/// On x86, data among the code is common, and all new instructions start with one of three prefixes: EVEX, VEX and
+/// REX2.
+bool is_unknown_instruction(std::string_view encoding, std::string_view instruction, bool is_x86) {
+  if (is_x86)
+    return starts_with_any(encoding, {"62", "c4", "d5"}) && contains_any(instruction, {"(bad)", "<unknown>"});
+  return starts_with_any(instruction, {"<unknown>", ".4byte", ".insn"}) || instruction.ends_with("; undefined");
+}
+
 } // namespace
 
 DisassemblyScan::DisassemblyScan(const InstructionTable& table, const std::string& arch, Words allowed)
-    : allowed_(std::move(allowed)) {
+    : allowed_(std::move(allowed)), is_x86_(arch.starts_with("x86")) {
   for (const InstructionRule& rule : table.rules)
     if (has_word(rule.arch, arch))
       rules_.push_back(&rule);
@@ -75,6 +83,7 @@ std::optional<Instruction> DisassemblyScan::read(std::string_view line) {
   checks_cpu_ = checks_cpu_ || mnemonic == "cpuid";
   const InstructionRule* rule = rule_for(encoding, mnemonic, operands.substr(0, operands.find('<')));
   previous_instruction_ = instruction;
+  has_unknown_instructions_ = has_unknown_instructions_ || is_unknown_instruction(encoding, instruction, is_x86_);
   if (contains(instruction, "<UNDEFINED>"))
     ++undefined_instructions_;
   const auto is_digit = [](char letter) { return letter != ' '; };
@@ -90,6 +99,15 @@ std::optional<Instruction> DisassemblyScan::read(std::string_view line) {
     functions_.push_back({.name = function_, .instruction = format_text("{} {}", mnemonic, operands)});
   functions_.back().features.insert(rule->feature);
   return decoded;
+}
+
+Finding unknown_instructions_finding(const std::string& file) {
+  return {.code = "not-examined",
+          .severity = Severity::note,
+          .message = format_text("Some code of {} was not examined: it holds data, or instructions that the "
+                                 "disassembler does not know",
+                                 file),
+          .fix = "Install an llvm-objdump that is as new as the compiler"};
 }
 
 } // namespace buildprobe

@@ -2,6 +2,7 @@
 // Sorts the instructions of a disassembly into instruction sets. Pure.
 
 #include "model/diagnosis_data.hpp"
+#include "model/finding.hpp"
 
 #include <cstdint>
 #include <set>
@@ -35,6 +36,8 @@ public:
 
   /// Whether the disassembler lost its way, as it does in a stripped file that mixes Arm and Thumb code.
   bool is_garbled() const { return undefined_instructions_ > most_undefined_instructions; }
+  /// Whether it met what looks like an instruction that is newer than the disassembler.
+  bool has_unknown_instructions() const { return has_unknown_instructions_; }
 
 private:
   /// A few come from data that lies among the code.
@@ -45,12 +48,17 @@ private:
   std::vector<const InstructionRule*> rules_;
   std::unordered_map<std::string, std::vector<const InstructionRule*>> rules_of_mnemonic_;
   Words allowed_;
+  bool is_x86_;
   std::string function_;
   std::string previous_instruction_;
   std::size_t undefined_instructions_ = 0;
   bool function_is_listed_ = false;
   bool checks_cpu_ = false;
+  bool has_unknown_instructions_ = false;
   std::vector<FunctionAbove> functions_;
 };
+
+/// The note for a file of which `has_unknown_instructions` holds.
+Finding unknown_instructions_finding(const std::string& file);
 
 } // namespace buildprobe

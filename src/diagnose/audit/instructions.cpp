@@ -30,7 +30,7 @@ bool is_chosen_at_load_time(const std::string& function, const Words& indirect_f
 }
 
 Finding functions_finding(const Loaded& loaded, const std::vector<FunctionAbove>& functions,
-                          const std::string& baseline) {
+                          const std::string& baseline, Disassembler disassembler) {
   Words names;
   Words lines;
   std::set<std::string> features;
@@ -46,7 +46,7 @@ Finding functions_finding(const Loaded& loaded, const std::vector<FunctionAbove>
                                  counted(names.size(), "function"), listing(names, functions_in_message)),
           .fix = "Compile them for the baseline, or call them only after a check of the CPU",
           .evidence = limited_lines(lines, functions_in_evidence),
-          .reproduce = quote_command(BinaryTools::disassembly_command(loaded.binary))};
+          .reproduce = quote_command(BinaryTools::disassembly_command(loaded.binary, disassembler))};
 }
 
 } // namespace
@@ -58,8 +58,22 @@ Findings check_instructions(const LoadSet& set, BinaryTools& tools, const std::s
   for (const Loaded& loaded : set) {
     if (!loaded.is_examined())
       continue;
-    DisassemblyScan scan(table, loaded.binary.arch, features);
-    tools.disassemble(loaded.binary, [&](std::string_view line, std::uint64_t) { scan.read(line); });
+    const auto scan_with = [&](Disassembler which) {
+      DisassemblyScan fresh(table, loaded.binary.arch, features);
+      const LineSink read = [&](std::string_view line, std::uint64_t) { fresh.read(line); };
+      tools.disassemble(loaded.binary, read, which);
+      return fresh;
+    };
+    Disassembler disassembler = Disassembler::usual;
+    DisassemblyScan scan = scan_with(disassembler);
+    // If both fail, the likelier cause is data among the code, which the newer one would misread more often.
+    if (scan.has_unknown_instructions() && !loaded.is_system && has_second_disassembler(loaded.binary))
+      if (DisassemblyScan second = scan_with(Disassembler::llvm); !second.has_unknown_instructions()) {
+        scan = std::move(second);
+        disassembler = Disassembler::llvm;
+      }
+    if (scan.has_unknown_instructions() && !loaded.is_system)
+      findings.push_back(unknown_instructions_finding(display_name(loaded)));
     if (scan.is_garbled()) {
       findings.push_back(
           {.code = "not-examined",
@@ -82,12 +96,12 @@ Findings check_instructions(const LoadSet& set, BinaryTools& tools, const std::s
         unguarded.push_back(function);
     }
     if (!unguarded.empty()) {
-      findings.push_back(functions_finding(loaded, unguarded, baseline));
+      findings.push_back(functions_finding(loaded, unguarded, baseline, disassembler));
       if (scan.checks_cpu())
         findings.back().message += ". The file also asks the CPU for its features, so some may be guarded";
     }
     if (!dispatched.empty()) {
-      Finding note = functions_finding(loaded, dispatched, baseline);
+      Finding note = functions_finding(loaded, dispatched, baseline, disassembler);
       note.code = "dispatched-code";
       note.severity = Severity::note;
       note.message =

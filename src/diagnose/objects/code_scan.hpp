@@ -16,6 +16,7 @@ public:
   void read(std::string_view line);
   /// Comes after the last line.
   void finish() { leave_piece(); }
+  bool has_unknown_instructions() const { return scan_.has_unknown_instructions(); }
 
 private:
   std::size_t piece_at(std::uint64_t offset) const;

@@ -76,11 +76,23 @@ void ObjectAudit::disassemble(const Words& baseline_features) {
     Entry& entry = entries_[index];
     if (entry.object.code_sections.empty())
       return;
-    CodeScan scan(table, baseline_features, entry.object);
-    try {
-      BinaryTools(runner_).disassemble({.path = entry.path, .arch = entry.object.arch},
-                                       [&](std::string_view line, std::uint64_t) { scan.read(line); });
+    const Binary binary{.path = entry.path, .arch = entry.object.arch};
+    const auto scan_into = [&](Entry& scanned) {
+      CodeScan scan(table, baseline_features, scanned.object);
+      const LineSink read = [&](std::string_view line, std::uint64_t) { scan.read(line); };
+      BinaryTools(runner_).disassemble(binary, read, scanned.disassembler);
       scan.finish();
+      scanned.has_unknown_instructions = scan.has_unknown_instructions();
+    };
+    try {
+      Entry second = entry;
+      second.disassembler = Disassembler::llvm;
+      scan_into(entry);
+      if (entry.has_unknown_instructions && has_second_disassembler(binary)) {
+        scan_into(second);
+        if (!second.has_unknown_instructions)
+          entry = std::move(second);
+      }
     } catch (const InputError& error) {
       // The path may be that of a member's scratch copy.
       throw InputError(replace_all(error.what(), entry.path, entry.object.name));
@@ -106,7 +118,8 @@ Findings ObjectAudit::leaks(const std::vector<std::vector<std::size_t>>& links, 
   for (const Entry& entry : entries_)
     if (std::any_of(found.begin(), found.end(), [&](const Leak& leak) { return leak.code.object == &entry.object; })) {
       const std::string& path = entry.object.name == entry.file ? entry.path : entry.file;
-      const Words command = BinaryTools::disassembly_command({.path = path, .arch = entry.object.arch});
+      const Words command =
+          BinaryTools::disassembly_command({.path = path, .arch = entry.object.arch}, entry.disassembler);
       commands[entry.object.name] = quote_command(concat(command, {"-C", "-r"}));
     }
   return leak_findings(found, baseline, commands);
@@ -138,6 +151,12 @@ Findings ObjectAudit::wide_code(const std::string& baseline) const {
                                                counted(code.lines.size(), "function")),
                         .fix = "Nothing, if its functions are called only after a check of the CPU",
                         .evidence = limited_lines(code.lines, functions_in_evidence)});
+  Words partly_read;
+  for (const Entry& entry : entries_)
+    if (entry.has_unknown_instructions)
+      append_new(partly_read, {entry.file});
+  for (const std::string& file : partly_read)
+    findings.push_back(unknown_instructions_finding(file));
   return findings;
 }
 

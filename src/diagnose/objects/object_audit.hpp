@@ -2,6 +2,7 @@
 // Looks for dispatch leaks in objects and static libraries: code above the baseline that runs without a check of the
 // CPU.
 
+#include "diagnose/audit/binary_tools.hpp"
 #include "diagnose/objects/object_file.hpp"
 #include "exec/command.hpp"
 #include "model/finding.hpp"
@@ -31,7 +32,7 @@ public:
   void disassemble(const Words& baseline_features);
   /// Each of `links` is a set of objects that end up in one program or library.
   Findings leaks(const std::vector<std::vector<std::size_t>>& links, const std::string& baseline) const;
-  /// A note for each file that has code above the baseline.
+  /// A note for each file that has code above the baseline, or code that no disassembler could read.
   Findings wide_code(const std::string& baseline) const;
   /// A note for each reason why some objects could not be read.
   Findings unexamined() const;
@@ -41,6 +42,8 @@ private:
     ObjectFile object;
     std::string file; ///< The name of the object or library that was added.
     std::string path; ///< Where a tool can read this object alone.
+    Disassembler disassembler = Disassembler::usual;
+    bool has_unknown_instructions = false;
   };
 
   const Catalog& catalog_;
