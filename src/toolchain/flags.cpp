@@ -156,6 +156,9 @@ bool leaves_plan_alone(const Words& group, const Target& target) {
       contains_any(group.back(), {"=", "$"}) && find_option(group.front()).argument == Argument::include_folder;
   if (contains(group.front(), "native") || follows_sysroot)
     return false;
+  // Clang ends an optimised link for WebAssembly with wasm-opt, if it finds one.
+  if (target.arch.starts_with("wasm") && role_of(group) == FlagRole::optimisation)
+    return false;
   switch (find_option(group.front()).plan) {
   case PlanEffect::none: return true;
   case PlanEffect::none_on_hosted_targets:

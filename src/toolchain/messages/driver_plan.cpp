@@ -148,10 +148,17 @@ std::optional<DriverPlan> read_driver_plan(std::string_view output, const PlanRe
     plan.host_compiler = commands[0][0];
   else if (plan.driver.empty())
     plan.driver = commands[0][0]; // Clang is its own compiler proper.
+  // The last command is the link, unless this tool comes after it. It reads nothing but the linker's output.
+  Words optimiser;
+  if (commands.size() > 2 && tool_name(commands.back()[0]) == "wasm-opt") {
+    optimiser = {commands.back()[0]};
+    commands.pop_back();
+  }
   for (Words& command : commands) {
     command[0] = replace_all(command[0], "$CICC_PATH/", "");
     add_command(command, request.links && commands.size() > 1 && &command == &commands.back(), request, plan);
   }
+  append(plan.compile_tools, optimiser);
   return plan;
 }
 
