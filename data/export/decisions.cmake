@@ -113,7 +113,7 @@ function(_bp_decide decision)
     set(gate none)
     if(is_backend AND name STREQUAL "native")
       set(gate native)
-    elseif(is_backend AND NOT DISPATCH)
+    elseif(is_backend AND (NOT DISPATCH OR _bp_arch MATCHES "^wasm")) # No check can guard code in WebAssembly.
       set(gate baseline)
     endif()
     _bp_judge(${gate} ${WHEN})

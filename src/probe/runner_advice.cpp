@@ -9,6 +9,7 @@
 #include "invoke/executor.hpp"
 #include "probe/sanity.hpp"
 #include "toolchain/flags.hpp"
+#include "toolchain/webassembly.hpp"
 
 namespace buildprobe {
 namespace {
@@ -58,14 +59,27 @@ std::string root_of_loader(const ProbeContext& context, const Compiler& compiler
   return "";
 }
 
+ToolResult build_plain_control(const ProbeContext& context) {
+  const Compiler& compiler = context.toolchain.compilers.begin()->second;
+  const Compiler plain = with_base_flags(compiler, base_flags(Purpose::feature, compiler, context.toolchain));
+  return build_control(context.invoker, plain, false);
+}
+
+bool runs_control(const ProbeContext& context, const Words& runner, const ToolResult& control) {
+  Toolchain emulated = context.toolchain;
+  emulated.request.runner = with_wasi_launcher(runner, emulated.target);
+  const Outcome outcome = make_local_executor(context.invoker, emulated)
+                              ->run({control.artifact, {}, {}, context.invoker.settings().timeout});
+  return outcome.succeeded() && contains(outcome.output, control_greeting);
+}
+
 void advise_qemu(const ProbeContext& context, Finding& finding) {
   const std::string qemu = qemu_for(context.toolchain.target);
   Words runner{qemu};
   if (!find_program(qemu) && find_program(qemu + "-static"))
     runner = {qemu + "-static"};
   const Compiler& compiler = context.toolchain.compilers.begin()->second;
-  const Compiler plain = with_base_flags(compiler, base_flags(Purpose::feature, compiler, context.toolchain));
-  const ToolResult control = build_control(context.invoker, plain, false);
+  const ToolResult control = build_plain_control(context);
   if (!control.ok())
     return;
   if (const std::string loader = loader_named_in(*control.artifact.bytes); !loader.empty())
@@ -78,12 +92,17 @@ void advise_qemu(const ProbeContext& context, Finding& finding) {
     finding.fix = format_text("Install {} (Debian: qemu-user) and pass {}", qemu, option);
     return;
   }
-  Toolchain emulated = context.toolchain;
-  emulated.request.runner = runner;
-  const Outcome outcome = make_local_executor(context.invoker, emulated)
-                              ->run({control.artifact, {}, {}, context.invoker.settings().timeout});
   finding.fix = "Pass " + option;
-  finding.fix_tested = outcome.succeeded() && contains(outcome.output, control_greeting);
+  finding.fix_tested = runs_control(context, runner, control);
+}
+
+void advise_node(const ProbeContext& context, Finding& finding) {
+  if (!find_program("node")) {
+    finding.fix = "Install Node.js (Debian: nodejs) and pass --runner node";
+  } else if (const ToolResult control = build_plain_control(context); control.ok()) {
+    finding.fix = "Pass --runner node";
+    finding.fix_tested = runs_control(context, {"node"}, control);
+  }
 }
 
 /// Wine is not tried, since its first start fills a folder in the user's home.
@@ -116,6 +135,8 @@ void advise_runner(const ProbeContext& context, Finding& finding) {
   if (host_os() != "windows" && target.os == "windows" && target.arch == host_arch() &&
       (given.empty() || contains(given[0], "wine")))
     advise_wine(context, finding);
+  if (is_one_of(target.os, {"wasi", "emscripten"}) && given.empty())
+    advise_node(context, finding);
 }
 
 } // namespace buildprobe

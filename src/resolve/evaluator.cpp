@@ -202,8 +202,10 @@ Verdict Evaluator::judge_gate(const std::string& key, Gate gate) const {
   if (above.empty())
     return {};
   const std::string name = baseline_.name.empty() ? "what the compiler targets" : baseline_.name;
-  return verdict_of(Truth::no, format_text("the baseline ({}) lacks {}, and no run-time check guards this code", name,
-                                           join(above, ", ")));
+  const char* why = "no run-time check guards this code";
+  if (report_.toolchain.target.arch.starts_with("wasm"))
+    why = "no run-time check can guard code in WebAssembly";
+  return verdict_of(Truth::no, format_text("the baseline ({}) lacks {}, and {}", name, join(above, ", "), why));
 }
 
 Verdict Evaluator::judge_decision(const std::string& name) const {

@@ -65,7 +65,7 @@ public:
     Verdict verdict = apply_setting(entry, evaluator_.with_own_reason_first(name, judge(entry)));
     decision.value = verdict.truth == Truth::yes;
     decision.because = verdict.because;
-    decision.dispatch = entry.rule->dispatch;
+    decision.dispatch = is_dispatched(entry);
     if (decision.value) {
       supports[name] = verdict.support;
       describe_support(verdict.support, decision);
@@ -135,8 +135,13 @@ private:
       return unless_slower(verdict, report_.probes);
     }
     // Dispatched code checks the CPU before it runs, so it may go beyond the baseline.
-    const Gate gate = entry.rule->dispatch ? Gate::none : Gate::baseline;
+    const Gate gate = is_dispatched(entry) ? Gate::none : Gate::baseline;
     return evaluator_.judge(entry.condition, gate);
+  }
+
+  /// No check can guard code in WebAssembly, where one unknown instruction keeps the whole module from loading.
+  bool is_dispatched(const DecisionEntry& entry) const {
+    return entry.rule->dispatch && !report_.toolchain.target.arch.starts_with("wasm");
   }
 
   Verdict apply_setting(const DecisionEntry& entry, Verdict verdict) {

@@ -34,6 +34,9 @@ public:
   }
 
   Words link_arguments(const Compiler& compiler, const LinkLine& line) const override {
+    // A link gives one file, and Emscripten would write a script and a module.
+    if (compiler.target.os == "emscripten" && !line.shared)
+      return gnu_link_arguments(line, {"-sSINGLE_FILE=1"});
     return gnu_link_arguments(line, beside_the_program(compiler, line));
   }
 

@@ -55,6 +55,9 @@ bool hit_illegal_instruction(const Step& step, const Target& target) {
   // Without its vector facility, an IBM Z raises a data exception, which Linux reports as an arithmetic fault.
   if (target.arch == "s390x" && ended_by_signal(step, arithmetic_fault_signal))
     return true;
+  // A WebAssembly engine validates the whole module first, and does not start one with an instruction that it lacks.
+  if (target.arch.starts_with("wasm"))
+    return step.end != "exit 0" && contains(step.output, "CompileError: WebAssembly.");
   if (target.os == "windows" && is_windows_exception(step.end, windows_illegal_instruction))
     return true;
   return ended_by_signal(step, illegal_instruction_signal);

@@ -7,7 +7,9 @@
 #pragma GCC system_header
 #endif
 
+#ifndef __wasm__ // A trap there ends the program, and raises no signal.
 #include <signal.h>
+#endif
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -94,6 +96,7 @@ BUILDPROBE_FUNCTION char* buildprobe_case_name(void) {
   return name;
 }
 
+#ifndef __wasm__
 BUILDPROBE_FUNCTION void buildprobe_report_crash(int number) {
   signal(number, SIG_DFL);
   fputs("during ", stderr);
@@ -104,6 +107,7 @@ BUILDPROBE_FUNCTION void buildprobe_report_crash(int number) {
   raise(number);
 #endif
 }
+#endif
 
 // Reads `--bench` and `--seed N`.
 BUILDPROBE_FUNCTION void buildprobe_start(buildprobe_tester* tester, int argc, char** argv) {
@@ -117,11 +121,13 @@ BUILDPROBE_FUNCTION void buildprobe_start(buildprobe_tester* tester, int argc, c
       tester->seed = (unsigned)atoi(argv[++i]);
   }
   buildprobe_random_seed(&tester->random, tester->seed);
+#ifndef __wasm__
   signal(SIGSEGV, buildprobe_report_crash);
   signal(SIGILL, buildprobe_report_crash);
   signal(SIGFPE, buildprobe_report_crash);
 #ifdef SIGBUS
   signal(SIGBUS, buildprobe_report_crash);
+#endif
 #endif
 }
 
@@ -199,7 +205,7 @@ BUILDPROBE_FUNCTION void buildprobe_on_threads(buildprobe_tester* tester, buildp
 BUILDPROBE_FUNCTION int64_t buildprobe_nanoseconds(void) {
 #ifdef _WIN32
   return (int64_t)GetTickCount64() * 1000000;
-#elif (defined(__unix__) || defined(__APPLE__)) && defined(CLOCK_MONOTONIC)
+#elif (defined(__unix__) || defined(__APPLE__) || defined(__wasi__)) && defined(CLOCK_MONOTONIC)
   struct timespec now;
   clock_gettime(CLOCK_MONOTONIC, &now);
   return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
