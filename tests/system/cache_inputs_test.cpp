@@ -238,3 +238,43 @@ TEST_CASE("cache: every path that the tools open or miss is among the inputs", "
       examine(link, &Invoker::link);
     }
 }
+
+TEST_CASE("cache: every path that gfortran opens or misses is among the inputs") {
+  NEEDS_TOOL("strace");
+  NEEDS_TOOL("gfortran");
+  const Sandbox box;
+  box.sh(R"sh(
+    mkdir empty modules
+    write inner.f90 'module inner' 'integer, parameter :: n = 1' 'end'
+    gfortran -fsyntax-only -J modules inner.f90
+    write modules/outer.inc "include 'deep/inner.inc'"
+    write src/deep/inner.inc 'integer :: i'
+    write modules/header.h '#define ONE 1'
+    write src/main.F90 '#include <header.h>' 'use inner' '!$ use omp_lib' "include 'outer.inc'" 'print *, n, ONE' 'end'
+  )sh");
+  const std::string folder = path_text(box.path());
+  const Compiler compiler{.language = Language::fortran,
+                          .program = {path_text(find_program("gfortran").value())},
+                          .target = {.arch = host_arch(), .os = "linux", .libc = "glibc"},
+                          .context = {folder, Environment({{"PATH", environment_variable("PATH").value_or("")}})}};
+  const CompileJob job{.flags = {"-fopenmp", "-Iempty", "-Iabsent", "-Imodules"}, .path = folder + "/src/main.F90"};
+  TracingRunner runner;
+  Invoker invoker(runner, {});
+  const Inputs inputs = invoker.inputs_of(compiler, job);
+  INFO(inputs.obstacle);
+  REQUIRE(inputs.known());
+  runner.is_at_work = true;
+  REQUIRE(invoker.compile(compiler, job).ok());
+
+  // Modules are found by listing their folders. So one that was missed is foreseen if making it changes the inputs.
+  const Words paths = unforeseen(runner, inputs, invoker);
+  REQUIRE_FALSE(paths.empty());
+  for (const std::string& path : paths) {
+    INFO(path);
+    REQUIRE((path.starts_with(folder) && path.ends_with(".mod") && file_state(path).kind == FileState::Kind::absent));
+    write_file(to_path(path), "new");
+    TracingRunner untraced;
+    CHECK(Invoker(untraced, {}).inputs_of(compiler, job).fingerprint != inputs.fingerprint);
+    fs::remove(to_path(path));
+  }
+}

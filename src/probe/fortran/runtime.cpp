@@ -89,6 +89,10 @@ std::optional<FortranRuntime> fortran_runtime(const ProbeContext& context, const
     std::erase(runtime.libraries, library);
     runtime.libraries.push_back(library);
   }
+  // A build links the OpenMP runtimes of both drivers, in an order that we cannot know. LLVM's can stand in for GCC's,
+  // but not the reverse, so the order that shows the fault has GCC's first.
+  if (has_word(own.libraries, "gomp") && has_word(runtime.libraries, "omp"))
+    runtime.libraries.insert(runtime.libraries.begin(), "gomp");
   // The first folder that holds a library is the one that the Fortran driver would take it from.
   for (const std::string& library : runtime.libraries) {
     const auto holds_it = [&](const std::string& folder) { return holds_library(folder, library); };
