@@ -21,7 +21,7 @@ holds '[.findings[].code] == ["two-openmp-runtimes"]'
 exits 0 buildprobe check --json --compile-only --fflags --target=arm64-apple-macos13 fortran.mangling
 holds '.target.os == "macos" and .probes[].value == "name_"'
 
-write p.toml 'format = 1' '[probe.uses]' 'stage = "run"' 'sources = ["main.f90", "own.f90"]'
+write p.toml 'format = 1' '[probe.uses]' 'stage = "run"' 'forbid_warnings = true' 'sources = ["main.f90", "own.f90"]'
 write main.f90 'use own' 'use outer' "include 'sum.inc'" 'end'
 write own.f90 'module own' 'integer, parameter :: a = 1' 'end'
 mkdir modules

@@ -150,8 +150,7 @@ private:
     if (has_part(Language::fortran) && lead_.language != Language::fortran) {
       const LinkJob asked{.flags = lead_.user_flags(), .link_flags = lead_.link_flags};
       const FortranRuntime runtime =
-          fortran_runtime(context, project_flags(compiler_of(Language::fortran)), lead_, asked)
-              .value_or(FortranRuntime{});
+          fortran_runtime(context, project_flags(compiler_of(Language::fortran)), lead_, asked);
       append(job.link_flags, runtime.link_flags);
       job.libraries = runtime.libraries;
     }

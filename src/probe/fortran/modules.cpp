@@ -12,10 +12,10 @@ struct ModuleNames {
   Words defined, used;
 };
 
-/// In small letters, without punctuation or a comment.
+/// In small letters, without punctuation.
 Words names_in_statement(std::string_view statement) {
   Words names{""};
-  for (const char letter : to_lower(statement.substr(0, statement.find('!')))) {
+  for (const char letter : to_lower(statement)) {
     if (is_identifier(std::string("_") + letter))
       names.back() += letter;
     else if (!names.back().empty())
@@ -25,10 +25,23 @@ Words names_in_statement(std::string_view statement) {
   return names;
 }
 
+/// Without comments, whose prose could make up a cycle. Lines for OpenMP count.
+std::vector<std::string_view> statements_in(std::string_view source) {
+  std::vector<std::string_view> statements;
+  for (std::string_view line : split_lines(source)) {
+    if (trim(line).starts_with("!$ "))
+      line = trim(line).substr(2);
+    if (starts_with_any(line, {"*", "C ", "c "}))
+      continue;
+    for (const std::string_view statement : split(line.substr(0, line.find('!')), ';'))
+      statements.push_back(statement);
+  }
+  return statements;
+}
+
 ModuleNames module_names(std::string_view source) {
   ModuleNames found;
-  const std::string statements = replace_all(source, ";", "\n");
-  for (const std::string_view statement : split_lines(statements)) {
+  for (const std::string_view statement : statements_in(source)) {
     const Words names = names_in_statement(statement);
     if (names.size() == 2 && names[0] == "module") {
       found.defined.push_back(names[1]);

@@ -72,12 +72,12 @@ bool holds_library(const std::string& folder, const std::string& library) {
 
 } // namespace
 
-std::optional<FortranRuntime> fortran_runtime(const ProbeContext& context, const Words& flags, const Compiler& linker,
-                                              const LinkJob& job) {
+FortranRuntime fortran_runtime(const ProbeContext& context, const Words& flags, const Compiler& linker,
+                               const LinkJob& job) {
   const std::optional<ImplicitLink> fortran =
       implicit_link(context.invoker, context.compiler(Language::fortran), flags, job.link_flags);
   if (!fortran)
-    return std::nullopt;
+    return {.is_known = false};
   const ImplicitLink own = implicit_link(context.invoker, linker, job.flags, job.link_flags).value_or(ImplicitLink{});
   FortranRuntime runtime;
   for (const std::string& library : fortran->libraries) {

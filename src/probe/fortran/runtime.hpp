@@ -8,11 +8,11 @@ namespace buildprobe {
 
 struct FortranRuntime {
   Words link_flags, libraries;
+  bool is_known = true; ///< Not if the Fortran driver does not tell its commands.
 };
 
-/// `flags` are those of the Fortran compile, and `job` is the link that `linker` is to do. Nothing if the Fortran
-/// driver does not tell its commands.
-std::optional<FortranRuntime> fortran_runtime(const ProbeContext& context, const Words& flags, const Compiler& linker,
-                                              const LinkJob& job);
+/// `flags` are those of the Fortran compile, and `job` is the link that `linker` is to do.
+FortranRuntime fortran_runtime(const ProbeContext& context, const Words& flags, const Compiler& linker,
+                               const LinkJob& job);
 
 } // namespace buildprobe

@@ -95,6 +95,10 @@ private:
     FortranRuntime runtime;
     for (const std::string& name : outputs()) {
       ToolResult linked = link(name, compiled, to_link_with, choice, runtime);
+      // The Fortran driver then did the link, and it lacks the library of C++.
+      const bool lacks_cxx = !linked.ok() && link_language(name) != Language::c;
+      if (!runtime.is_known && !linked.broke() && (lacks_cxx || probe_.value_from == ValueSource::link))
+        return {unknown_because("the Fortran compiler does not tell which libraries it links", {linked.step})};
       if (const auto fault = fault_in(linked, link_language(name), strict))
         return {*fault};
       evidence.push_back(linked.step);
@@ -267,14 +271,12 @@ private:
       if (std::none_of(units_.begin(), units_.end(), takes_flags))
         job.flags = flags.compile;
       const Words fortran_flags = concat(base(Language::fortran).compile, choice.flags);
-      const std::optional<FortranRuntime> found =
-          fortran_runtime(context_, fortran_flags, context_.compiler(language), job);
+      runtime = fortran_runtime(context_, fortran_flags, context_.compiler(language), job);
       // A driver that does not tell its libraries must add them itself.
-      if (!found) {
+      if (!runtime.is_known) {
         job.flags = fortran_flags;
         return context_.invoker.link(context_.compiler(Language::fortran), job);
       }
-      runtime = *found;
       append_link_line(job.link_flags, job.libraries, runtime.link_flags, runtime.libraries);
     }
     if (language != Language::cuda)

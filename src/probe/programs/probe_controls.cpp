@@ -29,8 +29,11 @@ Words with_default_warnings(const Compiler& compiler, Words flags) {
 
 /// Nothing if code that every compiler warns of draws a warning. A wrapper may hide them all.
 std::optional<Result> distrust_silence(const ProbeContext& context, const Compiler& compiler, const Words& flags) {
-  const std::string code =
-      "#define BUILDPROBE_TWICE 1\n#define BUILDPROBE_TWICE 2\n" + info_of(compiler.language).trivial_unit;
+  // Flang lets a macro be redefined in silence, and not every C compiler has #warning.
+  const char* fault = compiler.language == Language::fortran
+                          ? "#warning drawn on purpose\n"
+                          : "#define BUILDPROBE_TWICE 1\n#define BUILDPROBE_TWICE 2\n";
+  const std::string code = fault + info_of(compiler.language).trivial_unit;
   const ToolResult control = context.invoker.compile(compiler, {.flags = flags, .code = code});
   if (control.broke())
     return failure_of(control);

@@ -10,8 +10,11 @@ stage = "run"
 standard = 11
 needs = ["fflag:-fimplicit-none"]
 symbols = ["quill_dot", "product_of"]
-sources = ["dot.F90", "products_body.f90", "add.f", "products.f90", { path = "check.c", plain = true }]
+sources = ["products_body.f90", "dot.F90", "add.f", "products.f90", { path = "check.c", plain = true }]
 definitions = ["FIRST=1"]
+[probe.comments]
+stage = "compile"
+sources = ["low.f", "high.f90"]
 [probe.unlisted]
 stage = "compile"
 needs = ["fortran"]
@@ -53,10 +56,13 @@ int main(void) {
   return quill_dot(3, x, y) != 32;
 }
 EOF
+write low.f '* Use high instead.' '      module low ! old; use high' '      end'
+write high.f90 'module high; use low' 'end'
 write faulty.f90 'subroutine faulty' 'x = 1 +' 'end'
 
 mkdir modules
-FFLAGS=-Jmodules exits 1 buildprobe check --json --probes p.toml dot unlisted faulty
+FFLAGS=-Jmodules exits 1 buildprobe check --json --probes p.toml dot comments unlisted faulty
+holds '.probes.comments.builds == "yes"'
 holds '.probes.dot | .runs == "yes" and .flags == ["-fimplicit-none"] and .libraries[0] == "gfortran"'
 holds '.probes.unlisted.cause == "missing-header" and (.findings[0] | .code == "broken-payload" and (.fix | contains("module")))'
 holds '.probes.faulty | .cause == "compiler-rejects" and (.reason | contains("faulty.f90:2:"))'
