@@ -46,7 +46,7 @@ endfunction()
 # hand-written check may fail in any other way. The project's own code may lack only an intrinsic or an instruction.
 
 # The start of the name of an intrinsic, or of its type or header.
-set(_bp_intrinsic "(_|vec_|vector|arm_|riscv_|altivec|[a-z0-9_]*intrin[.]h|s?v[a-z0-9_]*[_b][subfp][0-9]|[a-z]+[0-9]+[xm]f?[0-9x]+_t|sv[a-z0-9]*_t)")
+set(_bp_intrinsic "(_|vec_|vector|arm_|riscv_|wasm_|altivec|[a-z0-9_]*intrin[.]h|s?v[a-z0-9_]*[_b][subfp][0-9]|[a-z]+[0-9]+[xm]f?[0-9x]+_t|sv[a-z0-9]*_t)")
 
 # Sets `source_folders` to those that hold the probe's sources.
 function(_bp_source_folders)

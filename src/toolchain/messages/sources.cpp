@@ -38,7 +38,7 @@ bool names_vector_lanes(std::string_view name) {
 
 // Names with a leading underscore are the implementation's, which covers x86 and the compilers' builtins.
 bool is_name_of_intrinsic(const std::string& name) {
-  return starts_with_any(name, {"_", "vec_", "vector", "arm_", "riscv_", "altivec.h"}) || name.ends_with("intrin.h") ||
+  return starts_with_any(name, {"_", "vec_", "vector", "arm_", "riscv_", "wasm_", "altivec.h"}) || name.ends_with("intrin.h") ||
          names_vector_lanes(name);
 }
 
