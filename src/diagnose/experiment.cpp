@@ -6,6 +6,7 @@
 #include "model/language.hpp"
 #include "probe/identify.hpp"
 #include "toolchain/flags.hpp"
+#include "toolchain/webassembly.hpp"
 
 #include <algorithm>
 
@@ -234,7 +235,7 @@ std::string script_for(const ToolchainUnderTest& tested, const Compiler& compile
     link_flags = concat(compiler.user_flags(), compiler.link_flags);
   std::string script = script_for(compiler, source, compiler.user_flags(), link_flags);
   if (then_run)
-    script += " && " + quote_command(concat(request.runner, {"./probe"}));
+    script += " && " + quote_command(concat(runner_command(tested.toolchain), {"./probe"}));
   return script;
 }
 

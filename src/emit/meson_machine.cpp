@@ -4,6 +4,7 @@
 #include "emit/settings.hpp"
 #include "emit/writers.hpp"
 #include "model/language.hpp"
+#include "toolchain/webassembly.hpp"
 
 #include <algorithm>
 
@@ -66,7 +67,7 @@ std::string meson_machine_text(const Report& report) {
   if (!toolchain.request.cuda_host.empty())
     options += format_text("cuda_ccbindir = {}\n", quote_meson(toolchain.request.cuda_host.front()));
   if (has_emulator(toolchain))
-    binaries += format_text("exe_wrapper = {}\n", meson_list(toolchain.request.runner));
+    binaries += format_text("exe_wrapper = {}\n", meson_list(runner_command(toolchain)));
 
   std::string properties;
   for (const BuildSetting& setting : profile_settings(report))

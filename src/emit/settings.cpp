@@ -6,6 +6,7 @@
 #include "emit/cmake_system.hpp"
 #include "model/language.hpp"
 #include "toolchain/flags.hpp"
+#include "toolchain/webassembly.hpp"
 
 #include <algorithm>
 
@@ -111,7 +112,7 @@ BuildSettings cmake_target_settings(const Toolchain& toolchain) {
   else
     settings.push_back({"CMAKE_TOOLCHAIN_FILE", SettingType::path, request.toolchain_file});
   if (has_emulator(toolchain))
-    settings.push_back(list_setting("CMAKE_CROSSCOMPILING_EMULATOR", request.runner));
+    settings.push_back(list_setting("CMAKE_CROSSCOMPILING_EMULATOR", runner_command(toolchain)));
   if (request.compile_only)
     settings.push_back(text_setting("CMAKE_TRY_COMPILE_TARGET_TYPE", "STATIC_LIBRARY"));
   return settings;

@@ -2,6 +2,7 @@
 
 #include "base/format.hpp"
 #include "base/host.hpp"
+#include "toolchain/webassembly.hpp"
 
 #include <algorithm>
 
@@ -36,7 +37,7 @@ Words located_runner(const Words& runner, const WorkingContext& context) {
 class LocalExecutor final : public Executor {
 public:
   LocalExecutor(Invoker& invoker, const Toolchain& toolchain)
-      : invoker_(invoker), runner_(located_runner(toolchain.request.runner, toolchain.request.context)),
+      : invoker_(invoker), runner_(located_runner(runner_command(toolchain), toolchain.request.context)),
         target_(toolchain.target), environment_(toolchain.request.context.environment) {}
 
   std::string obstacle() const override {

@@ -18,7 +18,6 @@
 #include "toolchain/identity.hpp"
 #include "toolchain/messages.hpp"
 #include "toolchain/variables.hpp"
-#include "toolchain/webassembly.hpp"
 
 namespace buildprobe {
 namespace {
@@ -211,7 +210,6 @@ Toolchain identify_toolchain(Invoker& invoker, ToolchainRequest request, const C
   });
   toolchain.target = found.front()->target;
   drop_fortran_for_other_target(toolchain);
-  toolchain.request.runner = with_wasi_launcher(request.runner, toolchain.target);
   if (needed.contains(Language::cuda) || wanted.contains(Language::cuda))
     add_cuda_compiler(invoker, toolchain);
   return toolchain;

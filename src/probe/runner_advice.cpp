@@ -9,7 +9,6 @@
 #include "invoke/executor.hpp"
 #include "probe/sanity.hpp"
 #include "toolchain/flags.hpp"
-#include "toolchain/webassembly.hpp"
 
 namespace buildprobe {
 namespace {
@@ -67,7 +66,7 @@ ToolResult build_plain_control(const ProbeContext& context) {
 
 bool runs_control(const ProbeContext& context, const Words& runner, const ToolResult& control) {
   Toolchain emulated = context.toolchain;
-  emulated.request.runner = with_wasi_launcher(runner, emulated.target);
+  emulated.request.runner = runner;
   const Outcome outcome = make_local_executor(context.invoker, emulated)
                               ->run({control.artifact, {}, {}, context.invoker.settings().timeout});
   return outcome.succeeded() && contains(outcome.output, control_greeting);

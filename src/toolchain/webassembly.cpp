@@ -18,8 +18,10 @@ constexpr const char* wasi_launcher =
 
 } // namespace
 
-Words with_wasi_launcher(const Words& runner, const Target& target) {
-  if (target.os != "wasi" || runner.empty() || !is_one_of(path_text(to_path(runner[0]).stem()), {"node", "nodejs"}))
+Words runner_command(const Toolchain& toolchain) {
+  const Words& runner = toolchain.request.runner;
+  if (toolchain.target.os != "wasi" || runner.empty() ||
+      !is_one_of(path_text(to_path(runner[0]).stem()), {"node", "nodejs"}))
     return runner;
   if (!std::all_of(runner.begin() + 1, runner.end(), [](const std::string& word) { return word.starts_with("--"); }))
     return runner;

@@ -4,8 +4,8 @@
 
 namespace buildprobe {
 
-/// Node.js runs Emscripten's programs as they are, but a WASI module only through a script. This adds the script to a
-/// runner that is `node` with nothing but options, and returns any other as it is.
-Words with_wasi_launcher(const Words& runner, const Target& target);
+/// The words that go before a program to run it: the user's runner. Node.js runs a WASI module only through a script,
+/// which this adds to a runner that is `node` with nothing but options.
+Words runner_command(const Toolchain& toolchain);
 
 } // namespace buildprobe

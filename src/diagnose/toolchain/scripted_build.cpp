@@ -3,6 +3,7 @@
 #include "base/format.hpp"
 #include "base/quote.hpp"
 #include "model/language.hpp"
+#include "toolchain/webassembly.hpp"
 
 #include <algorithm>
 
@@ -63,7 +64,7 @@ void ScriptedBuild::run(const Artifact& program, const std::vector<Artifact>& li
     return;
   const Outcome outcome =
       tested_.executor.run({.program = program, .libraries = libraries, .timeout = tested_.invoker.settings().timeout});
-  add_command(quote_command(concat(tested_.toolchain.request.runner, {"./" + program.name})));
+  add_command(quote_command(concat(runner_command(tested_.toolchain), {"./" + program.name})));
   ok_ = outcome.succeeded();
   messages_ = format_text("{}{}{}", outcome.output, outcome.errors, describe_end(outcome));
 }

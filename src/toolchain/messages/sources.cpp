@@ -38,8 +38,8 @@ bool names_vector_lanes(std::string_view name) {
 
 // Names with a leading underscore are the implementation's, which covers x86 and the compilers' builtins.
 bool is_name_of_intrinsic(const std::string& name) {
-  return starts_with_any(name, {"_", "vec_", "vector", "arm_", "riscv_", "wasm_", "altivec.h"}) || name.ends_with("intrin.h") ||
-         names_vector_lanes(name);
+  return starts_with_any(name, {"_", "vec_", "vector", "arm_", "riscv_", "wasm_", "altivec.h"}) ||
+         name.ends_with("intrin.h") || names_vector_lanes(name);
 }
 
 std::optional<std::string> first_complaint_in(std::string_view output, std::string_view file) {
