@@ -136,8 +136,12 @@ void identify(Invoker& invoker, Compiler& compiler, const Toolchain& toolchain, 
   }
   if (info_of(compiler).names_triple)
     compiler.triple = invoker.triple(compiler, flags);
-  if (is_fortran && !compiler.macros.contains("__STDC__") && !compiler.triple.empty())
-    compiler.target = target_of_triple(compiler.triple);
+  if (is_fortran && !compiler.macros.contains("__STDC__")) {
+    if (!compiler.triple.empty())
+      compiler.target = target_of_triple(compiler.triple);
+    else if (!compiler.macros.contains("__SIZEOF_POINTER__"))
+      compiler.target.pointer_size = target_of_triple(compiler.target.arch).pointer_size;
+  }
   if (!toolchain.request.compile_only)
     compiler.linker =
         identify_linker(invoker, compiler, flags, expand_response_files(compiler.link_flags, toolchain.folder));

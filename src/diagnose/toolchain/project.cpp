@@ -151,6 +151,18 @@ private:
       const LinkJob asked{.flags = lead_.user_flags(), .link_flags = lead_.link_flags};
       const FortranRuntime runtime =
           fortran_runtime(context, project_flags(compiler_of(Language::fortran)), lead_, asked);
+      // A driver that does not tell its libraries must add them itself, and then needs that of C++.
+      if (!runtime.is_known) {
+        job.flags = project_flags(compiler_of(Language::fortran));
+        if (has_part(Language::cxx))
+          job.libraries = {compiler_of(Language::cxx).cxx_library == "libc++" ? "c++" : "stdc++"};
+        if (has_part(Language::cuda)) {
+          for (const std::string& folder : tested_.toolchain.cuda.library_folders)
+            job.link_flags.push_back("-L" + folder);
+          job.libraries = concat(tested_.toolchain.cuda.libraries, job.libraries);
+        }
+        return built_.steps.link(compiler_of(Language::fortran), job);
+      }
       append(job.link_flags, runtime.link_flags);
       job.libraries = runtime.libraries;
     }

@@ -20,3 +20,6 @@ holds '[.probes["fflag:-O2", "fflag:-fmade-up"].builds] == ["yes", "no"] and .pr
 # It has not been seen which libraries a link by C would need.
 exits 4 buildprobe check --json --fc ./secretive fortran.runtime
 holds '.probes[] | .builds == "unknown" and .value == null'
+
+exits 0 buildprobe doctor --json --fc ./secretive
+holds '[.findings[] | select(.severity != "note")] == []'
