@@ -1,6 +1,7 @@
 #!/bin/bash -e
 # A Fortran compiler that tells neither its macros nor its commands still answers, and links mixed programs itself.
 . "$(dirname "$0")/../prelude.bash"
+slow
 needs gfortran
 
 write secretive <<'EOF'
