@@ -20,7 +20,7 @@ endforeach()
 
 set(lines "")
 get_cmake_property(names VARIABLES)
-list(FILTER names INCLUDE REGEX "^CMAKE_|^CUDAToolkit_ROOT$")
+list(FILTER names INCLUDE REGEX "^(CMAKE|BLAS?|LAPACK|MPI|MPIEXEC)_|^CUDAToolkit_ROOT$")
 foreach(name IN LISTS names)
   string(REPLACE "\n" " " value "${${name}}")
   string(APPEND lines "${name}=${value}\n")

@@ -358,7 +358,7 @@ endfunction()
 
 # One way to ask for a probe or an instruction set.
 function(buildprobe_candidate)
-  _bp_declare(candidate FLAGS LINK_FLAGS LIBRARIES COMPILERS DIALECT ARCH OS)
+  _bp_declare(candidate FLAGS LINK_FLAGS LIBRARIES COMPILERS DIALECT ARCH OS VENDORS)
 endfunction()
 
 # Sets `applies` to whether a candidate is for this target and for the compiler of this language.

@@ -1,19 +1,15 @@
 #include "fortran.h"
 
-void dgemm_(const char* a_form, const char* b_form, const fortran_int* m, const fortran_int* n, const fortran_int* k,
-            const double* alpha, const double* a, const fortran_int* a_stride, const double* b,
-            const fortran_int* b_stride, const double* beta, double* c, const fortran_int* c_stride,
-            size_t a_form_length, size_t b_form_length);
-
 int main(void) {
   const fortran_int two = to_fortran(2);
   const double a[] = {1, 2, 3, 4}, b[] = {5, 6, 7, 8}, one = 1, zero = 0;
   double c[4] = {0};
-  dgemm_("N", "N", &two, &two, &two, &one, a, &two, b, &two, &zero, c, &two, 1, 1);
+  FORTRAN_NAME(dgemm)("N", "N", &two, &two, &two, &one, a, &two, b, &two, &zero, c, &two, 1, 1);
   if (c[0] != 23 || c[1] != 34 || c[2] != 31 || c[3] != 46) {
     fprintf(stderr, "dgemm gives %g %g %g %g, not 23 34 31 46\n", c[0], c[1], c[2], c[3]);
     return 1;
   }
+  list_loaded_files();
   puts(has_wide_integers() ? "ilp64" : "lp64");
   return 0;
 }

@@ -22,6 +22,8 @@ constexpr long long presets_version = 3;
 /// The profile comes last, so that it can replace one of the toolchain's entries.
 BuildSettings cache_entries(const Report& report) {
   BuildSettings entries = cmake_toolchain_settings(toolchain_for_builds(report));
+  for (const BuildSetting& setting : cmake_library_settings(report))
+    entries.push_back(setting);
   for (const BuildSetting& setting : profile_settings(report)) {
     if (!setting.value && setting.type != BuildSetting::Type::list)
       continue;

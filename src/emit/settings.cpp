@@ -148,7 +148,38 @@ void add_cmake_cuda(const Toolchain& toolchain, BuildSettings& settings) {
       settings.push_back(text_setting(name, toolchain.cuda.toolkit));
 }
 
+/// Those of all probes, but for names that the profile gives a meaning of its own.
+std::vector<BuildInput> inputs_from_probes(const Report& report, std::string BuildInput::*name) {
+  Words taken{""};
+  for (const BuildSetting& setting : profile_settings(report))
+    taken.push_back(setting.name);
+  std::vector<BuildInput> inputs;
+  for (const auto& entry : report.probes)
+    for (const BuildInput& input : entry.second.build_inputs)
+      if (!has_word(taken, input.*name)) {
+        taken.push_back(input.*name);
+        inputs.push_back(input);
+      }
+  return inputs;
+}
+
 } // namespace
+
+BuildSettings cmake_library_settings(const Report& report) {
+  BuildSettings settings;
+  for (const BuildInput& input : inputs_from_probes(report, &BuildInput::cmake_name)) {
+    if (input.is_command) {
+      settings.push_back({input.cmake_name, SettingType::path, input.words.front()});
+      continue;
+    }
+    // CMake would take an option's separate argument for a library.
+    Words elements;
+    for (const Words& group : group_flags(input.words))
+      elements.push_back(group.front().starts_with('-') ? cmake_flag_text(group) : group.front());
+    settings.push_back(list_setting(input.cmake_name, elements));
+  }
+  return settings;
+}
 
 BuildSettings profile_settings(const Report& report) {
   BuildSettings settings;
@@ -235,6 +266,8 @@ BuildSettings compiler_environment(const Toolchain& toolchain) {
 
 BuildSettings environment_settings(const Report& report, const std::string& folder) {
   BuildSettings settings = compiler_environment(toolchain_for_builds(report));
+  for (const BuildInput& input : inputs_from_probes(report, &BuildInput::variable))
+    settings.push_back(text_setting(input.variable, quote_command(input.words)));
   if (report.env_loads_cache)
     settings.push_back(text_setting("CMAKE_TOOLCHAIN_FILE", folder + "/cache.cmake"));
   for (const BuildSetting& setting : profile_settings(report)) {

@@ -23,6 +23,10 @@ using BuildSettings = std::vector<BuildSetting>;
 /// depends on where they were probed, unless the profile asked for it.
 BuildSettings profile_settings(const Report& report);
 
+/// The cache entries that make CMake's find modules take the libraries that were probed, less any that the profile
+/// sets.
+BuildSettings cmake_library_settings(const Report& report);
+
 /// The lines of arguments.txt, in the same order.
 Words build_arguments(const Report& report);
 

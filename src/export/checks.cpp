@@ -35,6 +35,7 @@ std::string candidate_calls(const Probe& probe) {
     ModuleCall call("candidate", probe.id, probe.where);
     call.words("FLAGS", candidate.flags).words("LINK_FLAGS", candidate.link_flags);
     call.words("LIBRARIES", candidate.libraries).words("COMPILERS", candidate.compilers);
+    call.words("VENDORS", candidate.vendors);
     if (candidate.dialect)
       call.word("DIALECT", name_of(*candidate.dialect));
     text += call.words("ARCH", candidate.arch).words("OS", candidate.os).text();
@@ -58,6 +59,8 @@ void refuse_inexpressible(const Probe& probe, const Location& asked_at) {
                                  "NAME=off",
                                  probe.id, cause));
   };
+  if (probe.mpi)
+    refuse("the module does not look for MPI, which find_package(MPI) does");
   std::set<Language> used{probe.language};
   for (const SourceFile& source : probe.sources) {
     used.insert(source.language);
@@ -142,6 +145,7 @@ void ModuleChecks::add_probe(const Probe& probe, const Location& where) {
   call.words("UNSET_VARIABLES", probe.unset_variables).words("QUERY", probe.query);
   call.words("SYMBOLS", probe.symbols).yes_if("FORBID_WARNINGS", probe.forbid_warnings);
   call.words("TEMPLATES", probe.templates).words("DEFINITIONS_FROM", probe.definitions_from);
+  call.words("NAMED_BY", probe.named_by);
   call.yes_if("BUILT_IN", probe.builtin && probe.kind == ProbeKind::payload);
   call.word("VALUE_PREFIX", probe.value_prefix).block("CODE", probe.code);
   std::string text = module_comment(probe.summary) + call.text();

@@ -78,12 +78,14 @@ Candidate read_candidate(const Fields& probe, const TomlValue& entry) {
   if (entry.type != TomlValue::Type::table)
     probe.refuse_type(entry, "candidates", "lists of flags or tables");
   const Fields fields(entry, probe.file());
-  fields.allow_only({"flags", "link_flags", "libraries", "compilers", "arch", "os", "dialect"}, "a candidate");
+  fields.allow_only({"flags", "link_flags", "libraries", "compilers", "arch", "os", "dialect", "vendors"},
+                    "a candidate");
   candidate = {fields.words("flags"),       fields.words("link_flags"),
                fields.words("libraries"),   known_words(fields, "compilers"),
                known_words(fields, "arch"), known_words(fields, "os")};
   if (fields.has("dialect"))
     candidate.dialect = fields.named("dialect", DialectId::gnu);
+  candidate.vendors = fields.words("vendors");
   return candidate;
 }
 
@@ -164,6 +166,22 @@ void read_value_keys(const Fields& fields, Probe& probe) {
     throw InputError(where, "this value needs a `value_prefix` to be found by");
 }
 
+/// The keys for libraries that have to be found before a probe is built.
+void read_library_keys(const Fields& fields, Probe& probe) {
+  probe.procedure = fields.text("procedure");
+  probe.named_by = fields.words("named_by");
+  probe.mpi = fields.boolean("mpi");
+  probe.cross_check = fields.boolean("cross_check");
+  if (fields.has("procedure") && (!is_identifier(probe.procedure) || probe.language != Language::c))
+    throw InputError(fields.where("procedure"), "this key takes one name, such as \"dgemm\", in a probe written in C");
+  if (probe.procedure.empty() != probe.named_by.empty())
+    throw InputError(fields.where(), "`procedure` and `named_by` go together");
+  if (probe.mpi && probe.needs.empty() && probe.language != Language::c)
+    throw InputError(fields.where("mpi"), "in another language than C, this key needs `needs = [\"mpi\"]`");
+  if (probe.cross_check && probe.needs.empty())
+    throw InputError(fields.where("cross_check"), "a cross-check is asked along with its `needs`, and this has none");
+}
+
 Probe read_probe(const Document& document, const TomlValue& table, const std::string& id) {
   const Fields fields(table, document.path());
   fields.allow_only({"summary",
@@ -197,6 +215,10 @@ Probe read_probe(const Document& document, const TomlValue& table, const std::st
                      "cl_implies",
                      "symbols",
                      "forbid_warnings",
+                     "procedure",
+                     "named_by",
+                     "mpi",
+                     "cross_check",
                      "templates",
                      "definitions_from"},
                     "a probe");
@@ -210,6 +232,7 @@ Probe read_probe(const Document& document, const TomlValue& table, const std::st
   read_source_keys(fields, probe);
   probe.needs = fields.words("needs");
   probe.needs_where = fields.where("needs");
+  read_library_keys(fields, probe);
   probe.arch = known_words(fields, "arch");
   probe.os = known_words(fields, "os");
   probe.flags = fields.words("flags");

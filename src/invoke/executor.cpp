@@ -49,7 +49,7 @@ public:
   bool is_real_hardware() const override { return only_launches(runner_) && runs_natively(target_); }
 
   Words command_for(const RunJob& job) const override {
-    return concat(concat(runner_, {"./" + job.program.name}), job.arguments);
+    return concat(concat(starter_of(job), {"./" + job.program.name}), job.arguments);
   }
 
   Outcome run(const RunJob& job) override {
@@ -59,10 +59,12 @@ public:
     for (const Artifact& library : job.libraries)
       write_file(folder / to_path(library.name), *library.bytes, FileMode::program);
     Command command{
-        concat(concat(runner_, {path_text(program)}), job.arguments), folder, {{"LC_ALL", "C"}}, job.timeout};
+        concat(concat(starter_of(job), {path_text(program)}), job.arguments), folder, {{"LC_ALL", "C"}}, job.timeout};
     command.inherited = environment_;
     for (const std::string& name : job.unset_variables)
       command.environment[name] = std::nullopt;
+    for (const auto& [name, value] : job.launcher.variables)
+      command.environment[name] = value;
     Outcome outcome = invoker_.execute(command);
     outcome.errors = replace_all(outcome.errors, path_text(folder), ".");
     std::error_code ignored;
@@ -71,6 +73,8 @@ public:
   }
 
 private:
+  Words starter_of(const RunJob& job) const { return concat(runner_, job.launcher.command); }
+
   Invoker& invoker_;
   Words runner_;
   Target target_;

@@ -10,6 +10,7 @@ struct RunJob {
   Words arguments;
   std::chrono::milliseconds timeout{60'000};
   Words unset_variables;
+  JobLauncher launcher; ///< Only for a job that runs on this machine, without a runner.
 };
 
 /// Where built programs run. Safe for threads.

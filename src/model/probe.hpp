@@ -26,6 +26,7 @@ struct Candidate {
   Words flags, link_flags, libraries;
   Words compilers, arch, os; ///< Empty for any.
   std::optional<DialectId> dialect;
+  Words vendors; ///< The names under which a variable of `Probe::named_by` chooses it.
 };
 
 struct Symptom {
@@ -103,6 +104,10 @@ struct Probe {
   bool forbid_warnings = false;
   Words templates;        ///< Names in `Catalog::templates`.
   Words definitions_from; ///< Names of options, backends and variables.
+  std::string procedure;  ///< If set, the probe is about the Fortran library that has this.
+  Words named_by;         ///< The environment variables in which users name that library.
+  bool mpi = false;
+  bool cross_check = false;
   /// Set once the answers that `templates` and `definitions_from` take are known. It cannot be built before.
   std::optional<ProfileInputs> profile_inputs;
 

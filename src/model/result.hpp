@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/text.hpp"
+#include "model/finding.hpp"
 
 #include <map>
 
@@ -42,6 +42,19 @@ struct Step {
   std::string end;    ///< "exit 1", "signal 4", "timed out" or "not started".
 };
 
+/// What must start a program, as mpiexec does.
+struct JobLauncher {
+  Words command; ///< Empty if programs start by themselves.
+  std::map<std::string, std::string> variables;
+};
+
+/// Tells a build which library or tool an answer is about, where it could else find another.
+struct BuildInput {
+  std::string cmake_name, variable; ///< For cache.cmake and env.sh. The first may be empty.
+  Words words;
+  bool is_command = false; ///< Otherwise the words are a link line.
+};
+
 struct Result {
   Builds builds = Builds::unknown;
   Runs runs = Runs::not_applicable;
@@ -61,6 +74,10 @@ struct Result {
   std::vector<Step> evidence;  ///< The steps that decided, the decisive one last. They may answer a whole batch.
   std::optional<double> speed; ///< From `--bench`.
   std::string speed_unit;
+  JobLauncher launcher; ///< Also for the programs of the probes that need this one.
+  std::vector<BuildInput> build_inputs;
+  Findings findings;         ///< What came to light on the way, and cannot be read from the fields above.
+  bool is_explained = false; ///< Its failure needs no other finding than those.
 
   /// What options and backends ask: it builds, and was not seen to run wrong.
   bool usable() const { return builds == Builds::yes && runs != Runs::wrong; }

@@ -3,6 +3,8 @@
 #include "exec/parallel.hpp"
 #include "exec/task_graph.hpp"
 #include "model/language.hpp"
+#include "probe/libraries/library_probe.hpp"
+#include "probe/mpi/mpi_probe.hpp"
 #include "probe/programs/evaluate.hpp"
 #include "probe/programs/isa_batch.hpp"
 #include "probe/programs/kernel_batch.hpp"
@@ -12,6 +14,7 @@
 #include "toolchain/flags.hpp"
 #include "toolchain/isa_flags.hpp"
 
+#include <algorithm>
 #include <set>
 
 namespace buildprobe {
@@ -108,7 +111,13 @@ struct Engine::State {
       if (const auto found = prebuilt.find(probe.id); found != prebuilt.end())
         batched = found->second;
     }
-    Evaluation evaluation = evaluate_probe(context, run_stage, probe, needs, batched ? &*batched : nullptr);
+    Evaluation evaluation;
+    if (probe.mpi)
+      evaluation = evaluate_mpi_probe(context, run_stage, probe, needs);
+    else if (!probe.procedure.empty())
+      evaluation = evaluate_library_probe(context, run_stage, probe, needs);
+    else
+      evaluation = evaluate_probe(context, run_stage, probe, needs, batched ? &*batched : nullptr);
     {
       const std::lock_guard lock(mutex);
       cures[probe.id] = evaluation.cure;
@@ -179,6 +188,23 @@ struct Engine::State {
       plan_probe(*kernel, plan, batch_task);
   }
 
+  /// Those whose needs have all been asked and build, and whose compilers are at hand.
+  Words due_cross_checks() const {
+    const auto builds = [&](const std::string& need) {
+      return results.contains(need) && results.at(need).builds == Builds::yes;
+    };
+    const auto has_compiler = [&](const SourceFile& source) {
+      return context.toolchain.compilers.contains(source.language);
+    };
+    Words due;
+    for (const auto& [id, probe] : context.catalog.probes)
+      if (probe.cross_check && !results.contains(id) && applies_to(probe, context.toolchain.target) &&
+          std::all_of(probe.needs.begin(), probe.needs.end(), builds) && has_compiler({.language = probe.language}) &&
+          std::all_of(probe.sources.begin(), probe.sources.end(), has_compiler))
+        due.push_back(id);
+    return due;
+  }
+
   void plan_probes(Plan& plan) {
     const ProbeList kernels = take_kernels(plan.probes);
     ProbeList sets;
@@ -222,6 +248,8 @@ Results Engine::answer(const Words& questions) {
   state_->plan_simple_questions(plan);
   state_->plan_probes(plan);
   run_tasks(plan.tasks, threads_to_fill(context.invoker.settings().jobs));
+  if (const Words due = state_->due_cross_checks(); !due.empty())
+    answer(due);
   Results answers;
   for (const Question& question : asked)
     answers[question.text] = state_->results.at(result_key(question));

@@ -77,6 +77,10 @@ bool credits_warning_to(std::string_view output, const std::string& flag);
 
 /// As C spells them; `leading_underscore` is for targets whose linker adds one.
 Words undefined_symbols(std::string_view output, bool leading_underscore);
+/// The file that `--trace-symbol` names first as defining it, without an archive's member; empty if there is none.
+std::string traced_definition(std::string_view output, const std::string& symbol);
+/// Whether the linker refuses an object for not being position-independent.
+bool wants_position_independent_code(std::string_view output);
 bool has_leading_underscore(const Target& target);
 /// Whether a version script names a symbol that the link lacks, which lld refuses from version 17 on.
 bool lacks_versioned_symbol(std::string_view output);

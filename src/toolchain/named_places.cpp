@@ -80,7 +80,7 @@ constexpr UseRow linker_rows[] = {
     {ArgumentUse::plugin_option, "plugin-opt"},
     {ArgumentUse::sysroot, "sysroot syslibroot"},
     {ArgumentUse::emulation, "m"},
-    {ArgumentUse::text, "o z u e soname install_name dynamic-linker hash-style defsym wrap undefined"},
+    {ArgumentUse::text, "o z u e soname install_name dynamic-linker hash-style defsym wrap undefined trace-symbol"},
     // These search by rules of their own, or choose another linker.
     {ArgumentUse::not_followed,
      "framework weak_framework needed_framework reexport_framework weak-l* needed-l* reexport-l* "

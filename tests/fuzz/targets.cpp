@@ -55,6 +55,7 @@
 #include "toolchain/isa_flags.hpp"
 #include "toolchain/messages.hpp"
 #include "toolchain/messages/driver_plan.hpp"
+#include "toolchain/messages/mpi.hpp"
 #include "toolchain/sources/machine_file.hpp"
 #include "toolchain/sources/sources.hpp"
 #include "verify/readers/cmake_generated.hpp"
@@ -149,6 +150,8 @@ void fuzz_compiler_output(Input input) {
   decisive_line(input);
   flag_complaints(input);
   undefined_symbols(input, true);
+  traced_definition(input, "dgemm_");
+  read_shown_command(input);
   read_driver_plan(input, {"/tmp/scratch"});
   refuses_unknown_flag(read_refusal(input, {"-fflag"}));
   read_include_folders(input);

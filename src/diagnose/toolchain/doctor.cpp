@@ -133,6 +133,9 @@ std::vector<Pass> later_passes(const ToolchainUnderTest& tested, const std::stri
       {"its shared library", no_shared, done_with_project},
       {"its CUDA code", no_cuda, done_with_project},
       {"libraries in LDFLAGS", unlinked, [&] { return check_library_order(tested); }},
+      {"static libraries in the flags", unlinked, [&] { return check_static_libraries(tested); }},
+      {"the BLAS", first_reason({unlinked, unstarted}), [&] { return check_linear_algebra(tested); }},
+      {"MPI", first_reason({unlinked, unstarted}), [&] { return check_mpi(tested); }},
       {"what a shared library does to its process", first_reason({no_shared, unrun}),
        [&] { return check_process_state(tested); }},
       {"OpenMP, atomics and the ABI" + extent,
@@ -237,6 +240,8 @@ void add_faults_for_builds(const ToolchainUnderTest& tested, const std::string& 
   if (may_cancel_features(tested))
     take_new_causes(findings, check_cancelled_features(tested, level));
   if (!has_fault(headers) && obstacle_to_project(tested).empty()) {
+    if (!tested.toolchain.request.compile_only)
+      take_findings(findings, check_static_libraries(tested));
     if (may_break_project(tested))
       take_findings(findings, distinct_causes(check_project(tested, false)));
     if (can_run && may_change_process_state(tested) && obstacle_to_shared_library(tested).empty())

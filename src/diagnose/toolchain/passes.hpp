@@ -34,6 +34,12 @@ Findings check_headers(const ToolchainUnderTest& tested);
 Findings check_project(const ToolchainUnderTest& tested, bool with_cuda);
 /// Whether the linker drops a library because it is in LDFLAGS.
 Findings check_library_order(const ToolchainUnderTest& tested);
+/// Whether the static libraries in the user's flags have what they need, and can go into a shared library.
+Findings check_static_libraries(const ToolchainUnderTest& tested);
+/// The BLAS and LAPACK, if the user names them.
+Findings check_linear_algebra(const ToolchainUnderTest& tested);
+/// MPI, if the user names a part of it.
+Findings check_mpi(const ToolchainUnderTest& tested);
 /// Whether the assembler refuses instruction sets that the compiler has.
 Findings check_assembler(const ToolchainUnderTest& tested);
 /// The same, for the probes among `results`.

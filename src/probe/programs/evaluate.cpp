@@ -54,12 +54,19 @@ std::optional<Result> obstacle_to(const ProbeContext& context, const Probe& prob
 
 bool is_cpu_group(const Words& group) { return find_option(group.front()).has(names_cpu); }
 
+bool chooses_library(const Words& group) {
+  return role_of(group) == FlagRole::library || find_option(group.front()).argument == Argument::library_folder ||
+         contains(join(group, " "), "-rpath");
+}
+
 Result inherited_from(const std::vector<Result>& needs) {
   Result inherited;
   for (const Result& need : needs) {
     append_new_flags(inherited.flags, need.flags);
     append_link_line(inherited.link_flags, inherited.libraries, need.link_flags, need.libraries);
     append_new(inherited.instruction_sets, need.instruction_sets);
+    if (!need.launcher.command.empty())
+      inherited.launcher = need.launcher;
   }
   return inherited;
 }
@@ -89,6 +96,9 @@ public:
 
   void run(const ProbeContext& context, BuiltProbe& built) const {
     Result& result = built.result;
+    result.launcher = inherited_.launcher;
+    if (built.program)
+      built.program->launcher = inherited_.launcher;
     if (result.builds != Builds::yes || probe_.stage != Stage::run)
       return;
     for (std::size_t index = 0; index < needs_.size(); ++index) {
@@ -176,6 +186,9 @@ private:
     // A flag that chooses the target or the tools is no mistake: without it we would be asking another toolchain.
     if (has_role(removed, FlagRole::selects_toolchain))
       return {};
+    // Nor is one that chooses the library that the probe is about.
+    if ((probe_.cross_check || !probe_.procedure.empty()) && !filter_flags(removed, chooses_library).empty())
+      return {};
     Toolchain toolchain = context_.toolchain;
     for (auto& entry : toolchain.compilers)
       entry.second = without_flags(entry.second, removed);
@@ -241,6 +254,19 @@ Evaluation evaluate_probe(const ProbeContext& context, RunStage& run_stage, cons
   if (probe.kind == ProbeKind::instruction_set)
     append_new(result.instruction_sets, {probe.id});
   return evaluation;
+}
+
+Evaluation evaluate_with_supplied(const ProbeContext& context, RunStage& run_stage, const Probe& probe,
+                                  std::vector<Result> needs, const Result& supplied) {
+  for (Result& need : needs) {
+    need.flags.clear();
+    need.link_flags.clear();
+    need.libraries.clear();
+  }
+  needs.push_back(supplied);
+  Probe completed = probe;
+  completed.candidates.clear();
+  return evaluate_probe(context, run_stage, completed, needs, nullptr);
 }
 
 } // namespace buildprobe

@@ -120,8 +120,13 @@ Findings findings_from(const ProbeContext& context, const Results& results,
     const bool is_probe = probe != context.catalog.probes.end();
     if (const std::optional<Finding> shadowed = is_probe ? shadowed_template(probe->second) : std::nullopt)
       findings.push_back(*shadowed);
+    for (Finding own : result.findings) {
+      if (own.reproduce.empty())
+        own.reproduce = command_asking_again(context, id);
+      findings.push_back(own);
+    }
     std::optional<Finding> finding;
-    if (is_probe)
+    if (is_probe && !result.is_explained)
       finding = finding_about(context, probe->second, result, results);
     else if (!result.remarks.empty())
       finding = Finding{.code = "flag-draws-message",

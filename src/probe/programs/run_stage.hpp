@@ -12,6 +12,10 @@ public:
 
   /// Sets `runs`, and with it the cause, reason, value and evidence, of a result that builds.
   void run(const ProbeContext& context, const Probe& probe, RunJob job, Result& result);
+  /// Whether programs run on this machine itself, with nothing in between.
+  bool runs_here(const ProbeContext& context) const {
+    return context.toolchain.request.runner.empty() && executor_.runs_on_demand() && executor_.obstacle().empty();
+  }
 
 private:
   /// The answer that every probe gets if not even a trivial program with these flags runs; nothing if one does.

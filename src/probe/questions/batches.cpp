@@ -1,5 +1,6 @@
 #include "probe/questions/batches.hpp"
 
+#include "probe/libraries/static_libraries.hpp"
 #include "probe/questions/declaration_source.hpp"
 #include "probe/questions/declarations.hpp"
 #include "probe/questions/extension_questions.hpp"
@@ -46,6 +47,13 @@ Results with_hints(const ProbeContext& context, const Questions& questions) {
   return results;
 }
 
+Results answer_from_libraries(const ProbeContext& context, const Questions& questions) {
+  Results results = answer_declarations(context, questions);
+  for (const Question& question : questions)
+    examine_library_answer(context, question, results.at(question.text));
+  return results;
+}
+
 /// One member of an archive, once pulled in, can provide what another member needs.
 bool links_own_libraries(const ProbeContext& context) {
   const auto found = context.toolchain.compilers.find(Language::c);
@@ -78,7 +86,8 @@ public:
     case CheckKind::builtin: return {"builtins", answer_extensions, 3, 3};
     case CheckKind::attribute: return {needs_own_source(question) ? question.text : "attributes", answer_extensions};
     case CheckKind::program: return {question.text, answer_programs};
-    case CheckKind::function: return {shares_links_ ? "functions" : question.text, answer_declarations};
+    case CheckKind::function: return {shares_links_ ? "functions" : question.text, answer_from_libraries};
+    case CheckKind::library: return {question.text, answer_from_libraries};
     case CheckKind::package: return {question.text, answer_packages};
     default: return {question.text, with_hints<answer_declarations>};
     }

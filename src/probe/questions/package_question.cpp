@@ -1,48 +1,14 @@
 #include "probe/questions/package_question.hpp"
 
 #include "base/format.hpp"
-#include "base/host.hpp"
 #include "model/language.hpp"
 #include "model/package_range.hpp"
+#include "probe/libraries/pkg_config.hpp"
+#include "probe/libraries/static_libraries.hpp"
 #include "toolchain/messages.hpp"
-
-#include <algorithm>
 
 namespace buildprobe {
 namespace {
-
-/// The builder's own pkg-config describes the builder's libraries, unless the user has pointed it elsewhere.
-Words find_pkg_config(const Compiler& compiler) {
-  const Environment& environment = compiler.context.environment;
-  if (Words named = split_words(environment.get("PKG_CONFIG").value_or("")); !named.empty())
-    return named;
-  Words names;
-  const bool is_foreign = compiler.target.arch != host_arch() || compiler.target.os != host_os();
-  if (is_foreign)
-    names = {compiler.triple + "-pkg-config", replace_all(compiler.triple, "-unknown-", "-") + "-pkg-config"};
-  if (!is_foreign || environment.get("PKG_CONFIG_LIBDIR") || environment.get("PKG_CONFIG_SYSROOT_DIR") ||
-      environment.get("PKG_CONFIG_PATH"))
-    append(names, {"pkg-config", "pkgconf"});
-  for (const std::string& name : names)
-    if (const std::optional<fs::path> program = find_program(name, compiler.context))
-      return {path_text(*program)};
-  return {};
-}
-
-struct PkgConfigRun {
-  Outcome outcome;
-  Step step;
-};
-
-PkgConfigRun run_pkg_config(const ProbeContext& context, const Compiler& compiler, const Words& words) {
-  Outcome outcome = context.invoker.execute({.words = words,
-                                             .folder = to_path(compiler.context.folder),
-                                             .environment = {{"LC_ALL", "C"}},
-                                             .timeout = context.invoker.settings().timeout,
-                                             .inherited = compiler.context.environment});
-  Step step{Stage::preprocess, words, "", outcome.output + outcome.errors, describe_end(outcome)};
-  return {std::move(outcome), std::move(step)};
-}
 
 /// For a run that says nothing about any package.
 Result pkg_config_fault(const PkgConfigRun& run) {
@@ -72,20 +38,10 @@ Result pkg_config_failure(const ProbeContext& context, const Compiler& compiler,
   return no_because(Cause::missing_library, reason, steps);
 }
 
-/// Libraries are linked after all other flags. So only those that end the line can be told apart from it: an earlier
-/// one may lie between `--whole-archive` and its counterpart, or be needed by an archive that is named by its path.
-void split_link_line(const Words& line, Result& package) {
-  const auto is_movable = [](const std::string& word) {
-    return starts_with_any(word, {"-l", "-L"}) || word == "-pthread";
-  };
-  const auto tail = std::find_if_not(line.rbegin(), line.rend(), is_movable).base();
-  package.link_flags.assign(line.begin(), tail);
-  for (auto word = tail; word != line.end(); ++word) {
-    if (word->starts_with("-l"))
-      package.libraries.push_back(word->substr(2));
-    else
-      package.link_flags.push_back(*word);
-  }
+/// The file of the line's first library, if that is a static one.
+std::string first_archive_of(LinkTrial trial, const LibraryLine& line) {
+  append(trial.flags.link, line.link_flags);
+  return line.libraries.empty() ? "" : likely_archive(trial, line.libraries.front());
 }
 
 ToolResult link_with_package(const ProbeContext& context, const Compiler& compiler, const Result& package) {
@@ -129,7 +85,16 @@ Result answer_package(const ProbeContext& context, const Question& question) {
   Result package = yes_because(steps);
   package.value = printed[0];
   package.flags = split_words(printed[1]);
-  split_link_line(split_words(printed[2]), package);
+  LibraryLine line = parse_library_line(split_words(printed[2]));
+  // pkg-config leaves out what a library needs unless it is told that the library is static.
+  if (const std::string archive = first_archive_of(LinkTrial(context), line); !archive.empty()) {
+    if (const LibraryLine whole = static_line_of_package(context, compiler, range.name); !whole.empty())
+      line = whole;
+    if (const std::optional<Finding> finding = non_pic_finding(LinkTrial(context), archive))
+      package.findings.push_back(*finding);
+  }
+  package.link_flags = line.link_flags;
+  package.libraries = line.libraries;
   const ToolResult linked = link_with_package(context, compiler, package);
   package.evidence.push_back(linked.step);
   return linked.ok() ? package : failure_of(linked);

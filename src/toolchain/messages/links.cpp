@@ -18,7 +18,10 @@ std::string symbol_after(std::string_view line, std::string_view mark) {
 Words undefined_symbols(std::string_view output, bool leading_underscore) {
   Words symbols;
   for (const std::string_view line : split_lines(output)) {
-    std::string symbol = symbol_after(line, "undefined reference to");
+    // GNU ld says the first of a symbol that only a library's own dependency has.
+    std::string symbol = symbol_after(line, "undefined reference to symbol");
+    if (symbol.empty())
+      symbol = symbol_after(line, "undefined reference to");
     // GNU ld takes the underscore off itself.
     const bool spelt_as_in_c = !symbol.empty();
     for (const std::string_view mark : {"undefined symbol", "unresolved external symbol", "required symbol"})
@@ -33,6 +36,27 @@ Words undefined_symbols(std::string_view output, bool leading_underscore) {
       append_new(symbols, {symbol});
   }
   return symbols;
+}
+
+std::string traced_definition(std::string_view output, const std::string& symbol) {
+  for (std::string_view line : split_lines(output))
+    for (const char* kind : {": definition of ", ": shared definition of "}) {
+      const std::string ending = kind + symbol;
+      if (!line.ends_with(ending))
+        continue;
+      line.remove_suffix(ending.size());
+      if (line.ends_with(')'))
+        line = line.substr(0, line.rfind('('));
+      // GNU ld starts with its own name.
+      const std::size_t name_end = line.find(": ");
+      return std::string(name_end == std::string::npos ? line : line.substr(name_end + 2));
+    }
+  return {};
+}
+
+bool wants_position_independent_code(std::string_view output) {
+  return contains_any(
+      output, {"recompile with -fPI", "can not be used when making a shared object", "cannot be used with -shared"});
 }
 
 bool has_leading_underscore(const Target& target) {

@@ -163,6 +163,10 @@ void apply_cmake_variables(const CMakeVariables& variables, CommandRunner& runne
     request.cuda_host = host;
   request.cuda_architectures = scope.text("CMAKE_CUDA_ARCHITECTURES", request.cuda_architectures);
   request.cuda_toolkit = scope.text("CUDAToolkit_ROOT", request.cuda_toolkit);
+  // The probes of libraries read these where they read the user's variables.
+  for (const auto& [name, value] : variables)
+    if (starts_with_any(name, {"BLA_", "BLAS_", "LAPACK_", "MPI_", "MPIEXEC_"}))
+      request.context.environment = request.context.environment.with(name, value);
 
   request.ldflags = scope.flags("CMAKE_EXE_LINKER_FLAGS", request.ldflags);
   append(request.ldflags, scope.list("CMAKE_SYSROOT_LINK", "--sysroot="));

@@ -1,0 +1,97 @@
+#include "probe/libraries/library_choice.hpp"
+
+#include "base/format.hpp"
+#include "toolchain/flags.hpp"
+
+#include <algorithm>
+
+namespace buildprobe {
+namespace {
+
+LibraryChoice choice_of(const LinkTrial& trial, const Candidate& candidate) {
+  LibraryChoice choice{candidate.flags, {candidate.link_flags, candidate.libraries}};
+  if (candidate.libraries.empty())
+    return choice;
+  for (const std::string& folder : trial.named_folders())
+    for (const char* suffix : {"so", "dylib", "dll.a", "a"}) {
+      const std::string file = format_text("{}/lib{}.{}", folder, candidate.libraries.front(), suffix);
+      if (choice.file_in_named_folder.empty() && file_state(file).kind == FileState::Kind::file)
+        choice.file_in_named_folder = file;
+    }
+  return choice;
+}
+
+std::vector<LibraryChoice> in_order_of_trial(std::vector<LibraryChoice> choices) {
+  std::stable_partition(choices.begin(), choices.end(), [](const LibraryChoice& choice) {
+    return choice.line.empty() || !choice.file_in_named_folder.empty();
+  });
+  return choices;
+}
+
+/// A variable holds a command line, a CMake list, or one path. As for Autoconf's --with-blas, a bare name is a library.
+LibraryLine line_in_variable(const LinkTrial& trial, const std::string& variable, const std::string& value) {
+  Words words;
+  if (contains(value, ";")) {
+    for (const std::string_view element : split(value, ';'))
+      if (!element.empty())
+        words.emplace_back(element);
+  } else if (file_state(trial.compiler.context.resolve(value)).kind == FileState::Kind::file) {
+    words = {value};
+  } else {
+    words = split_words(value, {variable});
+  }
+  Words line;
+  for (const Words& group : group_flags(words)) {
+    const std::string& word = group.front();
+    const bool is_bare_name = !word.starts_with('-') && !contains_any(word, {"/", "\\", "."});
+    append(line, is_bare_name ? Words{"-l" + word} : group);
+  }
+  return parse_library_line(anchor_paths(line, trial.context.toolchain.folder));
+}
+
+} // namespace
+
+std::optional<NamedLibrary> named_library(const LinkTrial& trial, const Probe& probe) {
+  for (const std::string& variable : probe.named_by) {
+    NamedLibrary named{variable, std::string(trim(trial.compiler.context.environment.get(variable).value_or("")))};
+    const std::string vendor = to_lower(named.value);
+    if (is_one_of(vendor, {"", "all", "auto", "1", "on", "yes", "true"}))
+      continue;
+    const auto is_meant = [&](const std::string& name) { return to_lower(name) == vendor; };
+    for (const Candidate& candidate : probe.candidates)
+      if (applies_to(candidate, trial.compiler) &&
+          std::any_of(candidate.vendors.begin(), candidate.vendors.end(), is_meant))
+        named.choices.push_back(choice_of(trial, candidate));
+    named.choices = in_order_of_trial(named.choices);
+    if (named.choices.empty())
+      named.choices.push_back({.line = line_in_variable(trial, variable, named.value)});
+    return named;
+  }
+  return std::nullopt;
+}
+
+std::vector<LibraryChoice> candidate_libraries(const LinkTrial& trial, const Probe& probe) {
+  std::vector<LibraryChoice> choices;
+  for (const Candidate& candidate : probe.candidates)
+    if (applies_to(candidate, trial.compiler))
+      choices.push_back(choice_of(trial, candidate));
+  return in_order_of_trial(choices);
+}
+
+Words lookalike_libraries(const LinkTrial& trial, const Probe& probe) {
+  return filter_flags(trial.flags.link, [&](const Words& group) {
+    std::string name = path_text(to_path(group.back()).filename());
+    if (starts_with_any(name, {"-l", "lib"}))
+      name.erase(0, name.starts_with("-l") ? 2 : 3);
+    const auto is_alike = [&](const Candidate& candidate) {
+      if (candidate.libraries.empty())
+        return false;
+      const std::string& known = candidate.libraries.front();
+      return name.starts_with(known.substr(0, known.find('_')));
+    };
+    return role_of(group) == FlagRole::library &&
+           std::any_of(probe.candidates.begin(), probe.candidates.end(), is_alike);
+  });
+}
+
+} // namespace buildprobe
