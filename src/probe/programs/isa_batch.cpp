@@ -56,15 +56,12 @@ public:
         base_(probe_flags(context, *probes.front(), compiler_.language)), flag_trials_(probes.size()) {}
 
   std::map<std::string, BuiltProbe> build() {
-    const Members all = all_members(probes_.size());
-    // The long compile starts first, beside the short ones. The loop then finds its result waiting.
-    parallel_for(all.size() + 1, threads_to_fill(context_.invoker.settings().jobs), [&](std::size_t task) {
-      if (task == 0)
-        context_.invoker.compile(compiler_, combine(all)->compile);
-      else
-        try_flags(task - 1);
-    });
-    settle_together(context_.invoker, *this, all, {.smallest = 1});
+    parallel_for(probes_.size(), threads_to_fill(context_.invoker.settings().jobs),
+                 [&](std::size_t member) { try_flags(member); });
+    // A set that this compiler does not know would cost the others a second parse.
+    Members known = all_members(probes_.size());
+    std::erase_if(known, [&](std::size_t member) { return !flag_trials_[member]; });
+    settle_together(context_.invoker, *this, known, {.smallest = 1});
     return std::move(built_);
   }
 
@@ -79,10 +76,10 @@ public:
     for (std::size_t place = 0; place < members.size(); ++place) {
       const std::size_t member = members[place];
       const bool is_named = mentions_file(result.last().step.output, function_of(*probes_[member]));
-      if (result.ok() && flag_trials_[member]) {
+      if (result.ok()) {
         accept(member, place, result);
         blame.settled.push_back(member);
-      } else if (!flag_trials_[member] || is_named || members.size() <= largest_not_halved) {
+      } else if (is_named || members.size() <= largest_not_halved) {
         blame.suspects.push_back(member);
       }
     }
