@@ -240,14 +240,17 @@ std::string script_for(const ToolchainUnderTest& tested, const Compiler& compile
 }
 
 std::string check_command(const ToolchainUnderTest& tested, const Compiler& compiler, const Words& questions) {
-  const LanguageInfo& language = info_of(compiler.language);
   Words command{"buildprobe", "check"};
   const auto add = [&](const std::string& option, const Words& value) {
     if (!option.empty() && !value.empty())
       append(command, {option, quote_command(value)});
   };
-  add(language.compiler_option, whole_command(compiler));
-  add(language.flags_option, compiler.flags);
+  const Toolchain toolchain = tested.with(compiler);
+  for (const Language language : languages_for(questions, tested.catalog))
+    if (const auto used = toolchain.compilers.find(language); used != toolchain.compilers.end()) {
+      add(info_of(language).compiler_option, whole_command(used->second));
+      add(info_of(language).flags_option, used->second.flags);
+    }
   add("--ldflags", compiler.link_flags);
   add("--runner", tested.toolchain.request.runner);
   if (tested.toolchain.request.compile_only)

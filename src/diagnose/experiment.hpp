@@ -99,7 +99,7 @@ std::string script_for(const Compiler& compiler, const std::string& source, cons
 /// The same under the user's flags; `then_run` also runs the program.
 std::string script_for(const ToolchainUnderTest& tested, const Compiler& compiler, const std::string& source,
                        bool then_run);
-/// A `buildprobe check` command that asks this compiler.
+/// A `buildprobe check` command that asks this compiler, and any other that the questions need.
 std::string check_command(const ToolchainUnderTest& tested, const Compiler& compiler, const Words& questions);
 
 } // namespace buildprobe

@@ -136,7 +136,7 @@ std::vector<Pass> later_passes(const ToolchainUnderTest& tested, const std::stri
       {"static libraries in the flags", unlinked, [&] { return check_static_libraries(tested); }},
       {"the BLAS", first_reason({unlinked, unstarted}), [&] { return check_linear_algebra(tested); }},
       {"MPI", first_reason({unlinked, unstarted}), [&] { return check_mpi(tested); }},
-      {"what a shared library does to its process", first_reason({no_shared, unrun}),
+      {"what a shared library does to its process" + extent, first_reason({no_shared, unstarted}),
        [&] { return check_process_state(tested); }},
       {"OpenMP, atomics and the ABI" + extent,
        first_reason({unlinked, unstarted, reason_if(toolchain.target.os == "none", "the target has no system")}),
@@ -234,7 +234,6 @@ void add_faults_for_builds(const ToolchainUnderTest& tested, const std::string& 
   if (!other_target.empty())
     return;
 
-  const bool can_run = tested.obstacle_to_running().empty();
   const Findings headers = may_hide_standard_headers(tested) ? distinct_causes(check_headers(tested)) : Findings{};
   take_findings(findings, headers);
   if (may_cancel_features(tested))
@@ -244,9 +243,9 @@ void add_faults_for_builds(const ToolchainUnderTest& tested, const std::string& 
       take_findings(findings, check_static_libraries(tested));
     if (may_break_project(tested))
       take_findings(findings, distinct_causes(check_project(tested, false)));
-    if (can_run && may_change_process_state(tested) && obstacle_to_shared_library(tested).empty())
+    if (may_change_process_state(tested) && obstacle_to_shared_library(tested).empty())
       take_findings(findings, check_process_state(tested));
-    if (can_run && may_load_other_cxx_runtime(tested))
+    if (tested.obstacle_to_running().empty() && may_load_other_cxx_runtime(tested))
       take_new_causes(findings, check_cxx_runtime(tested));
   }
   std::erase_if(findings, is_omission);

@@ -1,4 +1,4 @@
-// Libraries that are named in LDFLAGS.
+// Libraries that are named in LDFLAGS, or in CFLAGS.
 //
 // Autoconf and CMake put LDFLAGS before the objects. GNU ld has then not yet seen what the objects need, so it takes
 // nothing from a static library, and under --as-needed forgets a shared one. Our own links have the libraries last, so
@@ -10,6 +10,7 @@
 #include "diagnose/toolchain/passes.hpp"
 #include "diagnose/toolchain/scripted_build.hpp"
 #include "diagnose/wording.hpp"
+#include "model/language.hpp"
 #include "toolchain/flags.hpp"
 
 namespace buildprobe {
@@ -65,7 +66,8 @@ bool belongs_in_libs(const Words& group) {
 
 Compiler with_libraries_in_libs(Compiler compiler) {
   const Words ldflags = compiler.ldflags();
-  compiler.libs = concat(filter_flags(ldflags, belongs_in_libs), compiler.libs);
+  compiler.libs = concat(filter_flags(concat(compiler.flags, ldflags), belongs_in_libs), compiler.libs);
+  compiler.flags = filter_flags(compiler.flags, std::not_fn(belongs_in_libs));
   compiler.link_flags = concat(filter_flags(ldflags, std::not_fn(belongs_in_libs)), compiler.libs);
   return compiler;
 }
@@ -90,10 +92,11 @@ Findings check_library_order(const ToolchainUnderTest& tested) {
   // The linkers of Apple and Microsoft search every library for every symbol.
   if (compiler.dialect != DialectId::gnu || is_one_of(compiler.target.os, {"macos", "ios"}))
     return {};
+  const Words early = concat(compiler.flags, compiler.ldflags());
   const Compiler mended = with_libraries_in_libs(compiler);
   Finding finding{.code = "library-in-ldflags", .fix_tested = true};
   Words unread;
-  for (const Words& library : group_flags(own_libraries(compiler.ldflags()))) {
+  for (const Words& library : group_flags(own_libraries(early))) {
     const std::optional<std::string> file = file_of_library(tested, compiler, library);
     const Words functions = file ? some_functions_of(tested, compiler, *file) : Words{};
     if (functions.empty())
@@ -114,11 +117,13 @@ Findings check_library_order(const ToolchainUnderTest& tested) {
     return {not_examined(format_text("nm found no function to call in {}", join(unread, " ")))};
   if (finding.culprits.empty())
     return {};
-  finding.message = format_text("Autoconf and CMake put LDFLAGS before the objects, where the linker drops {}: their "
+  const bool is_in_ldflags = has_word(compiler.link_flags, finding.culprits.back());
+  const std::string variable = is_in_ldflags ? "LDFLAGS" : info_of(compiler.language).flags_variable;
+  finding.message = format_text("Autoconf and CMake put {} before the objects, where the linker drops {}: their "
                                 "checks and links will not find its functions (stage: linker)",
-                                join(finding.culprits, " "));
-  finding.fix = format_text("Move {} from LDFLAGS to LIBS, which CMake calls CMAKE_<LANG>_STANDARD_LIBRARIES",
-                            quote_command(filter_flags(compiler.ldflags(), belongs_in_libs)));
+                                variable, join(finding.culprits, " "));
+  finding.fix = format_text("Move {} from {} to LIBS, which CMake calls CMAKE_<LANG>_STANDARD_LIBRARIES",
+                            quote_command(filter_flags(early, belongs_in_libs)), variable);
   return {finding};
 }
 

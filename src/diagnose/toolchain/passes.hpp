@@ -32,6 +32,8 @@ Findings check_overridden_flags(const ToolchainUnderTest& tested, const Results&
 Findings check_headers(const ToolchainUnderTest& tested);
 /// Whether the project of project.hpp builds and runs, in each language and in all together.
 Findings check_project(const ToolchainUnderTest& tested, bool with_cuda);
+/// Whether a shared library changes the arithmetic or the stack of the process that loads it.
+Findings check_process_state(const ToolchainUnderTest& tested);
 /// Whether the linker drops a library because it is in LDFLAGS.
 Findings check_library_order(const ToolchainUnderTest& tested);
 /// Whether the static libraries in the user's flags have what they need, and can go into a shared library.
@@ -60,8 +62,6 @@ Findings check_named_cuda(const ToolchainUnderTest& tested);
 Findings check_start(const ToolchainUnderTest& tested);
 /// Whether the libstdc++ that programs load is as new as the one that they are linked with.
 Findings check_cxx_runtime(const ToolchainUnderTest& tested);
-/// Whether a shared library changes the arithmetic of the process that loads it.
-Findings check_process_state(const ToolchainUnderTest& tested);
 /// Whether the flags let all code use instruction sets that this CPU lacks.
 Findings check_cpu(const ToolchainUnderTest& tested, const std::string& baseline);
 

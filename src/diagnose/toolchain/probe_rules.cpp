@@ -10,6 +10,7 @@
 #include "diagnose/toolchain/passes.hpp"
 #include "diagnose/wording.hpp"
 #include "format/diagnosis_data.hpp"
+#include "model/language.hpp"
 #include "model/names.hpp"
 #include "probe/flag_policy.hpp"
 #include "probe/identify.hpp"
@@ -169,10 +170,10 @@ Findings apply_rules(const ToolchainUnderTest& tested, const std::vector<ProbeRu
     if (has_word(explained, rule.probe))
       continue;
     std::optional<Finding> finding = apply_rule(tested, rule, engine);
-    // Two runtimes spoil the OpenMP probes of every language.
+    // A runtime that is missing or doubled spoils the probes of every language.
+    const bool is_other_language = !is_c_or_cxx(compiler_for(tested, rule).language);
     const auto same = [&](const Finding& earlier) {
-      return earlier.message == finding->message ||
-             (earlier.code == finding->code && earlier.severity == Severity::error);
+      return earlier.message == finding->message || (is_other_language && earlier.code == finding->code);
     };
     if (!finding || std::any_of(findings.begin(), findings.end(), same))
       continue;

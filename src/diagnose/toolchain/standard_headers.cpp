@@ -108,7 +108,7 @@ std::optional<Finding> broken_headers(const ToolchainUnderTest& tested, const Co
   if (!compiled.broke() && blame_setting(finding, compiler, fails) && !has_trait(finding.culprits, selects_target)) {
     offer_later_search(finding, compiler, fails);
   } else if (tested.toolchain.request.compile_only || compiler.target.os == "none") {
-    return not_examined(format_text("This target need not have all of {}'s standard headers, and has not", title));
+    return not_examined(format_text("this target lacks some of {}'s, as it may", title));
   } else {
     finding.fix = format_text("Install the {} library that belongs to this compiler and target", title);
     finding.fix_tested = false;
@@ -126,7 +126,7 @@ Findings check_headers(const ToolchainUnderTest& tested) {
   for (const Compiler& compiler : tested.standalone_compilers()) {
     if (has_trait(compiler.user_flags(), hides_headers))
       findings.push_back(not_examined(
-          format_text("The {} flags ask for a build without the standard headers", info_of(compiler.language).title)));
+          format_text("the {} flags ask for a build without the standard headers", info_of(compiler.language).title)));
     else if (std::optional<Finding> finding = broken_headers(tested, compiler))
       findings.push_back(std::move(*finding));
   }

@@ -1,13 +1,20 @@
 #!/bin/bash -e
-# Flags and libraries that change the arithmetic of a whole process.
+# Flags and libraries that change the arithmetic or the stack of a whole process.
 . "$(dirname "$0")/common.bash"
+needs aarch64-linux-gnu-gcc
 
 exits 1 doctor --cc gcc --cflags '-g -Ofast -pipe'
 found changes-process '.culprits == ["-Ofast"] and .fix_tested' 'subnormal numbers are zero'
 run_agrees --cc gcc --cflags '-g -Ofast -pipe'
 
-exits 1 doctor --cc gcc --ldflags -mpc32
-found changes-process '.culprits == ["-mpc32"] and .fix_tested' 'long double is too short'
+exits 1 doctor --cc gcc --ldflags '-mpc32 -Wl,-z,execstack'
+holds '[.findings[] | .code, .culprits, .fix_tested] ==
+       ["changes-process", ["-mpc32"], true, "changes-process", ["-Wl,-z,execstack"], true]'
+contains reproduced 'long double is too short' 'asks for an executable stack'
+
+# Nothing can be run for this target, so the library is read.
+exits 1 doctor --cc aarch64-linux-gnu-gcc --cflags '-O2 -ffast-math'
+found changes-process '.culprits == ["-ffast-math"] and .fix_tested' flush-to-zero
 
 write quill.c 'int quill(void) { return 0; }'
 gcc -Ofast -shared -fPIC quill.c -o libquill.so

@@ -12,6 +12,8 @@ found library-in-ldflags '.culprits == ["-lquill"] and .fix_tested and (.fix | s
 run_agrees --cc gcc --ldflags "-Wl,--as-needed $places -lquill -lm"
 exits 0 buildprobe check --json --cc gcc --ldflags "-Wl,--no-as-needed $places -lquill" function:quill
 holds '.findings == []'
+exits 1 buildprobe check --json --cc gcc --cflags -lquill --ldflags "-Wl,--as-needed $places" function:quill
+holds '.findings[0].fix | startswith("Move -lquill from CFLAGS to LIBS")'
 
 LIBS=-lquill LIBRARY_PATH=$PWD exits 1 doctor --cc clang-14
 found loader-fails ".fix == \"Add -Wl,-rpath,$PWD to the link flags\" and .fix_tested" libquill.so
