@@ -107,6 +107,35 @@ std::string languages_in(const ToolchainUnderTest& tested) {
   return listing(titles);
 }
 
+/// Follows the subject of a pass that can do a part of its work without running anything.
+std::string extent_of_trial(const ToolchainUnderTest& tested) {
+  return reason_if(!tested.obstacle_to_running().empty(), " (built, not run)");
+}
+
+/// One pass builds all of the project, but the parts that it had are told one by one.
+Findings examine_project(const ToolchainUnderTest& tested, const std::string& unbuilt, Coverage& coverage) {
+  const std::string no_project = first_reason({unbuilt, obstacle_to_project(tested)});
+  const std::string no_cuda = obstacle_to_cuda(tested);
+  const Pass project{"a small project" + extent_of_trial(tested), no_project,
+                     [&] { return check_project(tested, no_cuda.empty()); }};
+  const Findings findings = run_passes(tested, {project}, coverage);
+  if (!no_project.empty())
+    return findings;
+  const std::string stopped = reason_if(!findings.empty(), "the project stops at its first fault");
+  const bool has_archiver = !plan_project(tested, {}).ar.empty();
+  const bool is_refused = no_cuda.empty() && !check_cuda_host(tested).empty();
+  const Omission parts[] = {{"its static library", reason_if(!has_archiver, "there is no ar, and AR is not set")},
+                            {"its shared library", obstacle_to_shared_library(tested)},
+                            {"its CUDA code", first_reason({no_cuda, reason_if(is_refused, "nvcc refuses its host")})}};
+  for (const Omission& part : parts) {
+    if (const std::string reason = first_reason({part.reason, stopped}); reason.empty())
+      coverage.examined.push_back(part.subject);
+    else
+      coverage.omitted.push_back({part.subject, reason});
+  }
+  return findings;
+}
+
 /// The last stage. `unbuilt` and `unstarted` say why nothing is to be built or run, if that is so.
 std::vector<Pass> later_passes(const ToolchainUnderTest& tested, const std::string& level, bool is_above_baseline,
                                const std::string& unbuilt, const std::string& unstarted) {
@@ -114,24 +143,15 @@ std::vector<Pass> later_passes(const ToolchainUnderTest& tested, const std::stri
   const std::string unlinked =
       first_reason({unbuilt, reason_if(toolchain.request.compile_only, "--compile-only forbids links")});
   const std::string unrun = first_reason({unlinked, unstarted, tested.obstacle_to_running()});
-  const std::string no_project = first_reason({unbuilt, obstacle_to_project(tested)});
-  const std::string no_shared = first_reason({no_project, obstacle_to_shared_library(tested)});
-  const bool has_archiver = !no_project.empty() || !toolchain.request.ar.empty() || !default_archiver(tested).empty();
-  const std::string no_cuda = first_reason({obstacle_to_cuda(tested), no_project});
+  const std::string no_shared = first_reason({unbuilt, obstacle_to_shared_library(tested)});
   const bool has_nvcc =
       toolchain.compilers.contains(Language::cuda) && toolchain.compilers.at(Language::cuda).dialect == DialectId::nvcc;
   const auto cxx = toolchain.compilers.find(Language::cxx);
   const bool has_libstdcxx = cxx != toolchain.compilers.end() && cxx->second.cxx_library == "libstdc++" &&
                              !is_one_of(toolchain.target.os, {"macos", "windows"}) && tested.runs_directly();
-  const std::string extent = reason_if(!tested.obstacle_to_running().empty(), " (built, not run)");
-  const auto done_with_project = [] { return Findings{}; };
+  const std::string extent = extent_of_trial(tested);
 
   std::vector<Pass> passes{
-      {"a small project" + extent, no_project, [&tested, no_cuda] { return check_project(tested, no_cuda.empty()); }},
-      {"its static library", first_reason({no_project, reason_if(!has_archiver, "there is no ar, and AR is not set")}),
-       done_with_project},
-      {"its shared library", no_shared, done_with_project},
-      {"its CUDA code", no_cuda, done_with_project},
       {"libraries in LDFLAGS", unlinked, [&] { return check_library_order(tested); }},
       {"static libraries in the flags", unlinked, [&] { return check_static_libraries(tested); }},
       {"the BLAS", first_reason({unlinked, unstarted}), [&] { return check_linear_algebra(tested); }},
@@ -200,6 +220,7 @@ Findings find_toolchain_faults(const ToolchainUnderTest& tested, const std::stri
   take_findings(findings, headers);
 
   unbuilt = first_reason({unbuilt, reason_if(has_fault(headers), "the standard headers do not compile")});
+  take_findings(findings, examine_project(tested, unbuilt, coverage));
   const bool starts = std::none_of(start.begin(), start.end(),
                                    [](const Finding& finding) { return finding.severity == Severity::error; });
   const std::string unstarted = reason_if(!starts, "the simplest program does not start");

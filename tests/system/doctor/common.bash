@@ -5,6 +5,9 @@
 # Keeps CUDA, which two tests are about, out of the others.
 export CUDACXX=absent-nvcc
 
+# GCC under a name that has no C++ sibling, which spares most of the time where a test is only about C.
+ln -s "$(type -P gcc)" lone-cc
+
 # As `buildprobe doctor --json`, but also runs the `reproduce` command of every finding, with the same variables.
 # Each must fail, but for that of a stray flag, which only warns. What they print is left in the file `reproduced`.
 doctor() {
