@@ -129,7 +129,7 @@ private:
   }
 
   Evaluation answer_for_first_candidate() {
-    for (const LibraryChoice& choice : candidate_libraries(trial_, probe_)) {
+    for (LibraryChoice& choice : candidate_libraries(trial_, probe_)) {
       const Survey found = survey(trial_, probe_, followed_by(choice.line, inherited_));
       if (found.linked.broke())
         return {{failure_of(found.linked)}};
@@ -137,6 +137,8 @@ private:
         note_absence(choice, found);
         continue;
       }
+      if (choice.line.empty() && hides_libs(found.symbol))
+        choice.line = trial_.libs();
       Evaluation evaluation = answer_for(choice, found, !choice.file_in_named_folder.empty());
       Result& result = evaluation.built.result;
       if (result.builds != Builds::no)
@@ -150,6 +152,14 @@ private:
     }
     // This gives the "no" its controls and culprits, and serves a linker whose messages we cannot read.
     return evaluate_probe(context_, run_stage_, probe_, needs_, nullptr);
+  }
+
+  /// Whether a library of the probe's needs, as OpenBLAS for LAPACK, would answer in place of one in LIBS.
+  bool hides_libs(const std::string& symbol) const {
+    if (inherited_.empty() || trial_.libs().empty())
+      return false;
+    const std::string users = trial_.file_defining(symbol, {});
+    return !users.empty() && !is_same_file(users, trial_.file_defining(symbol, inherited_));
   }
 
   /// `is_users` says that a build would not come to this choice by itself.

@@ -61,7 +61,17 @@ public:
         taken_[index] = false;
         taken_[index] = !link().ok();
       }
-    return needs();
+    // A package's line may repeat itself, or name the library again under another name.
+    LibraryLine fewest = needs();
+    for (std::size_t index = 0; fewest.libraries.size() > 1 && index < fewest.libraries.size();) {
+      LibraryLine fewer = fewest;
+      fewer.libraries.erase(fewer.libraries.begin() + static_cast<std::ptrdiff_t>(index));
+      if (trial_.link(functions_, followed_by(line_, fewer)).ok())
+        fewest = fewer;
+      else
+        ++index;
+    }
+    return fewest;
   }
 
 private:

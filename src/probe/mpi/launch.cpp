@@ -20,6 +20,7 @@ std::map<std::string, std::string> local_mpi_variables() {
       {"OMPI_MCA_osc", "sm"},
       {"OMPI_MCA_coll", "^hcoll,ucc"},
       {"OMPI_MCA_ess_singleton_isolated", "1"},
+      {"OMPI_MCA_orte_default_hostfile", "none"},
       // A builder is often root in a container, with fewer cores than ranks.
       {"OMPI_ALLOW_RUN_AS_ROOT", "1"},
       {"OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1"},
@@ -39,7 +40,6 @@ std::map<std::string, std::string> local_mpi_variables() {
     variables[prefix + "ras"] = "^slurm,tm,pbs,lsf,alps,gridengine";
     variables[prefix + "plm"] = "^slurm,tm,lsf,alps,pals";
     variables[prefix + "plm_rsh_agent"] = "false";
-    variables[prefix + "oob_tcp_if_include"] = "127.0.0.0/8";
   }
   return variables;
 }
@@ -47,9 +47,22 @@ std::map<std::string, std::string> local_mpi_variables() {
 } // namespace
 
 std::optional<JobLauncher> local_mpi_launcher(const ProbeContext& context, const std::string& program) {
-  JobLauncher launcher{{program}, local_mpi_variables()};
+  JobLauncher launcher{{}, local_mpi_variables()};
+  // These would make the launcher or its ranks turn to a batch system, or contradict the settings above.
+  for (const std::string& name :
+       split_words("SLURM_JOBID SLURM_JOB_ID SLURM_NODELIST PBS_JOBID LSB_JOBID PMI_FD PMI_PORT "
+                   "OMPI_MCA_oob_tcp_if_exclude"))
+    if (context.toolchain.request.context.environment.get(name))
+      append(launcher.command, {"-u", name});
+  if (!launcher.command.empty())
+    launcher.command.insert(launcher.command.begin(), "env");
+  launcher.command.push_back(program);
   switch (read_launcher_family(ask_mpi_tool(context, {program, "--version"}).output)) {
-  case LauncherFamily::open_mpi: append(launcher.command, {"--host", "localhost:2", "--oversubscribe"}); break;
+  case LauncherFamily::orte:
+    // This is for talk between hosts. Version 5 has none on one host either, but refuses to be kept to loopback.
+    launcher.variables["OMPI_MCA_oob_tcp_if_include"] = "127.0.0.0/8";
+    [[fallthrough]];
+  case LauncherFamily::prrte: append(launcher.command, {"--host", "localhost:2", "--oversubscribe"}); break;
   case LauncherFamily::hydra:
     append(launcher.command, {"-launcher", "fork", "-rmk", "user", "-hosts", "127.0.0.1", "-localhost", "127.0.0.1"});
     break;

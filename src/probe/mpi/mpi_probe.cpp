@@ -51,8 +51,9 @@ public:
       result.is_explained = true;
       return evaluation;
     }
-    if (const auto finding = other_compiler_finding(context_, wrapper, context_.compiler(probe_.language)))
-      result.findings.push_back(*finding);
+    if (result.builds == Builds::yes)
+      if (const auto finding = other_compiler_finding(context_, wrapper, context_.compiler(probe_.language)))
+        result.findings.push_back(*finding);
     if (result.builds == Builds::no && result.culprits.empty())
       explain_failed_build(wrapper, result);
     if (result.builds == Builds::yes && needs_.empty()) {
@@ -160,30 +161,26 @@ private:
     if (contains(output, "the ranks' sum is wrong"))
       return false;
     const bool is_alone = contains(output, "this rank is alone in its world");
-    const std::string fitting = fitting_launcher();
     Finding finding{.code = "mpi-launcher-mismatch",
-                    .message = format_text("{} is the launcher of another MPI than the library: {}", launcher,
-                                           is_alone ? "it starts two worlds of one rank" : result.reason),
+                    .message = launcher + " is the launcher of another MPI: it starts two worlds of one rank",
                     .fix = "Set MPIEXEC to the launcher that came with the library",
                     .evidence = output};
-    if (!fitting.empty()) {
-      finding.fix = "Export MPIEXEC=" + quote_shell(fitting);
-      finding.fix_tested = true;
-    }
-    const bool is_mismatch = is_alone || !fitting.empty();
     // A builder may forbid the sockets or the shared memory that its users' machines allow.
-    if (!is_mismatch) {
+    if (!is_alone) {
       result.runs = Runs::unknown;
       result.cause = Cause::none;
       result.reason = format_text("{} cannot start two ranks here ({})", launcher, result.evidence.back().end);
-      finding = {.code = "mpi-not-run",
-                 .message = "MPI is not verified: " + result.reason,
-                 .fix = "Allow sockets on the loopback device, and shared memory",
-                 .evidence = output};
+      finding.code = "mpi-not-run";
+      finding.message = "MPI is not verified: " + result.reason;
+      finding.fix += ", and allow it sockets on the loopback device and shared memory";
+    }
+    if (const std::string fitting = fitting_launcher(); !fitting.empty()) {
+      finding.fix = "Export MPIEXEC=" + quote_shell(fitting);
+      finding.fix_tested = true;
     }
     result.findings.push_back(finding);
     result.is_explained = true;
-    return is_mismatch;
+    return is_alone;
   }
 
   std::string fitting_launcher() const {

@@ -20,8 +20,10 @@ ShownCommand read_shown_command(std::string_view output) {
 }
 
 LauncherFamily read_launcher_family(std::string_view output) {
-  if (contains_any(output, {"(OpenRTE)", "(Open MPI)"}))
-    return LauncherFamily::open_mpi;
+  if (contains_any(output, {"(OpenRTE)", "(Open MPI) 1.", "(Open MPI) 2.", "(Open MPI) 3.", "(Open MPI) 4."}))
+    return LauncherFamily::orte;
+  if (contains(output, "(Open MPI)"))
+    return LauncherFamily::prrte;
   return contains(output, "HYDRA build details") ? LauncherFamily::hydra : LauncherFamily::unknown;
 }
 

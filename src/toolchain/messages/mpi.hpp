@@ -12,7 +12,8 @@ struct ShownCommand {
 /// From a wrapper's answer to `-show`. Empty if that is no command.
 ShownCommand read_shown_command(std::string_view output);
 
-enum class LauncherFamily { unknown, open_mpi, hydra };
+/// Open MPI's up to version 4 and from version 5, and MPICH's.
+enum class LauncherFamily { unknown, orte, prrte, hydra };
 /// From a launcher's answer to `--version`.
 LauncherFamily read_launcher_family(std::string_view output);
 

@@ -14,6 +14,9 @@ holds '[.findings[] | [.code, .fix_tested]] == [["library-not-loaded", true]]'
 BLAS_LIBS=$SYSTEM/blas/libblas.a LAPACK_LIBS="-L$SYSTEM/lapack -l:liblapack.a" exits 0 buildprobe check --json blas.vendor lapack
 holds '.probes["blas.vendor"].value == "generic" and (.probes.lapack | .runs == "yes" and any(.libraries[]; . == "gfortran"))'
 
+LIBS=-llapack exits 0 buildprobe check --json lapack
+holds '.probes.lapack.libraries == ["lapack", "openblas"]'
+
 BLAS_LIBS=blas64 LAPACK_LIBS=$SYSTEM/lapack/liblapack.so exits 1 buildprobe check --json blas lapack
 holds '.probes.blas.value == "ilp64" and any(.findings[]; .code == "integer-size-mismatch")'
 

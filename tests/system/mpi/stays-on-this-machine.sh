@@ -21,6 +21,8 @@ code = """
 int main(void) { int n; MPI_Init(0, 0); return MPI_Recv(&n, 1, MPI_INT, 0, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE); }
 """
 EOF
+# What a batch job and a site's settings would say.
+export SLURM_JOBID=1 SLURM_JOB_ID=1 SLURM_NODELIST=localhost OMPI_MCA_oob_tcp_if_exclude=lo
 for mpi in openmpi mpich; do
   export MPICC=mpicc.$mpi
   exits 0 strace -f --seccomp-bpf -o calls -e trace=connect,sendto buildprobe check --json --probes p.toml pair
