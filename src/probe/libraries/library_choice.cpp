@@ -8,16 +8,19 @@
 namespace buildprobe {
 namespace {
 
+std::string library_file_in(const std::string& folder, const std::string& library) {
+  for (const char* suffix : {"so", "dylib", "dll.a", "a"})
+    if (std::string file = format_text("{}/lib{}.{}", folder, library, suffix);
+        file_state(file).kind == FileState::Kind::file)
+      return file;
+  return {};
+}
+
 LibraryChoice choice_of(const LinkTrial& trial, const Candidate& candidate) {
   LibraryChoice choice{candidate.flags, {candidate.link_flags, candidate.libraries}};
-  if (candidate.libraries.empty())
-    return choice;
   for (const std::string& folder : trial.named_folders())
-    for (const char* suffix : {"so", "dylib", "dll.a", "a"}) {
-      const std::string file = format_text("{}/lib{}.{}", folder, candidate.libraries.front(), suffix);
-      if (choice.file_in_named_folder.empty() && file_state(file).kind == FileState::Kind::file)
-        choice.file_in_named_folder = file;
-    }
+    if (!candidate.libraries.empty() && choice.file_in_named_folder.empty())
+      choice.file_in_named_folder = library_file_in(folder, candidate.libraries.front());
   return choice;
 }
 
@@ -92,6 +95,28 @@ Words lookalike_libraries(const LinkTrial& trial, const Probe& probe) {
     return role_of(group) == FlagRole::library &&
            std::any_of(probe.candidates.begin(), probe.candidates.end(), is_alike);
   });
+}
+
+std::string folder_passed_over(const LinkTrial& trial, const LibraryLine& line, const std::string& file) {
+  const std::string name = path_text(to_path(file).filename());
+  if (has_word(concat(trial.flags.link, line.link_flags), file))
+    return {};
+  LinkTrial with_line = trial;
+  append(with_line.flags.link, line.link_flags);
+  for (const std::string& folder : with_line.named_folders())
+    if (const std::string there = format_text("{}/{}", folder, name); file_state(there).kind == FileState::Kind::file)
+      return is_same_file(there, file) ? "" : folder;
+
+  std::string idle;
+  for (const Words& group : group_flags(line.link_flags)) {
+    if (find_option(group.front()).argument != Argument::library_folder)
+      continue;
+    idle = argument_of(group);
+    for (const std::string& library : line.libraries)
+      if (!library_file_in(idle, library).empty())
+        return {};
+  }
+  return idle;
 }
 
 } // namespace buildprobe

@@ -24,5 +24,8 @@ std::optional<NamedLibrary> named_library(const LinkTrial& trial, const Probe& p
 std::vector<LibraryChoice> candidate_libraries(const LinkTrial& trial, const Probe& probe);
 /// The libraries in the user's flags whose names suggest that they are meant for this probe.
 Words lookalike_libraries(const LinkTrial& trial, const Probe& probe);
+/// The folder in which the user seems to expect the library, if the linker took `file` from elsewhere: one that the
+/// line names in vain, or one with a file of that name that the linker skipped. Else empty.
+std::string folder_passed_over(const LinkTrial& trial, const LibraryLine& line, const std::string& file);
 
 } // namespace buildprobe

@@ -118,7 +118,7 @@ private:
       else
         evaluation = answer_for(choice, found, true);
       if (result.builds == Builds::yes && !found.symbol.empty())
-        check_that_it_comes_first(who, isolated.file_defining(found.symbol, choice.line), choice, found, result);
+        check_that_it_comes_first(isolated.file_defining(found.symbol, choice.line), choice, found, result);
       if (result.builds != Builds::no)
         return evaluation;
       if (!first_failure)
@@ -185,6 +185,10 @@ private:
       return evaluation;
     // A library that the probe's needs have brought was examined with them.
     const bool is_new = !choice.line.empty() || needs_.empty();
+    if (const std::string folder = is_new && !file.empty() ? folder_passed_over(trial_, choice.line, file) : "";
+        !folder.empty())
+      pass_over("a library in " + folder, "the linker finds none there that it can use, and takes " + file,
+                found.linked.step);
     if (is_new && is_archive(file))
       if (const std::optional<Finding> finding = non_pic_finding(trial_, file))
         findings.push_back(*finding);
@@ -262,14 +266,13 @@ private:
     findings.push_back(finding);
   }
 
-  void check_that_it_comes_first(const std::string& who, const std::string& named_file, const LibraryChoice& choice,
-                                 const Survey& found, Result& result) const {
+  void check_that_it_comes_first(const std::string& named_file, const LibraryChoice& choice, const Survey& found,
+                                 Result& result) const {
     const std::string file = trial_.file_defining(found.symbol, choice.line);
     if (file.empty() || named_file.empty() || is_same_file(file, named_file))
       return;
-    result =
-        no_because(Cause::missing_library,
-                   format_text("your link flags put {} before it, which {} does not mean", file, who), result.evidence);
+    result = no_because(Cause::missing_library, format_text("your link flags put {} before it", file),
+                        {trial_.trace({found.symbol}, choice.line).step});
   }
 
   std::string cmake_name() const {

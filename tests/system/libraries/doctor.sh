@@ -1,6 +1,7 @@
 #!/bin/bash -e
 # doctor examines the libraries that are configured, and says so of those that are not.
 . "$(dirname "$0")/common.bash"
+slow
 needs gfortran mpicc.mpich mpiexec.openmpi "$SYSTEM/blas64/libblas64.so"
 
 write root.c '#include <math.h>' 'int count;' 'double root(double x) { return cbrt(x + count++); }'

@@ -1,7 +1,7 @@
 #!/bin/bash -e
 # Where the BLAS that the user names cannot be used, a finding says why.
 . "$(dirname "$0")/common.bash"
-needs "$SYSTEM/libopenblas.so"
+needs aarch64-linux-gnu-gcc "$SYSTEM/libopenblas.so"
 
 refused() {
   holds '.probes.blas.builds == "no" and [.findings[].code] == ["named-library-unusable"]'
@@ -21,11 +21,18 @@ BLAS_LIBS=-lother exits 1 buildprobe check --json blas
 refused BLAS_LIBS=-lother 'only cblas_dgemm'
 BLA_VENDOR=FlexiBLAS exits 1 buildprobe check --json blas
 refused BLA_VENDOR=FlexiBLAS flexiblas
-BLA_VENDOR=OpenBLAS LDFLAGS="$LDFLAGS -lquill" exits 1 buildprobe check --json blas
+BLA_VENDOR=OpenBLAS LDFLAGS="$LDFLAGS -Wl,--no-as-needed -lquill" exits 1 buildprobe check --json blas
 refused libquill.so
 
 LIBS=-lother exits 0 buildprobe check --json blas
 holds '.probes.blas.libraries == ["openblas"] and [.findings[].code] == ["library-passed-over"]'
+
+BLAS_LIBS='-Lmisspelt -lopenblas' exits 0 buildprobe check --json blas
+holds '[.findings[].code] == ["library-passed-over"] and (.findings[0].message | contains("misspelt"))'
+mkdir arm
+aarch64-linux-gnu-gcc -shared other.c -o arm/libopenblas.so
+LDFLAGS=-Larm exits 0 buildprobe check --json blas
+holds '[.findings[].code] == ["library-passed-over"] and (.findings[0].message | contains("/arm"))'
 
 write toolchain.cmake 'set(BLAS_LIBRARIES quill m)'
 exits 0 buildprobe check --json --toolchain toolchain.cmake blas
