@@ -33,11 +33,10 @@ std::string obstacle_to_cuda(const ToolchainUnderTest& tested) {
   const ToolchainRequest& request = toolchain.request;
   if (!toolchain.compilers.contains(Language::cuda))
     return request.cuda.empty() ? "there is no CUDA compiler" : format_text("cannot find '{}'", request.cuda.front());
-  const Environment& environment = request.context.environment;
+  // CUDA_HOME and CUDA_PATH say where a toolkit lies. Machines set them for every build, also those for other targets.
   const bool is_configured = !request.cuda.empty() || !request.cuda_host.empty() || !request.cudaflags.empty() ||
-                             !request.cuda_architectures.empty() || !request.cuda_toolkit.empty() ||
-                             environment.get("CUDA_HOME") || environment.get("CUDA_PATH");
-  return is_configured ? toolchain.cuda.obstacle : "neither CUDACXX nor another CUDA variable is set";
+                             !request.cuda_architectures.empty() || !request.cuda_toolkit.empty();
+  return is_configured ? toolchain.cuda.obstacle : "CUDACXX is not set";
 }
 
 Findings check_named_cuda(const ToolchainUnderTest& tested) {
