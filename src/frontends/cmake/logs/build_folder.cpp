@@ -229,6 +229,9 @@ BuildFolder read_build_folder(const std::string& path, CommandRunner& runner) {
     if (is_unlogged_check(name, cached, known))
       folder.journal.add_unknown(name, "it is in no log");
   folder.gaps = gaps;
+  for (const LanguageInfo& row : languages())
+    if (!is_c_or_cxx(row.language) && context.cache.contains(format_text("CMAKE_{}_FLAGS_RELEASE", row.cmake_name)))
+      folder.gaps.push_back(format_text("The project also uses {0}, and checks in {0} were not examined", row.title));
   add_answers(context.cache, folder);
 
   const ProjectWalk project = walk_project(sources, context.cache);
