@@ -33,20 +33,20 @@ Finding unusable_compiler_finding(const ToolchainRequest& request, const Languag
 }
 
 /// Identifies all compilers that work. Returns false if the first is not among them, since the others follow it.
-bool identify_usable(Workspace& workspace, ToolchainRequest request, ToolchainDiagnosis& diagnosis) {
-  std::set<Language> needed = configured_languages(request);
+bool identify_usable(Workspace& workspace, const ToolchainRequest& given, ToolchainDiagnosis& diagnosis) {
+  std::set<Language> needed = configured_languages(given);
   std::set<Language> wanted;
   for (const LanguageInfo& row : languages())
     if (!row.on_request)
       wanted.insert(row.language);
-  diagnosis.report.toolchain.request = request;
+  diagnosis.report.toolchain.request = given;
   try {
-    identify_into(diagnosis.report, workspace, request, needed, wanted);
+    identify_into(diagnosis.report, workspace, given, needed, wanted);
     return true;
   } catch (const UnusableCompiler& error) {
     diagnosis.unusable_compiler = error.what();
   }
-  const ToolchainRequest given = request;
+  ToolchainRequest usable = given;
   bool has_first = true;
   for (const LanguageInfo& row : languages()) {
     if (!is_standalone(row.language) || (row.on_request && !needed.contains(row.language)))
@@ -57,7 +57,7 @@ bool identify_usable(Workspace& workspace, ToolchainRequest request, ToolchainDi
       if (needed.erase(row.language) > 0 || error.cause != Cause::missing_tool)
         diagnosis.report.findings.push_back(unusable_compiler_finding(given, row, error.what()));
       wanted.erase(row.language);
-      (request.*row.command).clear();
+      usable.*row.command = {};
       if (row.language == Language::c && !given.cc.empty())
         has_first = false;
     }
@@ -66,7 +66,7 @@ bool identify_usable(Workspace& workspace, ToolchainRequest request, ToolchainDi
     needed.insert(Language::c);
   if (!has_first || needed.empty())
     return false;
-  identify_into(diagnosis.report, workspace, request, needed, wanted);
+  identify_into(diagnosis.report, workspace, usable, needed, wanted);
   return true;
 }
 
