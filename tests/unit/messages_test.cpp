@@ -43,6 +43,12 @@ TEST_CASE("messages: each tool's verdict gets its cause") {
         (cause == Cause::missing_symbol ? Words{"absent"} : Words{}));
 }
 
+TEST_CASE("messages: a reason keeps the position in a source of the user's, wherever that lies") {
+  CHECK(decisive_words("probe.c:1:2: error: expected ';'") == "expected ';'");
+  CHECK(decisive_words("../builtin/probes/kernels/conv/avx2.cpp:1:2: error: expected ';'") == "expected ';'");
+  CHECK(decisive_words("/src/probes/dot.c:1:2: error: expected ';'") == "/src/probes/dot.c:1:2: error: expected ';'");
+}
+
 TEST_CASE("messages: a killed compiler and a full disk are no verdict") {
   CHECK(shows_tool_fault(recorded("gcc-killed")));
   CHECK(shows_tool_fault(recorded("gcc-disk-full")));

@@ -148,6 +148,14 @@ bool speaks_of_failure(std::string_view lower) {
                               "not supported", "cannot find", "not found", "sorry, unimplemented"});
 }
 
+/// Whether the start of a message places it in a source of ours, or in the assembly made of one. A folder of the user's
+/// may have "probe" in its name too.
+bool is_in_our_source(std::string_view place) {
+  const std::string_view name = place.substr(place.find_last_of("/\\") + 1);
+  return name.starts_with("probe") || contains(name, " probe") ||
+         contains_any(place, {"builtin/probes/", ".s:", "{standard input}"});
+}
+
 } // namespace
 
 Failure kind_of_failure(std::string_view output, Stage stage, const Words& words) {
@@ -216,7 +224,7 @@ std::string decisive_words(std::string_view output) {
   std::string line = decisive_line(output);
   for (const std::string_view mark : {"error: ", "Error: ", "undefined reference"}) {
     const std::size_t at = line.find(mark);
-    if (at == std::string::npos || !contains_any(line.substr(0, at), {"probe", ".s:", "{standard input}"}))
+    if (at == std::string::npos || !is_in_our_source(line.substr(0, at)))
       continue;
     const bool is_label = mark.ends_with(' ');
     return line.substr(is_label ? at + mark.size() : at);
