@@ -152,13 +152,14 @@ std::span<const DriverNames> driver_names() {
   constexpr Language c = Language::c;
   constexpr Language cxx = Language::cxx;
   constexpr Language fortran = Language::fortran;
+  // A name comes before those that are part of it: mpicc holds icc, and mpicxx icx.
   static const DriverNames rows[] = {{{c, "clang-cl"}, {cxx, "clang-cl"}},
                                      {{c, "clang"}, {cxx, "clang++"}, {fortran, "flang"}},
                                      {{c, "gcc"}, {cxx, "g++"}, {fortran, "gfortran"}},
+                                     {{c, "mpicc"}, {cxx, "mpicxx"}, {fortran, "mpifort"}},
                                      {{c, "icx"}, {cxx, "icpx"}, {fortran, "ifx"}},
                                      {{c, "icc"}, {cxx, "icpc"}, {fortran, "ifort"}},
                                      {{c, "emcc"}, {cxx, "em++"}},
-                                     {{c, "mpicc"}, {cxx, "mpicxx"}, {fortran, "mpifort"}},
                                      {{c, "cc"}, {cxx, "c++"}},
                                      {{c, "cl"}, {cxx, "cl"}}};
   return rows;

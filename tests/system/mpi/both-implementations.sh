@@ -8,5 +8,7 @@ for mpi in openmpi mpich; do
   holds "all(.probes[]; .runs == \"yes\") and .probes.mpi.value == \"$mpi\" and .findings == []"
   holds '(.probes | length == 5) and (.probes["mpi.version"].value | test("^[3-5][.][0-9]$"))'
 done
-CC=mpicc.mpich exits 0 buildprobe check --json mpi
+unset CXX
+CC=mpicc.mpich exits 0 buildprobe check --json mpi mpi.cxx mpi.fortran
 holds '.probes.mpi.value == "mpich" and .findings == []'
+holds '[.compilers[].command[0] | split("/")[-1]] == ["mpicc.mpich", "mpicxx.mpich", "mpifort.mpich"]'
