@@ -86,6 +86,8 @@ bool has_leading_underscore(const Target& target);
 bool lacks_versioned_symbol(std::string_view output);
 /// Whether the linker warns that this function of glibc always fails; with an empty name, that any does.
 bool warns_of_stub(std::string_view output, const std::string& function);
+/// The link met an object that holds only GCC's intermediate code, and had no plug-in to compile it with.
+bool needs_lto_plugin(std::string_view output);
 
 // Versions.
 

@@ -64,6 +64,7 @@ ToolResult LinkTrial::link(const Words& functions, const LibraryLine& line) cons
       format_text("{}void *volatile buildprobe_sink;\nint main(void) {{\n{}  return 0;\n}}\n", declarations, uses);
   Check check = link_check(compiler, flags.compile, code, concat(flags.link, line.link_flags));
   check.link.libraries = line.libraries;
+  std::erase(check.link.flags, "-fno-lto"); // An archive may hold nothing but the optimiser's code.
   return build_check(context.invoker, check).last();
 }
 

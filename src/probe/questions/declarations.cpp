@@ -150,6 +150,9 @@ private:
   bool adapt_to_users_flags(const Question& question, const BuildResult& built, Check& check) const {
     if (built.broke())
       return false;
+    // Our -fno-lto keeps GCC's plug-in out of the link, where a build has it even without -flto.
+    if (built.linked && needs_lto_plugin(built.linked->step.output))
+      return std::erase(check.link.flags, "-fno-lto") > 0;
     if (built.linked) {
       // The library may have been built with the user's sanitizer, and need its runtime.
       const Words sanitizers = filter_flags(concat(compiler_.user_flags(), compiler_.link_flags),
@@ -198,7 +201,7 @@ private:
   std::optional<Result> answer_in_link(const Question& question, const BuildResult& built) {
     const std::string& output = built.last().step.output;
     const std::string& symbol = symbol_of(question);
-    if (!built.ok() && !has_word(undefined_in(output), symbol))
+    if (!built.ok() && (!has_word(undefined_in(output), symbol) || needs_lto_plugin(output)))
       return std::nullopt;
     if (!built.ok() && question.kind == CheckKind::symbol)
       if (std::optional<Result> answer = answer_by_compile(intrinsic_source(question)))

@@ -212,7 +212,8 @@ std::string decisive_line(std::string_view output) {
   constexpr std::size_t longest = 300; // It becomes a one-line reason, and a C++ message can run to pages.
   const std::vector<MessageLine> lines = message_lines(output);
   auto decisive = std::find_if(lines.begin(), lines.end(), [](const MessageLine& line) {
-    return contains_any(line.words, {"error", "Error", "fatal", "undefined", "cannot find", "unrecognized"}) &&
+    return contains_any(line.words,
+                        {"error", "Error", "fatal", "undefined", "cannot find", "unrecognized", "plugin needed"}) &&
            !contains_any(line.words, {"warning:", "note:", "linker command failed", "ld returned"});
   });
   if (decisive == lines.end())

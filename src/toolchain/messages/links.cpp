@@ -55,9 +55,11 @@ std::string traced_definition(std::string_view output, const std::string& symbol
 }
 
 bool wants_position_independent_code(std::string_view output) {
-  return contains_any(
-      output, {"recompile with -fPI", "can not be used when making a shared object", "cannot be used with -shared"});
+  return contains_any(output, {"recompile with -fPI", "can not be used when making a shared object",
+                               "cannot be used with -shared", "unsupported reloc"});
 }
+
+bool needs_lto_plugin(std::string_view output) { return contains(output, "plugin needed to handle lto object"); }
 
 bool has_leading_underscore(const Target& target) {
   return is_one_of(target.os, {"macos", "ios"}) || (target.os == "windows" && target.arch == "x86");

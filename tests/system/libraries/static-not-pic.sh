@@ -18,6 +18,13 @@ done
 exits 1 bash -c "$(jq -r '.findings[0].reproduce' "$stdout")"
 contains "$stderr" -fPIC
 
+# For thread-local storage gold has other words.
+write local.c 'static __thread int count;' 'int local(void) { return count++; }'
+gcc -fPIE -c local.c
+ar rc liblocal.a local.o
+CFLAGS=-fPIC LDFLAGS="-L. -fuse-ld=gold" exits 0 buildprobe check --json library:local@local
+holds '[.findings[].code] == ["library-not-pic"]'
+
 LDFLAGS=-Lbad exits 0 buildprobe check --json library:quill
 holds '[.findings[] | [.code, .severity]] == [["library-not-pic", "note"]]'
 CFLAGS=-fPIC LDFLAGS=-Lgood exits 0 buildprobe check --json library:quill@quill
