@@ -8,6 +8,7 @@
 #include "toolchain/flags.hpp"
 #include "toolchain/identity.hpp"
 #include "toolchain/isa_flags.hpp"
+#include "toolchain/messages/driver_plan.hpp"
 
 #include <algorithm>
 
@@ -251,8 +252,26 @@ std::optional<Result> FlagTrial::doubt_about_cpu(const std::string& flag) const 
       format_text("{} never reaches the compiler: its macros and its commands are the same without it", flag));
 }
 
+/// The driver reads Intel's -openmp as an output file, -e03 as an entry point and -unroll as a symbol to link.
+std::optional<Result> FlagTrial::misread_as_short_option(const std::string& flag) const {
+  if (tests_link_flags_ || flag.size() <= 2 || !starts_with_any(flag, {"-o", "-e", "-u"}) ||
+      !info_of(compiler_).has_gnu_driver)
+    return std::nullopt;
+  const Words arguments = concat(base_.compile, {"-###", "-x", info_of(compiler_.language).driver_name, "-", flag});
+  const ToolResult planned = context_.invoker.query(compiler_, arguments);
+  const Words link = last_planned_command(planned.step.output);
+  const Words parts{flag.substr(0, 2), flag.substr(2)};
+  if (std::search(link.begin(), link.end(), parts.begin(), parts.end()) == link.end())
+    return std::nullopt;
+  return no_because(Cause::unknown_flag,
+                    format_text("{} does not know {}, and reads it as {}", compiler_.id, flag, join(parts, " ")),
+                    {planned.step});
+}
+
 std::optional<Result> FlagTrial::doubt_about(const Words& flags) const {
   const std::string& flag = flags.front();
+  if (std::optional<Result> misread = misread_as_short_option(flag))
+    return misread;
   // The guard in the source has seen the effect of such a flag, and the others are right to take any value.
   if (names_features(flag) || find_option(flag).has(takes_any_value))
     return std::nullopt;

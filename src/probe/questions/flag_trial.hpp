@@ -45,6 +45,7 @@ private:
   bool reads_like_made_up(const std::string& line, const std::string& flag) const;
   bool changes_macros(const Words& flags) const;
   bool changes_object(const Words& flags) const;
+  std::optional<Result> misread_as_short_option(const std::string& flag) const;
   std::optional<Result> doubt_about_cpu(const std::string& flag) const;
 
   const ProbeContext& context_;

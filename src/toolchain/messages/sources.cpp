@@ -71,21 +71,14 @@ bool says_argument_count_is_wrong(std::string_view complaint) {
 
 const Words& target_refusals() {
   // "Not supported" alone is also said of a wrong place or a wrong argument.
-  static const Words phrases{"this target",
-                             "current target",
-                             "this configuration",
-                             "this platform",
-                             "this machine",
-                             "supported on ",
-                             "only available on",
-                             "needs target feature",
-                             "needs isa option",
-                             "requires the '-m",
-                             "requires ISA extension",
-                             "builtin requires",
-                             "processor does not support",
-                             "unrecognized opcode",
-                             "unrecognizable insn",
+  static const Words phrases{"this target",          "current target",
+                             "this configuration",   "this platform",
+                             "this machine",         "supported on ",
+                             "only available on",    "hasn't implemented",
+                             "needs target feature", "needs isa option",
+                             "requires the '-m",     "requires ISA extension",
+                             "builtin requires",     "processor does not support",
+                             "unrecognized opcode",  "unrecognizable insn",
                              "Cannot select"};
   return phrases;
 }
