@@ -9,8 +9,7 @@ namespace buildprobe {
 std::map<std::string, std::string> toolchain_environment() {
   Words names = concat({"CPPFLAGS", "LDFLAGS", "LIBS", "AR", "RANLIB", "CUDAHOSTCXX", "FCFLAGS"}, tool_variables());
   append(names, {"CUDAARCHS", "CUDA_PATH", "CUDA_HOME", "CUDAToolkit_ROOT"});
-  append(names, {"BLAS_LIBS", "BLAS_LIBRARIES", "BLAS", "BLA_VENDOR", "LAPACK_LIBS", "LAPACK_LIBRARIES", "LAPACK"});
-  append(names, {"MPICC", "MPICXX", "MPIFC", "MPIFORT", "MPIF90", "MPIF77", "MPIEXEC", "MPIRUN", "MPI_HOME"});
+  append(names, library_variables());
   for (const LanguageInfo& row : languages())
     append(names, {row.compiler_variable, row.flags_variable});
   std::map<std::string, std::string> environment;

@@ -1,6 +1,7 @@
 #include "toolchain/variables.hpp"
 
 #include "base/host.hpp"
+#include "base/quote.hpp"
 
 namespace buildprobe {
 namespace {
@@ -45,6 +46,24 @@ Words tool_variables(VariableUse use) {
     if (row.use == use)
       append(names, split_words(row.names));
   return names;
+}
+
+const Words& library_variables() {
+  static const Words names = split_words("BLAS_LIBS BLAS_LIBRARIES BLAS BLA_VENDOR BLA_STATIC BLA_SIZEOF_INTEGER "
+                                         "LAPACK_LIBS LAPACK_LIBRARIES LAPACK "
+                                         "MPICC MPICXX MPIFC MPIFORT MPIF90 MPIF77 MPIEXEC MPIRUN MPI_HOME "
+                                         "MPI_C_COMPILER MPI_CXX_COMPILER MPI_Fortran_COMPILER MPIEXEC_EXECUTABLE");
+  return names;
+}
+
+std::string with_library_variables(const Environment& environment, const Words& libs, const std::string& command) {
+  std::string assignments;
+  if (!libs.empty())
+    assignments = "LIBS=" + quote_shell(quote_command(libs)) + " ";
+  for (const std::string& name : library_variables())
+    if (const std::optional<std::string> value = environment.get(name))
+      assignments += name + "=" + quote_shell(*value) + " ";
+  return assignments + command;
 }
 
 WorkingContext with_anchored_variables(WorkingContext context) {

@@ -16,6 +16,11 @@ enum class VariableUse {
 const Words& tool_variables();
 Words tool_variables(VariableUse use);
 
+/// Those in which users name their BLAS, LAPACK and MPI. No tool reads them.
+const Words& library_variables();
+/// The shell command with those of them that are set before it, and LIBS, since no option stands for these.
+std::string with_library_variables(const Environment& environment, const Words& libs, const std::string& command);
+
 /// Makes the relative folders in those variables, and in PATH, start at the context's folder. They then mean the same
 /// to a tool in a scratch folder as they do there.
 WorkingContext with_anchored_variables(WorkingContext context);

@@ -216,11 +216,14 @@ private:
     const std::optional<LibraryLine> needs = find_link_needs(trial_, {symbol}, start);
     if (!needs)
       return line;
+    // The line starts with a repeat of LIBS, which may be all that it takes.
+    const std::string fix = needs->empty() ? "Name the libraries of LIBS twice, or each after those that need it"
+                                           : format_text("Link {} after it", quote_command(needs->words()));
     if (is_in_users_flags)
       findings.push_back({.code = "library-needs-more",
                           .message = format_text("The library of {} in your flags does not link alone: it needs {}",
                                                  probe_.id, some_symbols(trial_.undefined_in(alone))),
-                          .fix = format_text("Link {} after it", quote_command(needs->words())),
+                          .fix = fix,
                           .fix_tested = true,
                           .evidence = decisive_line(alone.step.output)});
     return followed_by(start, *needs);

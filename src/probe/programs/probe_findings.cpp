@@ -7,6 +7,7 @@
 #include "probe/programs/evaluate.hpp"
 #include "probe/runner_advice.hpp"
 #include "toolchain/identity.hpp"
+#include "toolchain/variables.hpp"
 
 #include <algorithm>
 
@@ -25,12 +26,12 @@ std::string command_asking_again(const ProbeContext& context, const std::string&
     add(row.compiler_option, request.*row.command);
   for (const LanguageInfo& row : languages())
     add(row.flags_option, request.*row.flags);
-  add("--ldflags", concat(request.ldflags, request.libs));
+  add("--ldflags", request.ldflags);
   add("--runner", request.runner);
   if (const auto probe = context.catalog.probes.find(question);
       probe != context.catalog.probes.end() && !probe->second.builtin)
     append(words, {"--probes", probe->second.where.file});
-  return quote_command(concat(words, {question}));
+  return with_library_variables(request.context.environment, request.libs, quote_command(concat(words, {question})));
 }
 
 std::optional<Finding> contradicted_triple(const Probe& probe, const Result& result, const Target& target) {

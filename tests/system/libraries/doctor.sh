@@ -19,3 +19,8 @@ done <commands
 FC=gfortran LIBS=-lblas64 MPICC=mpicc.mpich MPIEXEC=mpiexec.openmpi exits '0|1' buildprobe doctor --json
 holds '[.findings[].code] | sort == ["integer-size-mismatch", "mpi-launcher-mismatch"]'
 holds '.examined | index("the BLAS") != null and index("MPI") != null'
+
+# A command that reproduces a finding needs none of the variables that led to it.
+FC=gfortran BLAS_LIBS=-lblas64 exits 1 buildprobe doctor --json
+exits 1 sh -c "$(jq -r '.findings[] | select(.code == "integer-size-mismatch").reproduce' "$stdout")"
+contains "$stdout" 'integers of 8 bytes'

@@ -23,3 +23,8 @@ holds '.probes.blas.value == "ilp64" and any(.findings[]; .code == "integer-size
 small_blas libquill.so long _64_
 LDFLAGS="-L. -Wl,-rpath,$PWD" LIBS=-lquill exits 0 buildprobe check --json blas blas.mangling blas.symbol_suffix
 holds '[.probes[].value] == ["ilp64", "name_64_", "64_"] and [.findings[].code] == ["library-symbols-differ"]'
+
+LIBS="$SYSTEM/blas/libblas.a $SYSTEM/lapack/liblapack.a -lgfortran -lm" exits 0 buildprobe check --json lapack
+holds '[.findings[] | select(.code == "library-needs-more").fix | contains("twice")] == [true]'
+exits 0 sh -c "$(jq -r '.findings[] | select(.code == "library-needs-more").reproduce' "$stdout") --json"
+holds 'any(.findings[]; .code == "library-needs-more") and all(.findings[]; .code != "library-in-ldflags")'
