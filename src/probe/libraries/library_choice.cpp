@@ -24,6 +24,23 @@ LibraryChoice choice_of(const LinkTrial& trial, const Candidate& candidate) {
   return choice;
 }
 
+/// Leaves the choices that could meet the demands, going by their names as FindBLAS does. If none could, all stay, so
+/// that the answer can say what is wrong with them.
+std::vector<LibraryChoice> narrowed(std::vector<LibraryChoice> choices, const LibraryDemands& demands) {
+  const auto has_other_size = [&](const LibraryChoice& choice) {
+    if (demands.integer_size.empty() || choice.line.libraries.empty())
+      return false;
+    const std::string& name = choice.line.libraries.front();
+    return (contains(name, "64") && !contains(name, "_lp64")) != (demands.integer_size == "8");
+  };
+  if (!std::all_of(choices.begin(), choices.end(), has_other_size))
+    std::erase_if(choices, has_other_size);
+  for (LibraryChoice& choice : choices)
+    if (demands.is_static && !choice.line.libraries.empty())
+      choice.line.libraries.front() = format_text(":lib{}.a", choice.line.libraries.front());
+  return choices;
+}
+
 std::vector<LibraryChoice> in_order_of_trial(std::vector<LibraryChoice> choices) {
   std::stable_partition(choices.begin(), choices.end(), [](const LibraryChoice& choice) {
     return choice.line.empty() || !choice.file_in_named_folder.empty();
@@ -54,6 +71,15 @@ LibraryLine line_in_variable(const LinkTrial& trial, const std::string& variable
 
 } // namespace
 
+LibraryDemands library_demands(const LinkTrial& trial, const Probe& probe) {
+  if (!has_word(probe.named_by, "BLAS_LIBRARIES") && !has_word(probe.named_by, "LAPACK_LIBRARIES"))
+    return {};
+  const Environment& environment = trial.compiler.context.environment;
+  const std::string size = environment.get("BLA_SIZEOF_INTEGER").value_or("");
+  const std::string is_static = to_lower(environment.get("BLA_STATIC").value_or(""));
+  return {is_one_of(is_static, {"1", "on", "yes", "true", "y"}), is_one_of(size, {"4", "8"}) ? size : ""};
+}
+
 std::optional<NamedLibrary> named_library(const LinkTrial& trial, const Probe& probe) {
   for (const std::string& variable : probe.named_by) {
     NamedLibrary named{variable, std::string(trim(trial.compiler.context.environment.get(variable).value_or("")))};
@@ -65,7 +91,7 @@ std::optional<NamedLibrary> named_library(const LinkTrial& trial, const Probe& p
       if (applies_to(candidate, trial.compiler) &&
           std::any_of(candidate.vendors.begin(), candidate.vendors.end(), is_meant))
         named.choices.push_back(choice_of(trial, candidate));
-    named.choices = in_order_of_trial(named.choices);
+    named.choices = narrowed(in_order_of_trial(named.choices), library_demands(trial, probe));
     if (named.choices.empty())
       named.choices.push_back({.line = line_in_variable(trial, variable, named.value)});
     return named;
@@ -78,7 +104,7 @@ std::vector<LibraryChoice> candidate_libraries(const LinkTrial& trial, const Pro
   for (const Candidate& candidate : probe.candidates)
     if (applies_to(candidate, trial.compiler))
       choices.push_back(choice_of(trial, candidate));
-  return in_order_of_trial(choices);
+  return narrowed(in_order_of_trial(choices), library_demands(trial, probe));
 }
 
 Words lookalike_libraries(const LinkTrial& trial, const Probe& probe) {

@@ -18,6 +18,15 @@ struct NamedLibrary {
   std::vector<LibraryChoice> choices;
 };
 
+/// What the variables of CMake's FindBLAS and FindLAPACK ask of whichever library is chosen.
+struct LibraryDemands {
+  bool is_static = false;
+  std::string integer_size; ///< "4" or "8"; empty for either.
+
+  bool empty() const { return !is_static && integer_size.empty(); }
+};
+LibraryDemands library_demands(const LinkTrial& trial, const Probe& probe);
+
 /// From the first of the probe's `named_by` variables that names anything.
 std::optional<NamedLibrary> named_library(const LinkTrial& trial, const Probe& probe);
 /// The probe's candidates: first those without libraries, then those in a folder that the user named, then the rest.

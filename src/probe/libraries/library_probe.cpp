@@ -89,7 +89,8 @@ bool loaded_other_than(const Result& result, const std::string& file) {
 class LibraryFinder {
 public:
   LibraryFinder(const ProbeContext& context, RunStage& run_stage, const Probe& probe, const std::vector<Result>& needs)
-      : context_(context), run_stage_(run_stage), probe_(probe), needs_(needs), trial_(context) {
+      : context_(context), run_stage_(run_stage), probe_(probe), needs_(needs), trial_(context),
+        demands_(library_demands(trial_, probe)) {
     for (const Result& need : needs) {
       append_new_flags(inherited_flags_, need.flags);
       inherited_ = followed_by(inherited_, {need.link_flags, need.libraries});
@@ -139,7 +140,8 @@ private:
       }
       if (choice.line.empty() && hides_libs(found.symbol))
         choice.line = trial_.libs();
-      Evaluation evaluation = answer_for(choice, found, !choice.file_in_named_folder.empty());
+      Evaluation evaluation = answer_for(
+          choice, found, !choice.file_in_named_folder.empty() || (!demands_.empty() && !choice.line.empty()));
       Result& result = evaluation.built.result;
       if (result.builds != Builds::no)
         return evaluation;
@@ -150,6 +152,8 @@ private:
       }
       pass_over(file.empty() ? quote_command(choice.line.words()) : file, result.reason, result.evidence.back());
     }
+    if (!demands_.empty())
+      return {{no_because(Cause::missing_library, "no library is as BLA_STATIC and BLA_SIZEOF_INTEGER demand")}};
     // This gives the "no" its controls and culprits, and serves a linker whose messages we cannot read.
     return evaluate_probe(context_, run_stage_, probe_, needs_, nullptr);
   }
@@ -183,6 +187,12 @@ private:
     Result& result = evaluation.built.result;
     if (result.builds != Builds::yes)
       return evaluation;
+    if (const char* size = result.value == "ilp64" ? "8" : "4";
+        !demands_.integer_size.empty() && needs_.empty() && result.value && demands_.integer_size != size)
+      return {{no_because(
+          Cause::missing_library,
+          format_text("its integers have {} bytes, and BLA_SIZEOF_INTEGER is {}", size, demands_.integer_size),
+          result.evidence)}};
     // A library that the probe's needs have brought was examined with them.
     const bool is_new = !choice.line.empty() || needs_.empty();
     if (const std::string folder = is_new && !file.empty() ? folder_passed_over(trial_, choice.line, file) : "";
@@ -329,6 +339,7 @@ private:
   const Probe& probe_;
   const std::vector<Result>& needs_;
   LinkTrial trial_;
+  LibraryDemands demands_;
   Words inherited_flags_;
   LibraryLine inherited_;
   Findings passed_over_;
@@ -345,7 +356,8 @@ Evaluation evaluate_library_probe(const ProbeContext& context, RunStage& run_sta
 
 bool is_library_configured(const ProbeContext& context, const Probe& probe) {
   const LinkTrial trial(context);
-  if (named_library(trial, probe) || !lookalike_libraries(trial, probe).empty())
+  if (named_library(trial, probe) || (probe.needs.empty() && !library_demands(trial, probe).empty()) ||
+      !lookalike_libraries(trial, probe).empty())
     return true;
   return has_role(trial.flags.link, FlagRole::library) && !survey(trial, probe, {}).symbol.empty();
 }
