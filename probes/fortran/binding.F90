@@ -21,7 +21,8 @@
         real(c_double) :: weigh
         real(c_float), pointer :: values(:)
         call c_f_pointer(given%values, values, [given%count])
-        weigh = twice(given%weight) * sum(values) + extra
+        weigh = twice(given%weight) * real(sum(values), c_double)
+        weigh = weigh + real(extra, c_double)
         if (given%tag /= 'q') weigh = 0
         end function
       end module

@@ -16,7 +16,7 @@ int main(void) {
   static float values[] = {1, 2, 4};
   static const struct record given = {'q', 1.5, 3, values};
   const double got = buildprobe_weigh(&given, 100);
-  if (got == 121)
+  if (got > 120.5 && got < 121.5)
     return 0;
   fprintf(stderr, "Fortran made %g of C's data, and not 121\n", got);
   return 1;

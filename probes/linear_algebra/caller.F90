@@ -15,6 +15,11 @@
         flush (0)
         stop 1
       end if
+      if (digits(0d0) /= 53 .or. digits(x) /= 24) then
+        write (0, '(a)') 'the reals have other sizes'
+        flush (0)
+        stop 1
+      end if
       x = (/ 1, 2 /)
       if (sdot(2, x, 1, x, 1) /= 5) then
         write (0, '(a)') 'the BLAS returns a REAL in another way'

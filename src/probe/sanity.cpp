@@ -203,8 +203,13 @@ Findings find_stray_flags(Invoker& invoker, const Toolchain& toolchain, const Co
                     .reproduce = reproduction(compiler, toolchain)};
     if (finding.culprits.empty())
       continue;
-    finding.message =
-        join(finding.culprits, " ") + " draws a warning on every build, which makes configure checks fail falsely";
+    finding.message = join(finding.culprits, " ") + " draws a warning on every build";
+    // Distributions give Fortran their -Werror= flags for C, and a module folder that may be absent. CMake's flag
+    // checks pass over what gfortran says of those.
+    if (compiler.language == Language::fortran && starts_with_any(finding.culprits.front(), {"-I", "-Werror="}))
+      finding.severity = Severity::note;
+    else
+      finding.message += ", which makes configure checks fail falsely";
     if (const std::optional<Remedy> moved = move_to_link(compiler, finding.culprits); moved && !warns(moved->cured)) {
       finding.fix = moved->fix;
       finding.fix_tested = true;

@@ -26,3 +26,12 @@ holds '[.findings[].code] == ["two-openmp-runtimes"]'
 # -fpack-derived lays a structure out otherwise than C does.
 exits 1 buildprobe check --json --cc gcc --fflags '-O1 -fpack-derived' fortran.iso_c_binding
 holds '.findings[0].culprits == ["-fpack-derived"]'
+
+exits 1 buildprobe check --json --cc gcc --fflags '-O1 -std=f95' fortran.iso_c_binding
+holds '.probes[].cause == "user-flags" and .findings[0].culprits == ["-std=f95"]'
+strict='-Wall -Wextra -Wconversion -pedantic -Werror'
+exits 0 buildprobe check --cc gcc --cflags "-std=c89 $strict" --fflags "-std=f2003 $strict" fortran.iso_c_binding
+
+# No configure takes these two warnings for a failure, and distributions draw them.
+exits 0 buildprobe check --json --cc gcc --fflags '-Werror=format-security -Iabsent' fortran
+holds '[.findings[] | [.code, .severity]] == [["stray-flag", "note"], ["stray-flag", "note"]]'

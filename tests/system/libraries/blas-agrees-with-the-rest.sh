@@ -10,6 +10,10 @@ BLAS_LIBS=-lblas64 exits 0 buildprobe check --json blas fortran.integer_size
 holds '[.findings[].code] == ["integer-size-mismatch"] and (.findings[0].fix | contains("Add -fdefault-integer-8"))'
 BLAS_LIBS=-lblas64 FFLAGS=-fdefault-integer-8 exits 0 buildprobe check --json blas fortran.integer_size
 holds '.findings == []'
+FFLAGS=-fdefault-real-8 exits 0 buildprobe check --json blas fortran.integer_size
+holds '[.findings[] | [.code, .culprits]] == [["blas-convention-mismatch", ["-fdefault-real-8"]]]'
+FFLAGS='-fdefault-real-8 -fdefault-double-8' exits 0 buildprobe check --json blas fortran.integer_size
+holds '.findings == []'
 FFLAGS=-fno-underscoring exits 0 buildprobe check --json blas fortran.integer_size
 holds '[.findings[] | [.code, .culprits]] == [["blas-mangling-mismatch", ["-fno-underscoring"]]]'
 
