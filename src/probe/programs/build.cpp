@@ -225,6 +225,10 @@ private:
     if (!file.shared.empty())
       append(flags, dialect.position_independent_flags(compiler));
     append(flags, file.flags);
+    // A build compiles a built-in kernel, but never the code that checks it.
+    if (probe_.builtin && file.plain && purpose_of(probe_) == Purpose::payload &&
+        has_role(flags, FlagRole::makes_errors))
+      append(flags, dialect.quiet_flags());
     // A target that cannot link may have no C library.
     if (probe_.kind == ProbeKind::instruction_set && !context_.can_link())
       append(flags, info_of(compiler).no_libc_header_flags);

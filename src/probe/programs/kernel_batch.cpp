@@ -117,9 +117,7 @@ ToolResult compile_kernel_checks(const ProbeContext& context, const std::vector<
   CompileJob job = compile_job_of(context, any, any.sources.back(), {});
   job.path.clear();
   job.code = checks_source(kernels);
-  // Some warnings come only from the optimiser, and must fail the batch if they would fail a check alone.
-  if (!has_role(job.flags, FlagRole::makes_errors))
-    job.flags.emplace_back("-Og");
+  job.flags.emplace_back("-Og");
   job.flags.push_back("-I" + context.invoker.builtin_path("probes/kernels"));
   return context.invoker.compile(context.compiler(Language::cxx), job);
 }

@@ -11,3 +11,8 @@ pass_with() {
 
 pass_with gcc '-std=c++11 -O2 -flto -ffast-math -fno-exceptions'
 pass_with clang-14 '-std=c++20 -O0 -fsanitize=address,undefined -fno-sanitize-recover=all'
+
+# Only the tester draws these, and no build compiles that.
+for batching in --no-cache --no-batch; do
+  exits 0 buildprobe check $batching --cc gcc --cxxflags '-Os -Werror=suggest-attribute=const -Werror=inline' kernel.{sgemm,qgemm}.avx2
+done
