@@ -106,7 +106,7 @@ const char* heading_of(Standing standing) {
   case Standing::kernel_verified: return "on, verified kernel";
   case Standing::instruction_ran: return "on, instruction ran";
   case Standing::on: return "on";
-  case Standing::switched_off: return "off, as asked";
+  case Standing::switched_off: return "switched off";
   case Standing::no_value: return "variables without a value";
   case Standing::seed: return "answers to the project's checks";
   case Standing::is_private: return "private";

@@ -17,3 +17,8 @@ prints 'AVX AVX2 BMI2 F16C FMA OPENMP SSE42 USE_OPENMP'
 exits 0 turned_on --profile xnnpack
 contains "$stdout" 'ASSEMBLY AVX AVX2 AVX256SKX AVX256VNNI ' ' AVX512VNNI '
 lacks "$stdout" AVXVNNI
+
+needs arm-linux-gnueabihf-g++
+exits 0 buildprobe run --json --profile ggml --cc arm-linux-gnueabihf-gcc --cxx arm-linux-gnueabihf-g++ --baseline armv7-a+neon
+exits 0 arm-linux-gnueabihf-gcc -dM -E -xc /dev/null "-march=$(jq -r .variables.GGML_CPU_ARM_ARCH.value "$stdout")"
+contains "$stdout" '__ARM_NEON '
