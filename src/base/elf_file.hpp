@@ -17,7 +17,7 @@ public:
   };
 
   struct Segment {
-    std::uint64_t type = 0, offset = 0, address = 0, size = 0, flags = 0;
+    std::uint64_t type = 0, offset = 0, address = 0, size = 0, flags = 0, size_in_memory = 0;
   };
 
   /// `read` must outlive it. Nothing but `is_elf` may be asked of another kind of file.
@@ -77,7 +77,7 @@ public:
   std::vector<Segment> segments() const {
     const std::size_t e_phoff = 24 + word();
     const std::size_t e_phnum = 32 + 3 * word();
-    const std::size_t p_offset = word(), p_vaddr = 2 * word(), p_filesz = 4 * word();
+    const std::size_t p_offset = word(), p_vaddr = 2 * word(), p_filesz = 4 * word(), p_memsz = 5 * word();
     const std::size_t p_flags = is_64_bit() ? 4 : 24;
     const std::size_t entry_size = 8 + 6 * word();
     const std::string entries = read_(number(header_, e_phoff, word()), entry_size * number(header_, e_phnum, 2));
@@ -85,7 +85,7 @@ public:
     for (std::size_t at = 0; at + entry_size <= entries.size(); at += entry_size)
       found.push_back({number(entries, at, 4), number(entries, at + p_offset, word()),
                        number(entries, at + p_vaddr, word()), number(entries, at + p_filesz, word()),
-                       number(entries, at + p_flags, 4)});
+                       number(entries, at + p_flags, 4), number(entries, at + p_memsz, word())});
     return found;
   }
 

@@ -143,6 +143,7 @@ Audit audit_linked_files(const AuditRequest& request, const Catalog& catalog, Co
       append_new(audit.files, process.files);
       if (has_word(baseline.arch, kind.second)) {
         baseline_applies = true;
+        append_findings(audit.findings, check_needed_levels(process.oldest, baseline, catalog));
         append_findings(audit.findings, check_instructions(process.oldest, tools, request.baseline, baseline.features));
       }
     }

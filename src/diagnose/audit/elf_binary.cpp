@@ -66,7 +66,7 @@ Words run_path_entries(std::string_view run_path) {
 }
 
 void read_dynamic_entries(const ElfImage& image, Binary& binary) {
-  constexpr std::uint64_t df_1_nodeflib = 0x800;
+  constexpr std::uint64_t df_static_tls = 0x10, df_1_noopen = 0x40, df_1_nodeflib = 0x800;
   for (const ElfTag tag : {ElfTag::needed, ElfTag::filter, ElfTag::auxiliary})
     for (const std::uint64_t name : image.values(tag))
       binary.dependencies.push_back({.name = std::string(image.text(name)), .weak = tag == ElfTag::auxiliary});
@@ -78,6 +78,27 @@ void read_dynamic_entries(const ElfImage& image, Binary& binary) {
     for (const std::uint64_t folders : image.values(ElfTag::rpath))
       binary.inherited_search_path = run_path_entries(image.text(folders));
   binary.shuns_default_folders = (image.value(ElfTag::flags_1) & df_1_nodeflib) != 0;
+  binary.refuses_dlopen = (image.value(ElfTag::flags_1) & df_1_noopen) != 0;
+  if ((image.value(ElfTag::flags) & df_static_tls) != 0)
+    for (const ElfFile::Segment& segment : image.segments(ElfImage::Segment::thread_storage))
+      binary.static_thread_storage = segment.size_in_memory;
+}
+
+/// From the note that -mneeded and -z x86-64-v3 write. After its heading, each property is a type, a size and a value.
+std::string needed_x86_level(const ElfImage& image) {
+  constexpr std::uint64_t isa_1_needed = 0xc0008002, heading_size = 16, largest_note = 4096, highest_level = 4;
+  std::uint64_t levels = 0;
+  for (const ElfFile::Segment& note : image.segments(ElfImage::Segment::properties))
+    for (std::uint64_t at = heading_size; at < std::min(note.size, largest_note);) {
+      const std::uint64_t property = note.address + at;
+      if (image.number(property, 4) == isa_1_needed)
+        levels |= image.number(property + 8, 4);
+      at += 8 + (image.number(property + 4, 4) + 7) / 8 * 8;
+    }
+  for (std::uint64_t level = highest_level; level > 1; --level)
+    if ((levels >> (level - 1) & 1U) != 0)
+      return format_text("x86-64-v{}", level);
+  return {};
 }
 
 bool binds_at_once(const ElfImage& image) {
@@ -160,6 +181,8 @@ Binary elf_binary(const ElfImage& image) {
   if (binary.is_program)
     binary.interpreter = image.interpreter();
   binary.wants_executable_stack = asks_for_executable_stack(image);
+  if (image.arch() == "x86_64")
+    binary.needed_level = needed_x86_level(image);
   SymbolVersions versions = read_symbol_versions(image, binary);
   read_elf_imports(image, versions, binary);
   read_elf_exports(image, versions, binary);

@@ -20,8 +20,10 @@ public:
     load = 1,
     dynamic = 2,
     interpreter = 3,
+    thread_storage = 7,
     unwind_index = 0x6474e550,
-    stack = 0x6474e551
+    stack = 0x6474e551,
+    properties = 0x6474e553
   };
   enum class Tag : std::uint32_t {
     needed = 1,

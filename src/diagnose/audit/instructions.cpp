@@ -51,6 +51,26 @@ Finding functions_finding(const Loaded& loaded, const std::vector<FunctionAbove>
 
 } // namespace
 
+Findings check_needed_levels(const LoadSet& set, const Baseline& baseline, const Catalog& catalog) {
+  Findings findings;
+  for (const Loaded& loaded : set) {
+    const std::string& level = loaded.binary.needed_level;
+    if (!loaded.is_examined() || !catalog.baselines.contains(level))
+      continue;
+    Words lacking = baseline_features(catalog, level);
+    std::erase_if(lacking, [&](const std::string& feature) { return has_word(baseline.features, feature); });
+    if (!lacking.empty())
+      findings.push_back({.code = "above-baseline",
+                          .severity = Severity::error,
+                          .message = format_text("{} is marked as needing {}, so the loader refuses it on {}",
+                                                 display_name(loaded), level, baseline.name),
+                          .fix = format_text("Build it without -mneeded and -z {}", level),
+                          .evidence = format_text("{} lacks {}", baseline.name, listing(lacking)),
+                          .reproduce = quote_command({"readelf", "--notes", loaded.binary.path})});
+  }
+  return findings;
+}
+
 Findings check_instructions(const LoadSet& set, BinaryTools& tools, const std::string& baseline,
                             const Words& features) {
   const InstructionTable table = builtin_instruction_table();

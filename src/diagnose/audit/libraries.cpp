@@ -1,9 +1,11 @@
-// The faults that stop a loader before it looks at any symbol.
+// The faults that stop a loader, other than a symbol that it cannot find.
 #include "base/format.hpp"
 #include "base/quote.hpp"
 #include "diagnose/audit/checks.hpp"
 #include "diagnose/demangle.hpp"
 #include "diagnose/wording.hpp"
+
+#include <algorithm>
 
 namespace buildprobe {
 namespace {
@@ -108,6 +110,42 @@ Words absent_dependencies(const Loaded& user, bool of_system) {
       names.push_back(dependency.name);
   }
   return names;
+}
+
+Findings check_plug_ins(const LoadSet& set) {
+  // What glibc 2.32 and later keep spare for all later libraries together, unless a tunable raises it.
+  constexpr std::uint64_t spare_thread_storage = 1664;
+  Findings findings;
+  if (std::none_of(set.begin(), set.end(), [](const Loaded& one) { return one.origin == Loaded::Origin::host; }))
+    return findings;
+  Words started_with; // A plug-in may be named that the host is linked to as well.
+  for (const Loaded& loaded : set)
+    if (loaded.root().origin == Loaded::Origin::host)
+      for (const auto& [name, library] : loaded.found)
+        if (library != nullptr)
+          started_with.push_back(library->binary.path);
+  for (const Loaded& loaded : set) {
+    const Binary& binary = loaded.binary;
+    if (loaded.root().origin == Loaded::Origin::host || loaded.root().binary.is_program ||
+        has_word(started_with, binary.path))
+      continue;
+    Finding finding{.code = "cannot-dlopen",
+                    .reproduce = quote_command({"readelf", "--dynamic", "--segments", binary.path})};
+    if (binary.refuses_dlopen) {
+      finding.severity = Severity::error;
+      finding.message = format_text("{} is marked so that no program may open it as a plug-in", display_name(loaded));
+      finding.fix = "Link it without -z nodlopen";
+    } else if (binary.static_thread_storage > spare_thread_storage) {
+      finding.message = format_text("{} needs {} bytes of static thread-local storage, and glibc keeps about {} for "
+                                    "all plug-ins together",
+                                    display_name(loaded), binary.static_thread_storage, spare_thread_storage);
+      finding.fix = "Compile it with -fPIC and without the initial-exec model, or link the host to it";
+    } else {
+      continue;
+    }
+    findings.push_back(finding);
+  }
+  return findings;
 }
 
 Findings check_libraries(const LoadSet& set) {

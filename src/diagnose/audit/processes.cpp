@@ -15,6 +15,7 @@ Findings check_loaded_set(const LoadSet& set, BinaryTools& tools) {
   Findings findings;
   const auto add = [&](const Findings& more) { findings.insert(findings.end(), more.begin(), more.end()); };
   add(check_libraries(set));
+  add(check_plug_ins(set));
   add(check_symbols(set));
   Findings runtimes = check_runtimes(set);
   std::erase_if(runtimes, [&](const Finding& finding) {
