@@ -32,6 +32,7 @@ struct TracedPath {
   };
   std::vector<Frame> frames;
   std::map<std::string, std::uint64_t> registers;
+  std::map<std::uint64_t, std::uint64_t> variables; ///< By address, once they were read or written.
   /// Unoptimised code of Clang's names a slot through a register, in the instruction after a `lea`.
   Words last_address_load;
   std::uint64_t mode = 0;
@@ -156,6 +157,18 @@ private:
     return nullptr;
   }
 
+  /// The same for an x86 operand that names one of the file's variables, directly or through a register.
+  std::uint64_t* variable_of(const std::string& operand, std::uint64_t next, TracedPath& path) const {
+    std::uint64_t address = 0;
+    if (operand.ends_with("(%rip)"))
+      address = next + std::strtoull(operand.c_str(), nullptr, 0);
+    else if (operand.starts_with('(') && place_of(operand, path) == nullptr)
+      address = bits_of(operand.substr(1, operand.size() - 2), path);
+    if (address == 0)
+      return nullptr;
+    return &path.variables.try_emplace(address, code_.initial_value(address)).first->second;
+  }
+
   static std::uint64_t bits_of(const std::string& operand, TracedPath& path) {
     if (const std::uint64_t* place = place_of(operand, path))
       return *place;
@@ -182,22 +195,29 @@ private:
     const unsigned shift = glob_matches("%?h", target) ? 8 : 0;
     const bool is_byte = shift != 0 || glob_matches("%*l", target);
     const std::uint64_t written = is_byte ? std::uint64_t{0xff} << shift : ~std::uint64_t{0};
-    const std::uint64_t source = bits_of(operands.front(), path) << shift & written;
-    const std::uint64_t old = bits_of(target, path);
+    const auto place = [&](const std::string& operand) {
+      std::uint64_t* variable = variable_of(operand, instruction.next, path);
+      return variable != nullptr ? variable : place_of(operand, path);
+    };
+    const std::uint64_t* from = place(operands.front());
+    std::uint64_t nowhere = 0;
+    std::uint64_t* const to = place(target);
+    std::uint64_t& bits = to != nullptr ? *to : nowhere;
+    const std::uint64_t source = (from != nullptr ? *from : bits_of(operands.front(), path)) << shift & written;
     if (mnemonic.ends_with("ldmxcsr"))
       set_mode(source, instruction, path);
     else if (mnemonic.ends_with("stmxcsr"))
-      store(target, path.mode, path);
+      bits = path.mode;
     else if (contains(mnemonic, "xrstor"))
       set_mode(0, instruction, path);
     else if (is("mov"))
-      store(target, (old & ~written) | source, path);
+      bits = (bits & ~written) | source;
     else if (is("or"))
-      store(target, old | source, path);
+      bits |= source;
     else if (is("and"))
-      store(target, old & (source | ~written), path);
+      bits &= source | ~written;
     else if (!starts_with_any(mnemonic, {"cmp", "test", "push"}))
-      store(target, 0, path);
+      bits = 0;
   }
 
   void execute_arm(const TracedInstruction& instruction, TracedPath& path) {

@@ -57,6 +57,8 @@ std::optional<Finding> check_flush_to_zero(const Loaded& loaded, BinaryTools& to
   for (const std::uint64_t initialiser : code.initialisers())
     if (const std::optional<FlushToZero> flush = trace_flush_to_zero(code, initialiser, disassemble))
       return flush_to_zero_finding(loaded, *flush);
+  if (loaded.is_examined() && code.may_write_mode_unseen())
+    obstacle = "the file has code that writes the mode, and calls are not followed on 32-bit Arm";
   if (obstacle.empty())
     return std::nullopt;
   return Finding{.code = "not-examined",

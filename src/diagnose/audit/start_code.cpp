@@ -115,6 +115,27 @@ StartCode::Callee StartCode::called_through(std::uint64_t slot) const {
   return found == slots_.end() ? Callee{} : found->second;
 }
 
+std::uint64_t StartCode::initial_value(std::uint64_t address) const {
+  return slots_.contains(address) ? called_through(address).address : image_.number(address, 4);
+}
+
+bool StartCode::may_write_mode_unseen() const {
+  // vmsr fpscr, as one Arm word and as two Thumb halves, without the bits of its register.
+  constexpr std::uint32_t arm_form = 0xeee10a10, arm_mask = 0xffff0fff, thumb_form = 0x0a10eee1,
+                          thumb_mask = 0x0fffffff;
+  if (image_.arch() != "arm")
+    return false;
+  for (const ElfFile::Segment& segment : image_.segments(ElfImage::Segment::load)) {
+    const bool is_code = (segment.flags & ElfImage::executable_flag) != 0;
+    const std::string code = is_code ? image_.bytes(segment.address, segment.size) : "";
+    for (std::size_t at = 0; at < code.size(); at += 2)
+      if (const std::uint32_t word = code_word(code, at);
+          (word & arm_mask) == arm_form || (word & thumb_mask) == thumb_form)
+        return true;
+  }
+  return false;
+}
+
 StartCode::Callee StartCode::called_at(std::uint64_t address) const {
   constexpr std::size_t stub_size = 16;
   if (!function_from(address).holds(address))

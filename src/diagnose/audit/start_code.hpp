@@ -29,6 +29,10 @@ public:
   Callee called_at(std::uint64_t address) const;
   /// What a call through this slot of the GOT runs.
   Callee called_through(std::uint64_t slot) const;
+  /// What the file holds at an address before any of its code has run: four bytes, or the pointer in a slot of the GOT.
+  std::uint64_t initial_value(std::uint64_t address) const;
+  /// For 32-bit Arm, whose initialisers are not followed: whether any of its code looks like a write of the mode.
+  bool may_write_mode_unseen() const;
   bool may_write_mode(std::uint64_t function, int calls_left = deepest_call);
 
 private:

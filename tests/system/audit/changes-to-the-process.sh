@@ -1,7 +1,7 @@
 #!/bin/bash -e
 # audit finds an executable stack, and exactly those libraries that are seen to leave flush-to-zero on once loaded.
 . "$(dirname "$0")/common.bash"
-needs clang-14 aarch64-linux-gnu-gcc qemu-aarch64
+needs clang-14 arm-linux-gnueabihf-gcc aarch64-linux-gnu-gcc qemu-aarch64
 
 write plain.c 'int plain(void) { return 0; }'
 write tiny.c '#include <dlfcn.h>' 'volatile double tiny = 1e-310;' \
@@ -53,6 +53,26 @@ for target in x86_64 aarch64; do
   done
   same "$outcomes" 1101011010
 done
+
+# The mode lies in a variable of the library's.
+runner=() outcomes=
+gcc tiny.c -o tiny
+write stored.c '#include "mode.h"' 'STORAGE unsigned mode = 0x9fc0;' 'INITIALISER { SET(mode); }'
+write replaced.c '#include "mode.h"' 'STORAGE unsigned mode = 0x9fc0;' 'INITIALISER { mode = GET(); SET(mode); }'
+for storage in volatile 'static volatile'; do
+  agrees gcc -O2 "-DSTORAGE=$storage" stored.c
+  agrees gcc -O2 "-DSTORAGE=$storage" replaced.c
+done
+same "$outcomes" 1010
+
+for instructions in -marm -mthumb; do
+  arm-linux-gnueabihf-gcc $instructions -Ofast -shared -fPIC plain.c -o arm.so
+  exits 0 buildprobe audit --json --sysroot /usr/arm-linux-gnueabihf arm.so
+  holds '[.findings[].code] == ["not-examined"]'
+done
+arm-linux-gnueabihf-gcc -shared -fPIC plain.c -o arm.so
+exits 0 buildprobe audit --json --sysroot /usr/arm-linux-gnueabihf arm.so
+holds '.findings == []'
 
 write main.c 'int plain(void);' 'int main(void) { return plain(); }'
 gcc -Ofast -shared -fPIC plain.c -o libplain.so
