@@ -67,13 +67,14 @@ InstructionTable builtin_instruction_table() {
     instructions.guarded_functions = file.words("guarded_functions");
     for (const Fields& family : file.listed_tables("family"))
       for (const Fields& table : family.listed_tables("rules")) {
-        table.allow_only({"feature", "mnemonics", "operands", "first_byte", "after"}, "an instruction rule");
+        table.allow_only({"feature", "mnemonics", "operands", "first_byte", "after", "name"}, "an instruction rule");
         instructions.rules.push_back({.feature = table.text("feature"),
                                       .arch = family.words("arch"),
                                       .mnemonics = split_words(table.required_text("mnemonics")),
                                       .operands = table.words("operands"),
                                       .first_byte = table.text("first_byte"),
-                                      .after = table.text("after")});
+                                      .after = table.text("after"),
+                                      .name = table.text("name")});
       }
   });
   return instructions;

@@ -48,6 +48,7 @@ struct InstructionRule {
   Words arch, mnemonics, operands;
   std::string first_byte;
   std::string after;
+  std::string name; ///< Of a set that has no probe. `feature` is then one that every CPU with the set has.
 };
 
 struct InstructionTable {

@@ -97,7 +97,7 @@ std::optional<Instruction> DisassemblyScan::read(std::string_view line) {
   decoded.feature = rule->feature;
   if (!std::exchange(function_is_listed_, true))
     functions_.push_back({.name = function_, .instruction = format_text("{} {}", mnemonic, operands)});
-  functions_.back().features.insert(rule->feature);
+  functions_.back().features.insert(rule->name.empty() ? rule->feature : rule->name);
   return decoded;
 }
 

@@ -24,3 +24,10 @@ sorts arm.sha2 'sha256su0 v0.4s, v1.4s'
 sorts arm.sha3 'sha512su0 v0.2d, v1.2d'
 sorts arm.sha3 'eor3 v0.16b, v1.16b, v2.16b, v3.16b'
 sorts arm.fp16fml 'fmlal v0.4s, v1.4h, v2.4h'
+
+# Clang gives an ordinary atomic load an instruction of a set that has no probe.
+needs clang-19 qemu-aarch64
+write load.c 'int flag = 1;' 'int main(void) { return __atomic_load_n(&flag, __ATOMIC_ACQUIRE) - 1; }'
+clang-19 --target=aarch64-linux-gnu -O2 -mcpu=neoverse-n1 load.c -o load
+exits 132 qemu-aarch64 -L /usr/aarch64-linux-gnu -cpu cortex-a53 ./load
+audit_finds above-baseline '.message | contains("uses RCPC")' --baseline armv8-a --sysroot /usr/aarch64-linux-gnu load
