@@ -77,7 +77,7 @@ CommandSpec init_command() {
   return {
       .name = "init",
       .operands = "[FOLDER|FILE.toml]",
-      .summary = "Write a commented buildprobe.toml to start from",
+      .summary = "Write a starter buildprobe.toml, or draft one from a CMake project",
       .details = "The file works as it is, and has examples of options, backends and a kernel of your own. An "
                  "existing file is never replaced.",
       .examples = {"buildprobe init && buildprobe run", "buildprobe init packaging/probes.toml",
