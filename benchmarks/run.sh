@@ -18,7 +18,7 @@ write_backend_projects() {
   local set flags
   cp "$root/benchmarks/backends.c" .
   echo 'format = 1' >backends.toml
-  printf '%s\n' 'cmake_minimum_required(VERSION 3.20)' 'project(p C)' 'include(CheckCSourceRuns)' \
+  printf '%s\n' 'cmake_minimum_required(VERSION 3.20)' 'project(p C)' 'include(CheckSourceRuns)' \
     'file(READ backends.c source)' >CMakeLists.txt
   for set in sse2 ssse3 sse4_1 sse4_2 avx fma avx2 avx512f avx512bw avx512_vnni; do
     flags=$(buildprobe check --json "x86.$set" | jq -r '.probes[].flags | join(" ")')
@@ -34,7 +34,7 @@ dispatch = true
 EOF
     cat >>CMakeLists.txt <<EOF
 set(CMAKE_REQUIRED_FLAGS "$flags -DUSE_$set")
-check_c_source_runs("\${source}" WITH_$set)
+check_source_runs(C "\${source}" WITH_$set)
 if(WITH_$set)
   file(APPEND \${CMAKE_BINARY_DIR}/verified "WITH_$set\\n")
 endif()
