@@ -219,7 +219,7 @@ private:
 
   LibraryLine with_needs(const LibraryLine& line, const std::string& symbol, bool is_in_users_flags,
                          Findings& findings) const {
-    const ToolResult alone = trial_.link({symbol}, line);
+    const ToolResult alone = trial_.trace({symbol}, line); // The link that `file_defining` then finds in the cache.
     if (alone.ok())
       return line;
     const LibraryLine start = is_in_users_flags ? trial_.libs() : line;
