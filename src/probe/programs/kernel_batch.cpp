@@ -4,8 +4,9 @@
 //
 //   - All checks are one translation unit, which is barely optimised (probes/kernels/batch/checks.hpp).
 //   - All kernels are linked into one program, as in a library with several backends. Its argument chooses one.
-//   - One kernel reads all of immintrin.h, and so shows that it compiles here. The others read only the parts that they
-//     use (probes/kernels/batch/intrinsics).
+//   - Kernels read only the parts of immintrin.h that they use (probes/kernels/batch/intrinsics). That all of it
+//   compiles
+//     here is shown once: by the probes of their instruction sets where those read the same files, else by one kernel.
 //
 // A batch only ever says "yes": every other answer is found alone.
 #include "probe/programs/kernel_batch.hpp"
@@ -17,7 +18,9 @@
 #include "probe/programs/source_demands.hpp"
 #include "toolchain/compilers.hpp"
 #include "toolchain/flags.hpp"
+#include "toolchain/identity.hpp"
 #include "toolchain/isa_flags.hpp"
+#include "toolchain/variables.hpp"
 
 #include <algorithm>
 
@@ -46,6 +49,29 @@ ToolResult compile_kernel(const ProbeContext& context, const BatchedKernel& kern
   if (!with_whole_header)
     job.flags.push_back("-I" + context.invoker.builtin_path("probes/kernels/batch/intrinsics"));
   return context.invoker.compile(context.compiler(Language::cxx), job);
+}
+
+/// Whether the probes of the kernel's instruction sets have read the whole header as the kernel would. They are C, so
+/// that holds only for the other driver of one compiler, under the same flags, of which none brings headers or macros.
+bool was_whole_header_read(const ProbeContext& context, const BatchedKernel& kernel) {
+  const auto reads_it = [&](const std::string& id) {
+    const Probe& set = context.catalog.probes.at(id);
+    return set.builtin && contains(set.code, "#include <immintrin.h>");
+  };
+  const Words& sets = kernel.inherited.instruction_sets;
+  if (std::none_of(sets.begin(), sets.end(), reads_it))
+    return false;
+  const Compiler& c = context.compiler(Language::c);
+  const Compiler& cxx = context.compiler(Language::cxx);
+  const Words flags = cxx.user_flags();
+  const Words folders = tool_variables(VariableUse::include_folders);
+  const auto is_set = [&](const std::string& variable) { return cxx.context.environment.get(variable).has_value(); };
+  const auto is_plain = [](const std::string& flag) {
+    return starts_with_any(flag, {"-O", "-g", "-m", "-f", "-pipe"});
+  };
+  return sibling_commands(c.program, Language::cxx) == std::vector<Words>(1, cxx.program) && c.id == cxx.id &&
+         c.version == cxx.version && c.user_flags() == cxx.user_flags() &&
+         std::all_of(flags.begin(), flags.end(), is_plain) && std::none_of(folders.begin(), folders.end(), is_set);
 }
 
 /// The same for the same kernels in any order.
@@ -126,8 +152,10 @@ std::map<std::string, BuiltProbe> build_kernels(const ProbeContext& context, con
   if (ready.empty())
     return {};
   BatchedKernels kernels = batched_kernels(context, ready);
-  parallel_for(kernels.size(), threads_to_fill(context.invoker.settings().jobs),
-               [&](std::size_t task) { kernels[task].compiled = compile_kernel(context, kernels[task], task == 0); });
+  const bool needs_control = !was_whole_header_read(context, kernels.front());
+  parallel_for(kernels.size(), threads_to_fill(context.invoker.settings().jobs), [&](std::size_t task) {
+    kernels[task].compiled = compile_kernel(context, kernels[task], needs_control && task == 0);
+  });
   if (!kernels.front().passed())
     return {};
   std::erase_if(kernels, [](const BatchedKernel& kernel) { return !kernel.passed(); });

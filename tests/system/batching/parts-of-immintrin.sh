@@ -18,3 +18,7 @@ done
 write include/avx512vlintrin.h '#ifdef __cplusplus' '#error a part that no kernel uses' '#endif' '#include_next <avx512vlintrin.h>'
 exits 1 buildprobe check --json --cc gcc --cxxflags -Iinclude kernel.{sgemm,conv}.avx2
 holds '[.probes[].builds] == ["no", "no"]'
+for variable in CPPFLAGS=-Iinclude CPATH=include CPLUS_INCLUDE_PATH=include; do
+  exits 1 env "$variable" buildprobe check --json --cc gcc --cxx g++ kernel.{sgemm,conv}.avx2
+  holds '[.probes[].builds] == ["no", "no"]'
+done

@@ -1,7 +1,7 @@
 // Stands in for <immintrin.h> while kernels are probed together. It takes from the compiler's own folder only the parts
 // that hold the kernels' intrinsics, which are a tenth to a third of the whole and give the same objects.
 //
-// It decides no answer. One kernel of each batch reads the real header in full, and a kernel that does not compile with
+// It decides no answer. The real header is read in full once for each batch, and a kernel that does not compile with
 // this one is compiled again without it.
 #pragma GCC system_header
 
