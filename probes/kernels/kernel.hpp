@@ -26,6 +26,13 @@
 #define KERNEL_LANES
 #endif
 
+// For a routine that gains nothing from inlining. At -O3 GCC would copy it along with the loop that calls it.
+#ifdef __GNUC__
+#define KERNEL_NOINLINE __attribute__((noinline))
+#else
+#define KERNEL_NOINLINE
+#endif
+
 namespace kernels {
 
 // How a call ended. After NoDevice or Failed the output is undefined.

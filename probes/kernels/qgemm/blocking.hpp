@@ -24,35 +24,44 @@ inline int32_t load_group(const void* group) {
 }
 
 template <typename Tile>
-void pack_a(const Qgemm& problem, size_t depth, typename Tile::A* packed) {
+KERNEL_NOINLINE void pack_a(const Qgemm& problem, size_t depth, typename Tile::A* packed) {
   const size_t k = problem.k;
   for (size_t i = 0; i < problem.m; ++i) {
     const uint8_t* from = problem.a + i * problem.a_stride;
     typename Tile::A* to = packed + (i - i % Tile::rows) * depth + i % Tile::rows * Tile::group;
     size_t p = 0;
-    for (; p + Tile::group <= k; p += Tile::group, to += Tile::rows * Tile::group)
+    for (; p + Tile::group <= k; p += Tile::group, to += Tile::rows * Tile::group) {
+      typename Tile::A step[Tile::group];
       for (size_t g = 0; g < Tile::group; ++g)
-        to[g] = static_cast<typename Tile::A>(from[p + g] - Tile::a_offset);
+        step[g] = static_cast<typename Tile::A>(from[p + g] - Tile::a_offset);
+      memcpy(to, step, sizeof step);
+    }
     for (size_t g = 0; g < k % Tile::group; ++g)
       to[g] = static_cast<typename Tile::A>(from[p + g] - Tile::a_offset);
   }
 }
 
 // Also finds what to add to each column's sums: its bias, and the part of a's zero point that packing left out.
+// Columns beyond `width` are taken as zeros, so that the inner loops have a fixed length.
 template <typename Tile>
-void pack_b(const Qgemm& problem, size_t column, size_t width, typename Tile::B* packed, int32_t* corrections) {
+KERNEL_NOINLINE void pack_b(const Qgemm& problem, size_t column, size_t width, typename Tile::B* packed,
+                            int32_t* corrections) {
   int32_t totals[Tile::columns] = {};
-  for (size_t p = 0; p < problem.k; ++p) {
-    int8_t from[Tile::columns] = {};
-    memcpy(from, problem.b + p * problem.b_stride + column, width);
-    typename Tile::B* to = packed + (p - p % Tile::group) * Tile::columns + p % Tile::group;
+  for (size_t p = 0; p < problem.k; p += Tile::group, packed += Tile::group * Tile::columns) {
+    int8_t from[Tile::group][Tile::columns] = {};
+    for (size_t g = 0; g < least(Tile::group, problem.k - p); ++g)
+      memcpy(from[g], problem.b + (p + g) * problem.b_stride + column, width);
     for (size_t j = 0; j < Tile::columns; ++j)
-      totals[j] += from[j];
-    for (size_t j = 0; j < width; ++j)
-      to[j * Tile::group] = from[j];
+      for (size_t g = 0; g < Tile::group; ++g) {
+        packed[j * Tile::group + g] = from[g][j];
+        totals[j] += from[g][j];
+      }
   }
-  for (size_t j = 0; j < width; ++j)
-    corrections[j] = problem.bias[column + j] + (Tile::a_offset - problem.a_zero) * totals[j];
+  int32_t bias[Tile::columns] = {};
+  memcpy(bias, problem.bias + column, width * sizeof(int32_t));
+  const int32_t left_out = Tile::a_offset - problem.a_zero;
+  for (size_t j = 0; j < Tile::columns; ++j)
+    corrections[j] = bias[j] + left_out * totals[j];
 }
 
 // Finishes `width` sums of one row, out of a tile's Columns.
