@@ -2,6 +2,7 @@
 # doctor finds a scratch folder that forbids execution.
 . "$(dirname "$0")/common.bash"
 needs unshare
+unshare -rm mount -t tmpfs none . || machine_lacks 'mount namespaces'
 
 write noexec <<'EOF'
 #!/bin/sh
