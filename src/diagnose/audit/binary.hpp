@@ -50,8 +50,8 @@ struct Binary {
   bool shuns_default_folders = false;   ///< It was linked with -z nodefaultlib.
   bool wants_executable_stack = false;
   bool refuses_dlopen = false;
-  std::uint64_t static_thread_storage =
-      0;                    ///< The bytes that it needs in the block which each thread gets at its start.
+  /// The bytes that it needs in the block which each thread gets at its start.
+  std::uint64_t static_thread_storage = 0;
   std::string needed_level; ///< The baseline, such as x86-64-v3, below which the loader refuses it.
   std::vector<Import> imports;
   /// Each name with its versions; "" stands for an unversioned definition.

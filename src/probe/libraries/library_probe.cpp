@@ -130,10 +130,12 @@ private:
   }
 
   Evaluation answer_for_first_candidate() {
+    bool is_linker_understood = false;
     for (LibraryChoice& choice : candidate_libraries(trial_, probe_)) {
       const Survey found = survey(trial_, probe_, followed_by(choice.line, inherited_));
       if (found.linked.broke())
         return {{failure_of(found.linked)}};
+      is_linker_understood = is_linker_understood || found.is_conclusive;
       if (found.symbol.empty()) {
         note_absence(choice, found);
         continue;
@@ -152,6 +154,9 @@ private:
       }
       pass_over(file.empty() ? quote_command(choice.line.words()) : file, result.reason, result.evidence.back());
     }
+    if (!demands_.empty() && !is_linker_understood)
+      return {{unknown_because("the linker does not say which symbols it lacks, so no library could be held against "
+                               "BLA_STATIC and BLA_SIZEOF_INTEGER")}};
     if (!demands_.empty())
       return {{no_because(Cause::missing_library, "no library is as BLA_STATIC and BLA_SIZEOF_INTEGER demand")}};
     // This gives the "no" its controls and culprits, and serves a linker whose messages we cannot read.

@@ -5,8 +5,8 @@
 //   - All checks are one translation unit, which is barely optimised (probes/kernels/batch/checks.hpp).
 //   - All kernels are linked into one program, as in a library with several backends. Its argument chooses one.
 //   - Kernels read only the parts of immintrin.h that they use (probes/kernels/batch/intrinsics). That all of it
-//   compiles
-//     here is shown once: by the probes of their instruction sets where those read the same files, else by one kernel.
+//     compiles here is shown once: by the probes of their instruction sets where those read the same files, else by
+//     one kernel.
 //
 // A batch only ever says "yes": every other answer is found alone.
 #include "probe/programs/kernel_batch.hpp"

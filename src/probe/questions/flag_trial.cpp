@@ -259,6 +259,8 @@ std::optional<Result> FlagTrial::misread_as_short_option(const std::string& flag
     return std::nullopt;
   const Words arguments = concat(base_.compile, {"-###", "-x", info_of(compiler_.language).driver_name, "-", flag});
   const ToolResult planned = context_.invoker.query(compiler_, arguments);
+  if (planned.broke())
+    return failure_of(planned);
   const Words link = last_planned_command(planned.step.output);
   const Words parts{flag.substr(0, 2), flag.substr(2)};
   if (std::search(link.begin(), link.end(), parts.begin(), parts.end()) == link.end())

@@ -19,3 +19,12 @@ contains "$stdout" 'chosen: lp64 -l:libopenblas.a'
 
 BLA_SIZEOF_INTEGER=8 BLAS_LIBS=-lopenblas exits 1 buildprobe check --json blas
 holds '[.findings[].code] == ["named-library-unusable"] and (.probes.blas.reason | contains("have 4 bytes"))'
+
+# The library is there, so a linker whose messages cannot be read must not turn it into a no.
+write terse-gcc <<'EOF'
+#!/bin/sh
+case "$*" in *--trace-symbol*) ;; *) exec gcc "$@" ;; esac
+gcc "$@" >/dev/null 2>&1 || { echo 'ld: error: probe.o wants more than it was given' >&2; exit 1; }
+EOF
+BLA_STATIC=ON exits '[1-9]' buildprobe check --json --cc "$PWD/terse-gcc" blas
+holds '.probes.blas.builds == "unknown"'
