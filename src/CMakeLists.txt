@@ -16,11 +16,20 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "
   target_compile_options(buildprobe_settings INTERFACE -Wno-restrict)
 endif()
 
-# Enough sources to share the cost of the headers, and few enough that an edit compiles again in well under a minute.
-set(unity_batch_size 24)
-# buildprobe waits for compilers, and it is mostly these folders that keep a warm run busy. Optimising the rest beyond -O1 would
-# double the time of a build, which often stands in front of somebody else's.
-set(busy_folders base cache)
+# buildprobe waits for compilers, and it is mostly these folders that keep a warm run busy. Optimising the rest as much would
+# more than double the time of a build, which often stands in front of somebody else's.
+set(busy_folders base cache format)
+set(BUILDPROBE_OPTIMISATION -Og CACHE STRING "The optimisation flag of a Release build, outside the few busy folders")
+
+# Not for Windows, where it is untried with MSVC, and where older MinGW compilers crash on a large precompiled header.
+if(CMAKE_UNITY_BUILD AND NOT WIN32)
+  file(CONFIGURE OUTPUT standard_headers.cpp CONTENT "")
+  add_library(buildprobe_standard_headers OBJECT "${CMAKE_CURRENT_BINARY_DIR}/standard_headers.cpp")
+  target_link_libraries(buildprobe_standard_headers PRIVATE buildprobe_settings)
+  target_compile_options(buildprobe_standard_headers PRIVATE $<$<CONFIG:Release>:${BUILDPROBE_OPTIMISATION}>)
+  target_precompile_headers(buildprobe_standard_headers PRIVATE <algorithm> <atomic> <chrono> <filesystem> <functional> <future>
+                            <map> <memory> <mutex> <optional> <set> <span> <string> <unordered_map> <variant> <vector>)
+endif()
 
 # One library for each folder; the arguments after its name are the folders that it may use.
 function(buildprobe_add_folder folder)
@@ -29,12 +38,14 @@ function(buildprobe_add_folder folder)
   list(TRANSFORM ARGN PREPEND buildprobe_)
   add_library(buildprobe_${folder} STATIC ${sources})
   target_link_libraries(buildprobe_${folder} PUBLIC buildprobe_settings ${ARGN})
-  set_target_properties(buildprobe_${folder} PROPERTIES UNITY_BUILD_BATCH_SIZE ${unity_batch_size})
+  set_target_properties(buildprobe_${folder} PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+  set(level ${BUILDPROBE_OPTIMISATION})
+  if(folder IN_LIST busy_folders)
+    set(level -O2)
+  elseif(TARGET buildprobe_standard_headers AND NOT folder STREQUAL "exec") # Boost.Process may bring flags of its own.
+    target_precompile_headers(buildprobe_${folder} REUSE_FROM buildprobe_standard_headers)
+  endif()
   if(NOT MSVC)
-    set(level -O1)
-    if(folder IN_LIST busy_folders)
-      set(level -O2)
-    endif()
     target_compile_options(buildprobe_${folder} PRIVATE $<$<CONFIG:Release>:${level}>)
   endif()
 endfunction()
@@ -57,8 +68,8 @@ target_link_libraries(buildprobe_builtin PRIVATE buildprobe_settings)
 buildprobe_add_folder(base builtin)
 buildprobe_add_folder(model base)
 buildprobe_add_folder(exec base)
-buildprobe_add_folder(format model)
-buildprobe_add_folder(toolchain model exec format)
+buildprobe_add_folder(format model exec)
+buildprobe_add_folder(toolchain format)
 buildprobe_add_folder(cache model)
 buildprobe_add_folder(invoke toolchain cache)
 buildprobe_add_folder(checks invoke)

@@ -3,6 +3,8 @@
 #include "base/builtin_files.hpp"
 #include "base/files.hpp"
 #include "base/format.hpp"
+#include "base/host.hpp"
+#include "exec/parallel.hpp"
 #include "format/detection_tables.hpp"
 #include "format/probe_tables.hpp"
 #include "format/rule_tables.hpp"
@@ -37,6 +39,19 @@ Words toml_files_in(const std::string& folder) {
     throw InputError({folder}, "the folder holds no .toml file");
   std::sort(files.begin(), files.end());
   return files;
+}
+
+/// Every command waits for these, and parsing them is a fifth of a warm `check`.
+std::vector<std::optional<Document>> builtin_probe_files() {
+  constexpr int most_threads = 4; // More take longer to start than they save.
+  Words paths;
+  for (const BuiltinFile& file : builtin_files())
+    if (file.path.starts_with("probes/") && file.path.ends_with(".toml"))
+      paths.emplace_back(file.path);
+  std::vector<std::optional<Document>> documents(paths.size());
+  parallel_for(paths.size(), std::min(allowed_cpus(), most_threads),
+               [&](std::size_t index) { documents[index] = Document::from_builtin(paths[index]); });
+  return documents;
 }
 
 void check_catalog(const Catalog& catalog) {
@@ -124,9 +139,8 @@ private:
 
 Catalog load_catalog(const Words& probe_paths) {
   Catalog catalog;
-  for (const BuiltinFile& file : builtin_files())
-    if (file.path.starts_with("probes/") && file.path.ends_with(".toml"))
-      add_to_catalog(Document(std::string(file.path), file.content, true), catalog);
+  for (const std::optional<Document>& document : builtin_probe_files())
+    add_to_catalog(*document, catalog);
   for (const std::string& path : probe_paths) {
     const Words files = file_state(path).kind == FileState::Kind::folder ? toml_files_in(path) : Words{path};
     for (const std::string& file : files)
