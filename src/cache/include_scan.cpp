@@ -17,7 +17,13 @@ constexpr std::size_t nowhere = std::string::npos;
 bool starts_directive(std::string_view source, std::size_t hash) {
   const std::size_t before = hash == 0 ? nowhere : source.find_last_not_of(" \t\f\v", hash - 1);
   // After a line break, or the last byte of a comment or of a byte order mark.
-  return before == nowhere || contains("\n\r/\xbf", source.substr(before, 1));
+  return before == nowhere || source[before] == '\n' || contains("\r/\xbf", source.substr(before, 1));
+}
+
+/// Whether the directive could be include, import or embed, or a comment or line splice that hides one.
+bool may_name_file(std::string_view directive) {
+  return directive.starts_with("in") || directive.starts_with("im") || directive.starts_with("em") ||
+         directive.starts_with('/') || directive.starts_with('\\');
 }
 
 /// Slow, so it is asked only before a file is given up on.
@@ -152,10 +158,7 @@ IncludeScan scan_includes(std::string_view source) {
   const bool has_tests = contains(source, "__has_");
   for (std::size_t hash = source.find('#'); hash != nowhere; hash = source.find('#', hash + 1)) {
     const std::size_t start = source.find_first_not_of(" \t", hash + 1);
-    if (start == nowhere || !starts_directive(source, hash))
-      continue;
-    // Only include, import and embed matter then, or a comment or line splice that may hide one.
-    if (!has_tests && !starts_with_any(source.substr(start), {"in", "im", "em", "/", "\\"}))
+    if (start == nowhere || !(has_tests || may_name_file(source.substr(start))) || !starts_directive(source, hash))
       continue;
     const bool was_opaque = scan.opaque;
     const std::string text = directive_at(source, start);

@@ -1,6 +1,7 @@
 #include "cache/loader_settings.hpp"
 
 #include <algorithm>
+#include <functional>
 
 namespace buildprobe {
 namespace {
@@ -66,8 +67,14 @@ Words configured_folders(const std::string& sysroot, FileObserver& files, Finger
 // Each format of the file ends in a table of strings, which holds every path whole and closed by a zero byte.
 Words paths_in_loader_cache(std::string_view cache, const std::string& library) {
   const std::string ending = library + '\0';
+  // Every name starts with "lib", so a plain search would stop at each.
+  const std::boyer_moore_horspool_searcher searcher(ending.begin(), ending.end());
+  const auto find_from = [&](std::size_t start) {
+    const std::string_view rest = cache.substr(start);
+    return start + static_cast<std::size_t>(std::search(rest.begin(), rest.end(), searcher) - rest.begin());
+  };
   Words paths;
-  for (std::size_t at = cache.find(ending); at != std::string::npos; at = cache.find(ending, at + 1)) {
+  for (std::size_t at = find_from(0); at < cache.size(); at = find_from(at + 1)) {
     const std::size_t start = cache.substr(0, at).rfind('\0') + 1;
     if (at > start && cache[start] == '/' && cache[at - 1] == '/')
       append_new(paths, {std::string(cache.substr(start, at - start)) + library});

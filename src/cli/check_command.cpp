@@ -9,6 +9,7 @@
 #include "pipeline/check.hpp"
 
 #include <algorithm>
+#include <set>
 
 namespace buildprobe {
 namespace {
@@ -100,20 +101,20 @@ void print_answers(const Words& asked, const Results& results) {
   std::size_t width = 0;
   for (const auto& entry : results)
     width = std::max(width, name_column_width(entry.first));
-  Results unprinted = results;
+  std::set<std::string> printed;
   for (const std::string& question : asked) {
     // A question with a colon, such as sizeof:void*, is neither a glob nor a probe id that a glob could match.
     Words matches;
     if (contains(question, ":")) {
       matches = {question};
     } else {
-      for (const auto& [id, result] : unprinted)
+      for (const auto& [id, result] : results)
         if (id == question || (!contains(id, ":") && glob_matches(question, id)))
           matches.push_back(id);
     }
     for (const std::string& match : matches)
-      if (const auto answer = unprinted.extract(match))
-        print_answer(match, answer.mapped(), width);
+      if (results.contains(match) && printed.insert(match).second)
+        print_answer(match, results.at(match), width);
   }
 }
 

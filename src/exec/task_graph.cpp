@@ -1,6 +1,10 @@
 // A run ends when its longest chain of dependent tasks does, so that chain must not start last. A task's priority is
 // its own cost plus that of the costliest chain that waits for it. Tasks wait only for earlier ones, so one pass from
 // the last to the first finds all priorities.
+//
+// There is a thread more than there are job slots, so that a slot is refilled at once. It takes no task that is less
+// urgent than one that is still to come. Such a task would slip its commands between those of the others, and then be
+// gone at the end, when only the last chain is left to keep the cores busy.
 #include "exec/task_graph.hpp"
 
 #include "exec/parallel.hpp"
@@ -13,7 +17,7 @@
 
 namespace buildprobe {
 
-void run_tasks(const std::vector<Task>& tasks, int threads) {
+void run_tasks(const std::vector<Task>& tasks, int jobs) {
   std::vector<std::vector<std::size_t>> followers(tasks.size());
   std::vector<std::size_t> waits_for(tasks.size());
   std::vector<long long> chain_cost(tasks.size());
@@ -29,16 +33,25 @@ void run_tasks(const std::vector<Task>& tasks, int threads) {
       ready.emplace(-chain_cost[index], index);
   }
 
+  std::multiset<long long> unstarted(chain_cost.begin(), chain_cost.end());
+  int running = 0;
+  const auto can_start = [&] {
+    return !ready.empty() && (running < jobs || chain_cost[ready.begin()->second] == *unstarted.rbegin());
+  };
+
   std::mutex mutex;
   std::condition_variable changed;
   bool failed = false;
   // Each call runs exactly one task, so a call that waits always has a running task to wait for.
-  parallel_for(tasks.size(), threads, [&](std::size_t) {
+  parallel_for(tasks.size(), threads_to_fill(jobs), [&](std::size_t) {
     std::unique_lock lock(mutex);
-    changed.wait(lock, [&] { return failed || !ready.empty(); });
+    changed.wait(lock, [&] { return failed || can_start(); });
     if (failed)
       return;
     const std::size_t index = ready.extract(ready.begin()).value().second;
+    unstarted.erase(unstarted.find(chain_cost[index]));
+    ++running;
+    changed.notify_all();
     lock.unlock();
     const long long callers_urgency = std::exchange(urgency_of_thread(), chain_cost[index]);
     try {
@@ -51,6 +64,7 @@ void run_tasks(const std::vector<Task>& tasks, int threads) {
       throw;
     }
     lock.lock();
+    --running;
     for (const std::size_t follower : followers[index])
       if (--waits_for[follower] == 0)
         ready.emplace(-chain_cost[follower], follower);

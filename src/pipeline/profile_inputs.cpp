@@ -52,7 +52,7 @@ void give_profile_inputs(Workspace& workspace, const Toolchain& toolchain, Engin
     if (is_slice)
       report.slice = slice_names(toolchain.request).front();
     report.probes = engine.answer(required_questions(round.profile, round.policy, catalog));
-    report.probes.merge(engine.results());
+    report.probes.insert(engine.results().begin(), engine.results().end());
     // An error is no "off", so nothing is built on it.
     const auto has_error = [](const auto& entry) { return entry.second.has_error(); };
     if (std::any_of(report.probes.begin(), report.probes.end(), has_error))

@@ -103,7 +103,7 @@ std::optional<Words> probe_and_resolve(Workspace& workspace, const ToolchainRequ
   const ToolchainUnderTest tested{workspace.invoker, workspace.catalog, report.toolchain, *prober.executor};
   baseline.learn(tested, !report.slice.empty());
   report.probes = engine.answer(questions);
-  report.probes.merge(engine.results());
+  report.probes.insert(engine.results().begin(), engine.results().end());
   if (options.bench)
     add_findings(report, measure_speeds(engine, *prober.executor, workspace.catalog, report.probes));
   add_findings(report, find_faults_in_answers(tested, engine));

@@ -1,6 +1,5 @@
 #include "probe/engine.hpp"
 
-#include "exec/parallel.hpp"
 #include "exec/task_graph.hpp"
 #include "model/language.hpp"
 #include "probe/libraries/library_probe.hpp"
@@ -28,7 +27,8 @@ const std::string& result_key(const Question& question) {
 }
 
 // Costs are in hundredths of a second, roughly. They only decide what starts first.
-constexpr int small_probe_cost = 10, instruction_set_batch_cost = 50, kernel_cost = 60, hosted_language_cost = 200;
+constexpr int small_probe_cost = 10, kernel_link_cost = 15, instruction_set_batch_cost = 50, kernel_cost = 60;
+constexpr int plain_kernel_cost = 30, hosted_language_cost = 200;
 
 int cost_of(const Probe& probe) {
   if (!is_standalone(probe.language))
@@ -84,7 +84,7 @@ struct Engine::State {
     const std::string name = answered.begin()->first;
     results.merge(answered);
     if (progress != nullptr)
-      progress->show(results.size(), total, name);
+      progress->show(std::min(results.size(), total), total, name);
   }
 
   void plan_simple_questions(Plan& plan) {
@@ -132,12 +132,12 @@ struct Engine::State {
     prebuilt.merge(built);
   }
 
-  void prebuild_kernels(const ProbeList& kernels) {
+  std::vector<ReadyKernel> ready_kernels(const ProbeList& kernels) const {
     std::vector<ReadyKernel> ready;
     for (const Probe* kernel : kernels)
       if (const std::optional<Result> inherited = inheritance_of(context, *kernel, results_of_needs(*kernel)))
         ready.push_back({kernel, *inherited});
-    keep_prebuilt(build_kernels(context, ready));
+    return ready;
   }
 
   void wait_for_needs(const Probe& probe, const Plan& plan, Task& task) const {
@@ -178,31 +178,72 @@ struct Engine::State {
   }
 
   void plan_kernels(const ProbeList& kernels, Plan& plan) {
-    plan.tasks.push_back({[this, kernels] { compile_kernel_checks(context, kernels); }, kernel_cost});
-    Task batch{[this, kernels] { prebuild_kernels(kernels); }, kernel_cost * static_cast<int>(kernels.size())};
+    Task link{[this, kernels] { keep_prebuilt(build_kernels(context, ready_kernels(kernels))); }, kernel_link_cost};
+    const auto plan_compile = [&](Task task) {
+      link.after.push_back(plan.tasks.size());
+      plan.tasks.push_back(std::move(task));
+    };
+    plan_compile({[this, kernels] { compile_kernel_checks(context, kernels); }, kernel_cost});
+    // The plain ones fill the wait for the instruction sets of the others.
+    ProbeList others = kernels;
+    for (const Probe* kernel : plain_kernels(context, kernels)) {
+      Task compile{[this, kernel] { start_on_plain_kernel(context, ready_kernels({kernel})); }, plain_kernel_cost};
+      wait_for_needs(*kernel, plan, compile);
+      plan_compile(std::move(compile));
+      std::erase(others, kernel);
+    }
+    for (std::size_t place = 0; place < others.size(); ++place) {
+      Task compile{[this, others, place] { start_on_kernel(context, ready_kernels(others), place); },
+                   kernel_cost + static_cast<int>(others.size() - place)};
+      for (const Probe* kernel : others)
+        wait_for_needs(*kernel, plan, compile);
+      plan_compile(std::move(compile));
+    }
+    const std::size_t link_task = plan.tasks.size();
+    plan.tasks.push_back(std::move(link));
     for (const Probe* kernel : kernels)
-      wait_for_needs(*kernel, plan, batch);
-    const std::size_t batch_task = plan.tasks.size();
-    plan.tasks.push_back(std::move(batch));
-    for (const Probe* kernel : kernels)
-      plan_probe(*kernel, plan, batch_task);
+      plan_probe(*kernel, plan, link_task);
   }
 
-  /// Those whose needs have all been asked and build, and whose compilers are at hand.
-  Words due_cross_checks() const {
+  /// Whether its needs have all been asked and build, and its compilers are at hand.
+  bool is_due(const Probe& cross_check) const {
+    const std::lock_guard lock(mutex);
     const auto builds = [&](const std::string& need) {
       return results.contains(need) && results.at(need).builds == Builds::yes;
     };
     const auto has_compiler = [&](const SourceFile& source) {
       return context.toolchain.compilers.contains(source.language);
     };
+    return !results.contains(cross_check.id) && applies_to(cross_check, context.toolchain.target) &&
+           std::all_of(cross_check.needs.begin(), cross_check.needs.end(), builds) &&
+           has_compiler({.language = cross_check.language}) &&
+           std::all_of(cross_check.sources.begin(), cross_check.sources.end(), has_compiler);
+  }
+
+  Words due_cross_checks() const {
     Words due;
     for (const auto& [id, probe] : context.catalog.probes)
-      if (probe.cross_check && !results.contains(id) && applies_to(probe, context.toolchain.target) &&
-          std::all_of(probe.needs.begin(), probe.needs.end(), builds) && has_compiler({.language = probe.language}) &&
-          std::all_of(probe.sources.begin(), probe.sources.end(), has_compiler))
+      if (probe.cross_check && is_due(probe))
         due.push_back(id);
     return due;
+  }
+
+  /// Those that this plan can make due are tried as soon as it has, while there is other work for the other cores.
+  void plan_cross_checks(Plan& plan) {
+    const auto is_planned = [&](const std::string& need) { return plan.task_of.contains(need); };
+    for (const auto& entry : context.catalog.probes) {
+      const Probe& probe = entry.second;
+      if (!probe.cross_check || plan.seen.contains(probe.id) ||
+          !std::all_of(probe.needs.begin(), probe.needs.end(), is_planned))
+        continue;
+      Task task{[this, &probe] {
+                  if (is_due(probe))
+                    evaluate(probe);
+                },
+                cost_of(probe)};
+      wait_for_needs(probe, plan, task);
+      plan.tasks.push_back(std::move(task));
+    }
   }
 
   void plan_probes(Plan& plan) {
@@ -247,7 +288,8 @@ Results Engine::answer(const Words& questions) {
   state_->total = state_->results.size() + plan.seen.size();
   state_->plan_simple_questions(plan);
   state_->plan_probes(plan);
-  run_tasks(plan.tasks, threads_to_fill(context.invoker.settings().jobs));
+  state_->plan_cross_checks(plan);
+  run_tasks(plan.tasks, context.invoker.settings().jobs);
   if (const Words due = state_->due_cross_checks(); !due.empty())
     answer(due);
   Results answers;
@@ -256,7 +298,7 @@ Results Engine::answer(const Words& questions) {
   return answers;
 }
 
-Results Engine::results() const { return state_->results; }
+const Results& Engine::results() const { return state_->results; }
 
 Findings Engine::findings() const { return findings_from(state_->context, state_->results, state_->cures); }
 

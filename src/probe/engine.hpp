@@ -26,7 +26,7 @@ public:
   /// Returns exactly these questions, with each glob replaced by its ids.
   Results answer(const Words& questions);
   /// All that has been answered, needs included.
-  Results results() const;
+  const Results& results() const;
   /// What answering brought to light: wrong results, culprits, programs that cannot start.
   Findings findings() const;
   /// One valid flag set for code that needs all of these answered questions.

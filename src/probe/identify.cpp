@@ -205,13 +205,15 @@ Toolchain identify_toolchain(Invoker& invoker, ToolchainRequest request, const C
   }
   if (found.empty())
     return identify_toolchain(invoker, request, catalog, {Language::c}, wanted);
-  const Compiler first = *found.front();
-  parallel_for(found.size() + 1, invoker.settings().jobs, [&](std::size_t index) {
-    if (index < found.size())
-      identify(invoker, *found[index], toolchain, catalog);
-    else if (found.size() == 1)
-      start_on_control(invoker, first, request.compile_only);
-  });
+  // The control of C++ takes as long as all else here, for the link with its library. So it starts first.
+  std::vector<std::function<void()>> steps;
+  for (Compiler* compiler : found)
+    steps.emplace_back([&, compiler] { identify(invoker, *compiler, toolchain, catalog); });
+  for (const Compiler* compiler : found)
+    if (invoker.settings().jobs > 1 && (found.size() == 1 || is_c_or_cxx(compiler->language)))
+      steps.emplace(compiler->language == Language::cxx ? steps.begin() : steps.end(),
+                    [&, unidentified = *compiler] { start_on_control(invoker, unidentified, request.compile_only); });
+  parallel_for(steps.size(), invoker.settings().jobs, [&](std::size_t index) { steps[index](); });
   toolchain.target = found.front()->target;
   drop_fortran_for_other_target(toolchain);
   if (needed.contains(Language::cuda) || wanted.contains(Language::cuda))

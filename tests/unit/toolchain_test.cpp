@@ -9,6 +9,9 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
+#include <chrono>
+#include <thread>
 
 using namespace buildprobe;
 
@@ -85,6 +88,19 @@ TEST_CASE("the head of the costliest chain starts first") {
   const auto note = [&](char name) { return [&order, name] { order += name; }; };
   run_tasks({{note('a'), 5}, {note('b'), 1}, {note('c'), 10, {1}}, {note('d'), 7}}, 1);
   CHECK(order == "bcda");
+}
+
+TEST_CASE("the spare thread leaves a small task for the end while a more urgent one is to come") {
+  std::atomic<int> long_tasks_ended{0};
+  int ended_before_small = 0;
+  const auto long_task = [&] {
+    std::this_thread::sleep_for(
+        std::chrono::milliseconds(50)); // Time for a wrong start, which a right run never needs.
+    ++long_tasks_ended;
+  };
+  run_tasks({{long_task, 10}, {long_task, 10}, {[] {}, 5, {0, 1}}, {[&] { ended_before_small = long_tasks_ended; }, 1}},
+            2);
+  CHECK(ended_before_small > 0);
 }
 
 TEST_CASE("a task and the threads that it starts are as urgent as its chain is costly") {

@@ -233,7 +233,7 @@ Findings find_toolchain_faults(const ToolchainUnderTest& tested, const std::stri
 Findings find_faults_in_answers(const ToolchainUnderTest& tested, Engine& engine) {
   Findings findings = engine.findings();
   add_faults_of_rules(tested, engine, findings);
-  const Results results = engine.results();
+  const Results& results = engine.results();
   take_new_causes(findings, find_old_assembler(tested, results));
   take_new_causes(findings, check_overridden_flags(tested, results));
   take_findings(findings, check_library_order(tested));

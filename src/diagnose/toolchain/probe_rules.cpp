@@ -213,7 +213,7 @@ Findings check_probe_rules(const ToolchainUnderTest& tested, const Words& probes
 }
 
 void add_faults_of_rules(const ToolchainUnderTest& tested, Engine& engine, Findings& findings) {
-  const Results results = engine.results();
+  const Results& results = engine.results();
   const auto is_probe = [&](const auto& entry) { return tested.catalog.probes.contains(entry.first); };
   if (!tested.executor.runs_on_demand() || std::none_of(results.begin(), results.end(), is_probe))
     return;

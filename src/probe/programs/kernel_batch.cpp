@@ -13,7 +13,6 @@
 
 #include "base/files.hpp"
 #include "base/format.hpp"
-#include "exec/parallel.hpp"
 #include "probe/programs/probe_controls.hpp"
 #include "probe/programs/source_demands.hpp"
 #include "toolchain/compilers.hpp"
@@ -43,14 +42,6 @@ using BatchedKernels = std::vector<BatchedKernel>;
 /// A namespace of its own keeps a kernel's inline functions from those that were compiled under other flags.
 std::string namespace_of(const Probe& kernel) { return replace_all(kernel.id, ".", "_"); }
 
-ToolResult compile_kernel(const ProbeContext& context, const BatchedKernel& kernel, bool with_whole_header) {
-  CompileJob job = compile_job_of(context, *kernel.probe, kernel.probe->sources.front(), kernel.flags);
-  job.flags.push_back("-DKERNEL_BACKEND=" + namespace_of(*kernel.probe));
-  if (!with_whole_header)
-    job.flags.push_back("-I" + context.invoker.builtin_path("probes/kernels/batch/intrinsics"));
-  return context.invoker.compile(context.compiler(Language::cxx), job);
-}
-
 /// Whether the probes of the kernel's instruction sets have read the whole header as the kernel would. They are C, so
 /// that holds only for the other driver of one compiler, under the same flags, of which none brings headers or macros.
 bool was_whole_header_read(const ProbeContext& context, const BatchedKernel& kernel) {
@@ -72,6 +63,14 @@ bool was_whole_header_read(const ProbeContext& context, const BatchedKernel& ker
   return sibling_commands(c.program, Language::cxx) == std::vector<Words>(1, cxx.program) && c.id == cxx.id &&
          c.version == cxx.version && c.user_flags() == cxx.user_flags() &&
          std::all_of(flags.begin(), flags.end(), is_plain) && std::none_of(folders.begin(), folders.end(), is_set);
+}
+
+ToolResult compile_kernel(const ProbeContext& context, const BatchedKernel& kernel, bool is_first) {
+  CompileJob job = compile_job_of(context, *kernel.probe, kernel.probe->sources.front(), kernel.flags);
+  job.flags.push_back("-DKERNEL_BACKEND=" + namespace_of(*kernel.probe));
+  if (!is_first || was_whole_header_read(context, kernel))
+    job.flags.push_back("-I" + context.invoker.builtin_path("probes/kernels/batch/intrinsics"));
+  return context.invoker.compile(context.compiler(Language::cxx), job);
 }
 
 /// The same for the same kernels in any order.
@@ -112,6 +111,12 @@ ToolResult link_kernels(const ProbeContext& context, const BatchedKernels& kerne
   return context.invoker.link(context.compiler(Language::cxx), job);
 }
 
+std::size_t count_with_implied(const Catalog& catalog, Words sets) {
+  for (std::size_t index = 0; index < sets.size(); ++index)
+    append_new(sets, catalog.probes.at(sets[index]).implies);
+  return sets.size();
+}
+
 /// Those with the most instruction sets come first, since they take longest and read most of the header.
 BatchedKernels batched_kernels(const ProbeContext& context, const std::vector<ReadyKernel>& ready) {
   BatchedKernels kernels;
@@ -119,8 +124,9 @@ BatchedKernels batched_kernels(const ProbeContext& context, const std::vector<Re
     const std::vector<Words> spellings = merge_isa_flags(context.compiler(Language::cxx), kernel.inherited.flags);
     kernels.push_back({kernel.probe, kernel.inherited, spellings.front(), spellings.size() > 1});
   }
-  std::stable_sort(kernels.begin(), kernels.end(), [](const BatchedKernel& one, const BatchedKernel& other) {
-    return one.inherited.instruction_sets.size() > other.inherited.instruction_sets.size();
+  std::stable_sort(kernels.begin(), kernels.end(), [&](const BatchedKernel& one, const BatchedKernel& other) {
+    return count_with_implied(context.catalog, one.inherited.instruction_sets) >
+           count_with_implied(context.catalog, other.inherited.instruction_sets);
   });
   return kernels;
 }
@@ -148,14 +154,36 @@ ToolResult compile_kernel_checks(const ProbeContext& context, const std::vector<
   return context.invoker.compile(context.compiler(Language::cxx), job);
 }
 
+std::vector<const Probe*> plain_kernels(const ProbeContext& context, const std::vector<const Probe*>& kernels) {
+  const auto is_instruction_set = [&](const std::string& need) {
+    const auto found = context.catalog.probes.find(need);
+    return found != context.catalog.probes.end() && found->second.kind == ProbeKind::instruction_set;
+  };
+  std::vector<const Probe*> plain;
+  for (const Probe* kernel : kernels)
+    if (std::none_of(kernel->needs.begin(), kernel->needs.end(), is_instruction_set))
+      plain.push_back(kernel);
+  if (plain.size() == kernels.size())
+    plain.clear();
+  return plain;
+}
+
+void start_on_plain_kernel(const ProbeContext& context, const std::vector<ReadyKernel>& ready) {
+  for (const BatchedKernel& kernel : batched_kernels(context, ready))
+    compile_kernel(context, kernel, false);
+}
+
+void start_on_kernel(const ProbeContext& context, const std::vector<ReadyKernel>& ready, std::size_t place) {
+  if (place < ready.size())
+    compile_kernel(context, batched_kernels(context, ready)[place], place == 0);
+}
+
 std::map<std::string, BuiltProbe> build_kernels(const ProbeContext& context, const std::vector<ReadyKernel>& ready) {
   if (ready.empty())
     return {};
   BatchedKernels kernels = batched_kernels(context, ready);
-  const bool needs_control = !was_whole_header_read(context, kernels.front());
-  parallel_for(kernels.size(), threads_to_fill(context.invoker.settings().jobs), [&](std::size_t task) {
-    kernels[task].compiled = compile_kernel(context, kernels[task], needs_control && task == 0);
-  });
+  for (std::size_t place = 0; place < kernels.size(); ++place)
+    kernels[place].compiled = compile_kernel(context, kernels[place], place == 0);
   if (!kernels.front().passed())
     return {};
   std::erase_if(kernels, [](const BatchedKernel& kernel) { return !kernel.passed(); });
