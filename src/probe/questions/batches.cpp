@@ -47,10 +47,12 @@ Results with_hints(const ProbeContext& context, const Questions& questions) {
   return results;
 }
 
-Results answer_from_libraries(const ProbeContext& context, const Questions& questions) {
-  Results results = answer_declarations(context, questions);
+/// For all that `answer_declarations` takes.
+Results answer_and_examine(const ProbeContext& context, const Questions& questions) {
+  Results results = with_hints<answer_declarations>(context, questions);
   for (const Question& question : questions)
-    examine_library_answer(context, question, results.at(question.text));
+    if (is_answered_by_link(question))
+      examine_library_answer(context, question, results.at(question.text));
   return results;
 }
 
@@ -76,7 +78,7 @@ public:
   Route route(const Question& question) const {
     const bool is_c_header = question.kind == CheckKind::header && question.language == Language::c;
     if (shares_its_header(question) || (is_c_header && parsed_anyway_.contains(preamble(question))))
-      return {"declarations", with_hints<answer_declarations>};
+      return {"declarations", answer_and_examine};
     switch (question.kind) {
     case CheckKind::compiler_flag:
     case CheckKind::linker_flag: return {flag_batch_key(context_, question), answer_flags};
@@ -86,10 +88,10 @@ public:
     case CheckKind::builtin: return {"builtins", answer_extensions, 3, 3};
     case CheckKind::attribute: return {needs_own_source(question) ? question.text : "attributes", answer_extensions};
     case CheckKind::program: return {question.text, answer_programs};
-    case CheckKind::function: return {shares_links_ ? "functions" : question.text, answer_from_libraries};
-    case CheckKind::library: return {question.text, answer_from_libraries};
+    // With the symbols, since a function that is absent is the control of their link.
+    case CheckKind::function: return {shares_links_ ? "declarations" : question.text, answer_and_examine};
     case CheckKind::package: return {question.text, answer_packages};
-    default: return {question.text, with_hints<answer_declarations>};
+    default: return {question.text, answer_and_examine};
     }
   }
 

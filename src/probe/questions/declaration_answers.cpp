@@ -54,12 +54,12 @@ bool proves_undeclared(const Question& question, std::string_view error) {
 std::optional<Result> answer_in_object(const Question& question, std::size_t place, const ToolResult& compiled) {
   const bool has_mark = !is_answered_by_compile(question) && !symbol_of(question).empty();
   const Mark mark = has_mark ? read_mark(*compiled.artifact.bytes, place) : Mark{};
+  if (mark.kind == Mark::Kind::reference || (question.kind == CheckKind::library && mark.kind != Mark::Kind::stub))
+    return std::nullopt;
   std::vector<Step> evidence{part_about(question, compiled.step)};
   if (mark.kind == Mark::Kind::stub)
     return no_because(Cause::missing_symbol, symbol_of(question) + " is a stub of the C library that always fails",
                       std::move(evidence));
-  if (mark.kind == Mark::Kind::reference || question.kind == CheckKind::library)
-    return std::nullopt;
   if (has_mark && mark.kind == Mark::Kind::absent)
     return unknown_because("the answer cannot be read from this compiler's object files", std::move(evidence));
   Result result = yes_because(std::move(evidence));

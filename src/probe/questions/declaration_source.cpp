@@ -1,6 +1,7 @@
 #include "probe/questions/declaration_source.hpp"
 
 #include "base/format.hpp"
+#include "base/hash.hpp"
 #include "checks/source_form.hpp"
 #include "model/question_forms.hpp"
 
@@ -10,23 +11,23 @@ namespace {
 constexpr std::string_view function_template = R"(#undef NAME
 #if defined __stub_NAME || defined __stub___NAME
 char buildprobe_mark_INDEX[] = "buildprobe:INDEX:s;";
-static void buildprobe_use_INDEX(void) {}
+NO_REFERENCE
 #else
 char buildprobe_mark_INDEX[] = "buildprobe:INDEX:r;";
 char NAME(void);
-static void buildprobe_use_INDEX(void) { buildprobe_sink = (void *)&NAME; }
+REFERENCE
 #endif
 )";
 
 constexpr std::string_view symbol_template = R"(#if defined NAME
 char buildprobe_mark_INDEX[] = "buildprobe:INDEX:m;" buildprobe_text(NAME) ";";
-static void buildprobe_use_INDEX(void) {}
+NO_REFERENCE
 #elif defined __stub_NAME || defined __stub___NAME
 char buildprobe_mark_INDEX[] = "buildprobe:INDEX:s;";
-static void buildprobe_use_INDEX(void) {}
+NO_REFERENCE
 #else
 char buildprobe_mark_INDEX[] = "buildprobe:INDEX:r;";
-static void buildprobe_use_INDEX(void) { buildprobe_sink = (void *)&NAME; }
+REFERENCE
 #endif
 )";
 
@@ -42,10 +43,31 @@ std::string size_template(std::size_t index) {
   return text + "';'};\n";
 }
 
-std::string template_for(const Question& question, std::size_t index) {
+/// The lines that take a symbol's address, that stand in where there is none to take, and that make either needed.
+struct ReferenceLines {
+  std::string_view reference, no_reference, use;
+};
+
+ReferenceLines reference_lines(References references) {
+  if (references == References::in_code)
+    return {"static void buildprobe_use_INDEX(void) { buildprobe_sink = (void *)&NAME; }",
+            "static void buildprobe_use_INDEX(void) {}", "  buildprobe_use_INDEX();\n"};
+  return {"static void *volatile buildprobe_address_INDEX = (void *)&NAME;",
+          "static void *volatile buildprobe_address_INDEX;",
+          references == References::in_table ? "  &buildprobe_address_INDEX,\n"
+                                             : "  buildprobe_sink = buildprobe_address_INDEX;\n"};
+}
+
+std::string main_function(const std::string& statements) {
+  return "#line 1 \"buildprobe_main\"\n#undef main\nint main(int count, char **words) {\n" + statements +
+         "  return count + !words;\n}\n";
+}
+
+std::string template_for(const Question& question, std::size_t index, const ReferenceLines& lines) {
   if (question.kind == CheckKind::type_size)
     return size_template(index);
-  return std::string(question.kind == CheckKind::symbol ? symbol_template : function_template);
+  const std::string_view text = question.kind == CheckKind::symbol ? symbol_template : function_template;
+  return replace_all(replace_all(text, "NO_REFERENCE", lines.no_reference), "REFERENCE", lines.reference);
 }
 
 /// A qualifier alone, such as `const`, passes for `int`. But a typedef's name after it is taken for the type, and then
@@ -100,7 +122,7 @@ std::string file_name_of(std::size_t index) { return format_text("{}{}_", questi
 
 std::string preamble(const Question& question) {
   // glibc lists its stubs in a file that each of its headers includes.
-  if (question.kind == CheckKind::function || question.kind == CheckKind::library)
+  if (is_answered_by_link(question))
     return "#if defined __has_include\n#if __has_include(<limits.h>)\n#include <limits.h>\n#endif\n#else\n#include "
            "<limits.h>\n#endif\n";
   std::string lines;
@@ -114,11 +136,16 @@ bool is_answered_by_compile(const Question& question) {
          question.kind == CheckKind::declaration;
 }
 
+bool is_answered_by_link(const Question& question) {
+  return question.kind == CheckKind::function || question.kind == CheckKind::library;
+}
+
 const std::string& symbol_of(const Question& question) {
   return question.kind == CheckKind::library ? question.detail : question.subject;
 }
 
-std::string declaration_source(const std::vector<Question>& questions) {
+std::string declaration_source(const std::vector<Question>& questions, References references) {
+  const ReferenceLines lines = reference_lines(references);
   std::string source = preamble(questions.front()) + "void *volatile buildprobe_sink;\n";
   source += "#define buildprobe_quote(...) #__VA_ARGS__\n#define buildprobe_text(...) buildprobe_quote(__VA_ARGS__)\n";
   std::string uses;
@@ -132,15 +159,28 @@ std::string declaration_source(const std::vector<Question>& questions) {
       source += compile_only_lines(question, index);
       continue;
     }
-    source += replace_all(replace_all(template_for(question, index), "INDEX", std::to_string(index)), "NAME", name);
+    const std::string number = std::to_string(index);
+    source += replace_all(replace_all(template_for(question, index, lines), "INDEX", number), "NAME", name);
     if (question.kind != CheckKind::type_size)
-      uses += format_text("  buildprobe_use_{}();\n", index);
+      uses += replace_all(lines.use, "INDEX", number);
   }
   // A header may declare a main of its own, so there is one only where a link may follow.
   if (uses.empty() && questions.front().kind != CheckKind::library)
     return source;
-  return source + "#line 1 \"buildprobe_main\"\n#undef main\nint main(int count, char **words) {\n" + uses +
-         "  return count + !words;\n}\n";
+  if (references != References::in_table)
+    return source + main_function(uses);
+  return source + format_text("#line 1 \"buildprobe_table\"\nvoid *volatile *{}{}[] = {{\n{}}};\n", table_prefix,
+                              digest_of(source), uses);
+}
+
+std::string main_for_tables(const Words& tables) {
+  std::string source = "void *volatile buildprobe_sink;\n";
+  std::string uses;
+  for (const std::string& table : tables) {
+    source += format_text("extern void *volatile *{}[];\n", table);
+    uses += format_text("  buildprobe_sink = {};\n", table);
+  }
+  return source + main_function(uses);
 }
 
 std::string constant_source(const Question& question) {

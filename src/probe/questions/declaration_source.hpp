@@ -13,9 +13,25 @@ namespace buildprobe {
 std::string preamble(const Question& question);
 /// Whether the answer is yes exactly if `declaration_source` compiles for it: header:, member:, type: and decl:.
 bool is_answered_by_compile(const Question& question);
+/// Whether it asks the libraries and no header: function: and library:.
+bool is_answered_by_link(const Question& question);
+
+/// Where a source takes the addresses of its symbols.
+enum class References {
+  in_code, ///< Works for every symbol.
+  /// Quicker, since each function costs GCC half a millisecond. It does not compile where an address is no constant, as
+  /// for thread-local variables and those of a DLL.
+  in_data,
+  /// The same with no function at all, since the first costs GCC a third of a small compile. In place of a main there
+  /// is a table, whose name starts with `table_prefix` and differs between sources.
+  in_table
+};
+inline constexpr std::string_view table_prefix = "buildprobe_table_";
 
 /// Holds each question under a file name of its own, by which errors are told apart.
-std::string declaration_source(const std::vector<Question>& questions);
+std::string declaration_source(const std::vector<Question>& questions, References references = References::in_code);
+/// A program that needs these tables, so that no linker can discard what they refer to.
+std::string main_for_tables(const Words& tables);
 /// Compiles if the symbol is a macro, or a constant such as an enumerator, which has no address.
 std::string constant_source(const Question& question);
 

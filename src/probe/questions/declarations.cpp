@@ -5,9 +5,9 @@
 // down to the question alone.
 //
 // A link costs as much as several compiles, so the work goes in three passes: each header's questions are compiled;
-// all objects are tried in one link, which is the end of it when every symbol is there; and only then is each object
-// that is left linked by itself. Last, the compiles and links that were used must pass their controls. If the link does
-// not, everything is asked again under stricter flags.
+// all objects are tried in one link, which is the end of it when every symbol is there; and only then is each header
+// that is left linked by itself. Functions are often absent, and stay out of the shared link. Last, the compiles and
+// links that were used must pass their controls. If the link does not, everything is asked again under stricter flags.
 #include "probe/questions/declarations.hpp"
 
 #include "base/elf.hpp"
@@ -38,16 +38,19 @@ struct Unlinked {
 /// The questions about one header.
 class DeclarationBatch final : public Batch {
 public:
-  DeclarationBatch(const ProbeContext& context, Questions questions, BaseFlags flags)
+  DeclarationBatch(const ProbeContext& context, Questions questions, BaseFlags flags, bool shares_link)
       : context_(context), questions_(std::move(questions)), compiler_(context.compiler(questions_.front().language)),
-        flags_(std::move(flags)) {}
+        flags_(std::move(flags)), shares_link_(shares_link) {}
 
   /// Answers what a compile can. The rest is left in `unlinked`.
   void compile_all() { settle(all_members(questions_.size())); }
 
-  /// The first attempt at each object asks for the same compile again, which the invoker remembers.
+  bool shares_link() const { return shares_link_; }
+
+  /// Unless the objects were meant for the shared link, each is compiled as before, which the invoker remembers.
   void link_all() {
     links_ = true;
+    shares_link_ = false;
     for (const Unlinked& object : std::exchange(unlinked, {}))
       settle(object.members);
   }
@@ -59,15 +62,13 @@ public:
       results[questions_[member].text] = yes_because({part_about(questions_[member], object.compiled.step), link});
   }
 
+  bool asks_for_any(const Unlinked& object, const Words& symbols) const {
+    return std::any_of(object.referring.begin(), object.referring.end(),
+                       [&](std::size_t member) { return has_word(symbols, symbol_of(questions_[member])); });
+  }
+
   std::optional<Check> combine(const Members& members) override {
-    const Questions questions = questions_at(questions_, members);
-    Check check = link_check(compiler_, flags_.compile, declaration_source(questions), flags_.link);
-    check.link.libraries = libraries();
-    if (!links_)
-      check.last_stage = Stage::compile;
-    if (std::all_of(questions.begin(), questions.end(), is_answered_by_compile))
-      check.last_stage = Stage::compile;
-    return check;
+    return check_of(members, shares_link_ ? References::in_table : References::in_data);
   }
 
   Blame judge(const Members& members, const BuildResult& result) override {
@@ -111,14 +112,24 @@ private:
     return first.kind == CheckKind::library ? Words{first.subject} : Words{};
   }
 
+  Check check_of(const Members& members, References references) const {
+    const Questions questions = questions_at(questions_, members);
+    Check check = link_check(compiler_, flags_.compile, declaration_source(questions, references), flags_.link);
+    check.link.libraries = libraries();
+    if (!links_ || std::all_of(questions.begin(), questions.end(), is_answered_by_compile))
+      check.last_stage = Stage::compile;
+    return check;
+  }
+
   void settle(const Members& members) {
-    for (const std::size_t member : settle_together(context_.invoker, *this, members))
+    const BatchLimits limits{.smallest = shares_link_ ? 1U : 2U};
+    for (const std::size_t member : settle_together(context_.invoker, *this, members, limits))
       settle_alone(member);
   }
 
   void settle_alone(std::size_t member) {
     const Question& question = questions_[member];
-    Check check = *combine({member});
+    Check check = check_of({member}, References::in_code);
     BuildResult built = build_check(context_.invoker, check);
     if (!built.broke() && !judge({member}, built).settled.empty())
       return;
@@ -160,7 +171,7 @@ private:
       append(check.link.flags, sanitizers);
       return !sanitizers.empty();
     }
-    if (!fails_in_own_lines(built) || (question.kind != CheckKind::function && question.kind != CheckKind::library))
+    if (!fails_in_own_lines(built) || !is_answered_by_link(question))
       return false;
     check.compile.code = source_for_declared_function(question);
     return true;
@@ -227,40 +238,54 @@ private:
   Questions questions_;
   const Compiler& compiler_;
   BaseFlags flags_;
+  bool shares_link_;
   bool links_ = false;
   std::string last_link_output_;
   Words last_undefined_;
 };
 
-/// An object that defines something could provide it to another.
-bool defines_only_our_own(const Unlinked& object) {
-  const std::optional<Words> symbols = elf_defined_symbols(*object.compiled.artifact.bytes);
-  const auto is_ours = [](const std::string& symbol) {
-    return symbol == "main" || starts_with_any(symbol, {"buildprobe_", "__x86.get_pc_thunk"});
-  };
-  return symbols && std::all_of(symbols->begin(), symbols->end(), is_ours);
+/// The object's table of references. It is empty if there is none, or if the object defines something that it could
+/// provide to another.
+std::string table_to_share(const Unlinked& object) {
+  std::string table;
+  for (const std::string& symbol : elf_defined_symbols(*object.compiled.artifact.bytes).value_or(Words{}))
+    if (symbol.starts_with(table_prefix))
+      table = symbol;
+    else if (!starts_with_any(symbol, {"buildprobe_", "__x86.get_pc_thunk"}))
+      return "";
+  return table;
 }
 
-/// Tries the objects of all headers in one link, which says yes to all their questions or nothing at all.
-void link_as_one(const ProbeContext& context, const Compiler& compiler, const BaseFlags& flags,
-                 std::vector<DeclarationBatch>& batches) {
-  // Each object has a main, and the references of every one must be resolved.
-  LinkJob job{flags.compile, concat(flags.link, {"-Wl,--allow-multiple-definition,--no-gc-sections"})};
+/// Tries the objects of all headers in one link, less those that ask for any of the `absent` symbols. It says yes to
+/// all their questions or nothing at all, and returns the symbols that the linker missed.
+Words link_as_one(const ProbeContext& context, const Compiler& compiler, const BaseFlags& flags,
+                  std::vector<DeclarationBatch>& batches, const Words& absent) {
+  // The objects' marks have the same names.
+  LinkJob job{flags.compile, concat(flags.link, {"-Wl,--allow-multiple-definition"})};
+  Words tables;
   for (const DeclarationBatch& batch : batches)
     for (const Unlinked& object : batch.unlinked)
-      if (defines_only_our_own(object))
+      if (const std::string table = table_to_share(object); !table.empty() && !batch.asks_for_any(object, absent)) {
+        tables.push_back(table);
         job.inputs.push_back(object.compiled.artifact);
-  if (job.inputs.size() < 2 || !is_gnu_compatible_linker(compiler.linker))
-    return;
+      }
+  if (tables.size() < 2)
+    return {};
+  const ToolResult main = context.invoker.compile(compiler, {Depth::object, flags.compile, main_for_tables(tables)});
+  if (!main.ok())
+    return {};
+  job.inputs.push_back(main.artifact);
   const ToolResult linked = context.invoker.link(compiler, job);
   if (!linked.ok() || warns_of_stub(linked.step.output, ""))
-    return;
+    return undefined_symbols(linked.step.output, false);
+  const auto took_part = [&](const Unlinked& object) { return has_word(tables, table_to_share(object)); };
   for (DeclarationBatch& batch : batches) {
     for (const Unlinked& object : batch.unlinked)
-      if (defines_only_our_own(object))
+      if (took_part(object))
         batch.accept_link(object, linked.step);
-    std::erase_if(batch.unlinked, defines_only_our_own);
+    std::erase_if(batch.unlinked, took_part);
   }
+  return {};
 }
 
 bool came_from_link(const Result& result) {
@@ -278,18 +303,29 @@ Declarations ask_declarations(const ProbeContext& context, const Questions& ques
   std::map<std::string, Questions> by_header;
   for (const Question& question : questions)
     by_header[preamble(question)].push_back(question);
+  const Compiler& compiler = context.compiler(questions.front().language);
+  const auto asks_for_symbols = [](const auto& entry) {
+    return std::any_of(entry.second.begin(), entry.second.end(),
+                       [](const Question& question) { return question.kind == CheckKind::symbol; });
+  };
+  const bool can_share = context.can_link() && is_gnu_compatible_linker(compiler.linker) &&
+                         compiler.macros.contains("__ELF__") &&
+                         std::count_if(by_header.begin(), by_header.end(), asks_for_symbols) > 1;
   std::vector<DeclarationBatch> batches;
   batches.reserve(by_header.size());
-  for (auto& [header, own] : by_header)
-    batches.emplace_back(context, std::move(own), flags);
+  for (const auto& entry : by_header)
+    batches.emplace_back(context, entry.second, flags, can_share && asks_for_symbols(entry));
 
   const int threads = threads_to_fill(context.invoker.settings().jobs);
   std::vector<std::map<std::string, std::string>> aliases(batches.size());
   parallel_for(batches.size(), threads, [&](std::size_t index) {
     batches[index].compile_all();
     aliases[index] = find_aliases(context, flags.compile, batches[index].results, batches[index].macros);
+    if (!batches[index].shares_link())
+      batches[index].link_all();
   });
-  link_as_one(context, context.compiler(questions.front().language), flags, batches);
+  if (const Words absent = link_as_one(context, compiler, flags, batches, {}); !absent.empty())
+    link_as_one(context, compiler, flags, batches, absent);
   parallel_for(batches.size(), threads, [&](std::size_t index) { batches[index].link_all(); });
   Declarations asked;
   for (std::size_t index = 0; index < batches.size(); ++index) {

@@ -84,6 +84,17 @@ private:
   std::vector<Result>& answers_; ///< Threads write to different members' places.
 };
 
+/// Each takes a third of what is left, up to `largest`, so that the cores finish together.
+std::vector<Members> shrinking_parts(std::size_t count, std::size_t largest) {
+  std::vector<Members> parts;
+  for (std::size_t member = 0; member < count;) {
+    const std::size_t end = member + std::min(largest, (count - member + 2) / 3);
+    for (parts.emplace_back(); member < end; ++member)
+      parts.back().push_back(member);
+  }
+  return parts;
+}
+
 std::vector<Result> compile_each(const ProbeContext& context, const Words& flags, Depth depth,
                                  const Questions& questions) {
   std::vector<Result> answers(questions.size());
@@ -93,11 +104,15 @@ std::vector<Result> compile_each(const ProbeContext& context, const Words& flags
   // A launcher can neither cache nor distribute a command with several sources, and one command makes one object.
   const std::size_t share =
       compiler.launcher.empty() && depth == Depth::syntax ? info_of(compiler).sources_per_command : 1;
-  std::vector<Members> parts((questions.size() + share - 1) / share);
-  for (std::size_t member = 0; member < questions.size(); ++member)
-    parts[member / share].push_back(member);
+  const std::vector<Members> parts = shrinking_parts(questions.size(), share);
   HeaderBatch batch(compiler, flags, depth, questions, answers);
-  parallel_for(parts.size(), context.invoker.settings().jobs, [&](std::size_t part) {
+  // Most often all of them compile, and then need this control. Among many, a core is free for it before the end.
+  const bool starts_on_control = questions.size() >= fewest_worth_a_search;
+  parallel_for(parts.size() + (starts_on_control ? 1 : 0), context.invoker.settings().jobs, [&](std::size_t part) {
+    if (part == parts.size()) {
+      build_check(context.invoker, compile_control(compiler, flags, depth).made_up);
+      return;
+    }
     for (const std::size_t member : settle_together(context.invoker, batch, parts[part], {.halves = false}))
       batch.settle_alone(context.invoker, member);
   });

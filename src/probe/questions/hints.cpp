@@ -118,7 +118,7 @@ void add_hints(const ProbeContext& context, const Questions& questions, Results&
   Questions undeclared, in_failing_header, in_absent_header;
   for (const Question& question : questions) {
     const Result& result = results.at(question.text);
-    if (question.language != Language::c || question.kind == CheckKind::library || !lacks_declaration(result))
+    if (question.language != Language::c || is_answered_by_link(question) || !lacks_declaration(result))
       continue;
     const auto is_absent = [&](const std::string& header) { return result.reason == "cannot find " + header; };
     const auto absent = std::find_if(question.headers.begin(), question.headers.end(), is_absent);
