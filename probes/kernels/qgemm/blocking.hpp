@@ -51,6 +51,7 @@ KERNEL_NOINLINE void pack_b(const Qgemm& problem, size_t column, size_t width, t
     int8_t from[Tile::group][Tile::columns] = {};
     for (size_t g = 0; g < least(Tile::group, problem.k - p); ++g)
       memcpy(from[g], problem.b + (p + g) * problem.b_stride + column, width);
+    KERNEL_LANES
     for (size_t j = 0; j < Tile::columns; ++j)
       for (size_t g = 0; g < Tile::group; ++g) {
         packed[j * Tile::group + g] = from[g][j];
@@ -66,8 +67,8 @@ KERNEL_NOINLINE void pack_b(const Qgemm& problem, size_t column, size_t width, t
 
 // Finishes `width` sums of one row, out of a tile's Columns.
 template <size_t Columns>
-void requantise(const Qgemm& problem, size_t row, size_t column, size_t width, const int32_t* products,
-                const int32_t* corrections) {
+KERNEL_NOINLINE void requantise(const Qgemm& problem, size_t row, size_t column, size_t width, const int32_t* products,
+                                const int32_t* corrections) {
   const int64_t half = int64_t{1} << (problem.shift - 1);
   int32_t sums[Columns];
   uint8_t bytes[Columns];

@@ -16,6 +16,13 @@ namespace KERNEL_BACKEND {
 
 constexpr size_t panel_depth = 256;
 
+template <typename T>
+KERNEL_NOINLINE void copy_block(const T* from, size_t from_stride, size_t height, size_t width, T* to,
+                                size_t to_stride) {
+  for (size_t r = 0; r < height; ++r)
+    memcpy(to + r * to_stride, from + r * from_stride, width * sizeof(T));
+}
+
 template <size_t Columns>
 void pack_panel(const float* b, size_t stride, size_t depth, size_t width, float* panel) {
   if (width == Columns) {
@@ -24,26 +31,27 @@ void pack_panel(const float* b, size_t stride, size_t depth, size_t width, float
     return;
   }
   memset(panel, 0, depth * Columns * sizeof(float));
-  for (size_t p = 0; p < depth; ++p)
-    memcpy(panel + p * Columns, b + p * stride, width * sizeof(float));
+  copy_block(b, stride, depth, width, panel, Columns);
 }
 
 // A tile that hangs over the edge of c is computed aside, with the last row of a in place of the missing ones.
 template <typename Tile>
-void multiply_panel(const Sgemm& problem, size_t start, size_t depth, size_t column, const float* panel) {
+KERNEL_NOINLINE void multiply_panel(const Sgemm& problem, size_t start, size_t depth, size_t column,
+                                    const float* panel) {
   const size_t width = least(Tile::columns, problem.n - column);
+  float aside[Tile::rows * Tile::columns] = {};
   for (size_t row = 0; row < problem.m; row += Tile::rows) {
     const size_t height = least(Tile::rows, problem.m - row);
     const float* a[Tile::rows];
     for (size_t r = 0; r < Tile::rows; ++r)
       a[r] = problem.a + (row + least(r, height - 1)) * problem.a_stride + start;
     float* c = problem.c + row * problem.c_stride + column;
-    float aside[Tile::rows * Tile::columns];
     const bool whole = height == Tile::rows && width == Tile::columns;
-    Tile::multiply(depth, a, panel, whole ? c : aside, whole ? problem.c_stride : +Tile::columns, whole && start > 0);
-    for (size_t r = 0; r < height && !whole; ++r, c += problem.c_stride)
-      for (size_t j = 0; j < width; ++j)
-        c[j] = aside[r * Tile::columns + j] + (start > 0 ? c[j] : 0.0f);
+    if (!whole && start > 0)
+      copy_block(c, problem.c_stride, height, width, aside, Tile::columns);
+    Tile::multiply(depth, a, panel, whole ? c : aside, whole ? problem.c_stride : +Tile::columns, start > 0);
+    if (!whole)
+      copy_block(aside, Tile::columns, height, width, c, problem.c_stride);
   }
 }
 
