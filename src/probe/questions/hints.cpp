@@ -8,6 +8,7 @@
 
 #include "base/format.hpp"
 #include "checks/source_form.hpp"
+#include "exec/parallel.hpp"
 #include "model/question_forms.hpp"
 #include "probe/questions/declaration_source.hpp"
 #include "probe/questions/declarations.hpp"
@@ -137,7 +138,8 @@ void add_hints(const ProbeContext& context, const Questions& questions, Results&
   candidates.insert(candidates.end(), in_failing_header.begin(), in_failing_header.end());
   const Results with_gnu_source = finder.answers_with_gnu_source(candidates);
   candidates.insert(candidates.end(), in_absent_header.begin(), in_absent_header.end());
-  for (const Question& question : candidates) {
+  parallel_for(candidates.size(), context.invoker.settings().jobs, [&](std::size_t index) {
+    const Question& question = candidates[index];
     std::string& reason = results.at(question.text).reason;
     if (const auto found = with_gnu_source.find(question.text);
         found != with_gnu_source.end() && found->second.builds == Builds::yes)
@@ -147,7 +149,7 @@ void add_hints(const ProbeContext& context, const Questions& questions, Results&
       reason += question.kind == CheckKind::header
                     ? format_text("; it compiles as C++, so ask cxx{} for that", question.text)
                     : "; C++ has it, but this question is asked in C";
-  }
+  });
 }
 
 } // namespace buildprobe
