@@ -13,16 +13,20 @@ git -C "$root" archive "${1:-38cb42e}" | tar -x -C "$work/source"
 build() {
   local TIMEFORMAT='%U %S'
   cmake -G Ninja -B "$work/$1" -S "$2" -DBUILD_TESTING=OFF "${@:3}" >/dev/null
-  { time ninja -C "$work/$1" -j 1 >/dev/null; } 2>&1 | awk 'END { printf "%.0f\n", $1 + $2 }' >"$work/$1.seconds"
+  { time taskset -c "$core" ninja -C "$work/$1" -j 1 >/dev/null; } 2>&1 | awk 'END { printf "%.0f\n", $1 + $2 }' >"$work/$1.seconds"
 }
 
-# Side by side, on a core each, so that both meet the same noise.
+# Side by side on one core, so that both meet the same noise: the cores of a virtual machine can differ by half.
+core=$(taskset -cp $$ | sed 's/.*[ ,-]//')
 build earlier "$work/source" -DCMAKE_UNITY_BUILD=ON &
 build plain "$root"
 wait $!
 earlier=$(<"$work/earlier.seconds") plain=$(<"$work/plain.seconds")
-longest=$(awk '!/^#/ && $2 - $1 > most { most = $2 - $1 } END { printf "%.0f\n", most / 1000 }' "$work/plain/.ninja_log")
+rm "$work/plain/$(awk '!/^#/ && $2 - $1 > most { most = $2 - $1; object = $4 } END { print object }' "$work/plain/.ninja_log")"
+SECONDS=0
+ninja -C "$work/plain" >/dev/null
+longest=$SECONDS
 echo "unity build of ${1:-38cb42e}: $earlier s of CPU"
 echo "plain build of this tree: $plain s of CPU, $((100 * plain / earlier))% of that"
-echo "longest translation unit: $longest s"
+echo "the longest translation unit again, and the link: $longest s"
 ((plain <= earlier && longest < 60))

@@ -7,7 +7,7 @@ foreach(path IN LISTS paths)
   file(READ "${ROOT}/${path}" hex HEX)
   string(REGEX REPLACE "(................................)" "\\1\"\n\"" hex "${hex}")
   string(REGEX REPLACE "([0-9a-f][0-9a-f])" "\\\\x\\1" escaped "${hex}")
-  string(APPEND arrays "const char file${index}[] =\n\"${escaped}\";\n")
+  string(APPEND arrays "constexpr char file${index}[] =\n\"${escaped}\";\n")
   string(APPEND entries "    {\"${path}\", {file${index}, sizeof file${index} - 1}},\n")
   math(EXPR index "${index} + 1")
 endforeach()
@@ -16,7 +16,7 @@ file(WRITE "${OUTPUT}" "#include \"base/builtin_files.hpp\"
 namespace buildprobe {
 namespace {
 ${arrays}
-const BuiltinFile files[] = {
+constexpr BuiltinFile files[] = {
 ${entries}};
 } // namespace
 

@@ -8,8 +8,9 @@ else()
                          $<$<BOOL:${BUILDPROBE_WERROR}>:-Werror>)
 endif()
 
-if(CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU") # It takes the sources of a unity build for headers.
-  target_compile_options(buildprobe_settings INTERFACE -Wno-subobject-linkage)
+# GCC takes the sources of a unity build for headers, and collects its garbage too early for units of this size.
+if(CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  target_compile_options(buildprobe_settings INTERFACE -Wno-subobject-linkage --param=ggc-min-heapsize=524288)
 endif()
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12") # It misfires on `"text" + string`.
@@ -18,17 +19,29 @@ endif()
 
 # buildprobe waits for compilers, and it is mostly these folders that keep a warm run busy. Optimising the rest as much would
 # more than double the time of a build, which often stands in front of somebody else's.
-set(busy_folders base cache format)
+set(busy_folders base cache)
 set(BUILDPROBE_OPTIMISATION -Og CACHE STRING "The optimisation flag of a Release build, outside the few busy folders")
+if(NOT MSVC)
+  set(usual_optimisation $<$<CONFIG:Release>:${BUILDPROBE_OPTIMISATION}>)
+  set(full_optimisation $<$<CONFIG:Release>:-O2>)
+endif()
+
+# usage: buildprobe_compile_quickly(TARGET)
+function(buildprobe_compile_quickly target)
+  target_compile_options(${target} PRIVATE ${usual_optimisation})
+  if(TARGET buildprobe_common_headers)
+    target_precompile_headers(${target} REUSE_FROM buildprobe_common_headers)
+  endif()
+endfunction()
 
 # Not for Windows, where it is untried with MSVC, and where older MinGW compilers crash on a large precompiled header.
 if(CMAKE_UNITY_BUILD AND NOT WIN32)
-  file(CONFIGURE OUTPUT standard_headers.cpp CONTENT "")
-  add_library(buildprobe_standard_headers OBJECT "${CMAKE_CURRENT_BINARY_DIR}/standard_headers.cpp")
-  target_link_libraries(buildprobe_standard_headers PRIVATE buildprobe_settings)
-  target_compile_options(buildprobe_standard_headers PRIVATE $<$<CONFIG:Release>:${BUILDPROBE_OPTIMISATION}>)
-  target_precompile_headers(buildprobe_standard_headers PRIVATE <algorithm> <atomic> <chrono> <filesystem> <functional> <future>
-                            <map> <memory> <mutex> <optional> <set> <span> <string> <unordered_map> <variant> <vector>)
+  file(CONFIGURE OUTPUT common_headers.cpp CONTENT "")
+  add_library(buildprobe_common_headers OBJECT "${CMAKE_CURRENT_BINARY_DIR}/common_headers.cpp")
+  target_link_libraries(buildprobe_common_headers PRIVATE buildprobe_settings)
+  target_compile_options(buildprobe_common_headers PRIVATE ${usual_optimisation})
+  target_precompile_headers(buildprobe_common_headers PRIVATE <algorithm> <atomic> <future> <mutex> <set> <unordered_map> <variant>
+                            base/files.hpp base/format.hpp model/probe.hpp model/profile.hpp model/report.hpp)
 endif()
 
 # One library for each folder; the arguments after its name are the folders that it may use.
@@ -39,14 +52,10 @@ function(buildprobe_add_folder folder)
   add_library(buildprobe_${folder} STATIC ${sources})
   target_link_libraries(buildprobe_${folder} PUBLIC buildprobe_settings ${ARGN})
   set_target_properties(buildprobe_${folder} PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
-  set(level ${BUILDPROBE_OPTIMISATION})
   if(folder IN_LIST busy_folders)
-    set(level -O2)
-  elseif(TARGET buildprobe_standard_headers AND NOT folder STREQUAL "exec") # Boost.Process may bring flags of its own.
-    target_precompile_headers(buildprobe_${folder} REUSE_FROM buildprobe_standard_headers)
-  endif()
-  if(NOT MSVC)
-    target_compile_options(buildprobe_${folder} PRIVATE $<$<CONFIG:Release>:${level}>)
+    target_compile_options(buildprobe_${folder} PRIVATE ${full_optimisation})
+  else()
+    buildprobe_compile_quickly(buildprobe_${folder})
   endif()
 endfunction()
 
@@ -84,14 +93,19 @@ buildprobe_add_folder(pipeline verify diagnose emit export frontends resolve)
 buildprobe_add_folder(cli pipeline)
 
 # It alone sees fmt's implementation.
-set_source_files_properties(base/format.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(base/format.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS "${usual_optimisation}")
+# Every command waits while it parses the built-in probes.
+set_source_files_properties(format/toml.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON
+                            COMPILE_OPTIONS "${full_optimisation}")
 
 target_include_directories(buildprobe_settings SYSTEM INTERFACE "${BUILDPROBE_XXHASH_INCLUDE_DIR}" "${BUILDPROBE_TOML_INCLUDE_DIR}"
                            "${BUILDPROBE_FMT_INCLUDE_DIR}")
 target_link_libraries(buildprobe_settings INTERFACE Boost::program_options nlohmann_json::nlohmann_json)
 target_compile_definitions(buildprobe_settings INTERFACE BUILDPROBE_VERSION="${PROJECT_VERSION}")
 
+# Boost.Process may bring flags of its own, under which the precompiled header is not valid.
 target_link_libraries(buildprobe_exec PRIVATE ${BUILDPROBE_PROCESS_LIBRARIES})
+set_target_properties(buildprobe_exec PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 if(WIN32)
   target_compile_definitions(buildprobe_settings INTERFACE _WIN32_WINNT=0x0A00 WIN32_LEAN_AND_MEAN NOGDI NOMINMAX=1)
   target_link_libraries(buildprobe_settings INTERFACE bcrypt shell32 ws2_32)
@@ -103,6 +117,7 @@ endif()
 
 add_executable(buildprobe cli/main.cpp)
 target_link_libraries(buildprobe PRIVATE buildprobe_cli)
+target_compile_options(buildprobe PRIVATE ${usual_optimisation})
 set_target_properties(buildprobe PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
 # An older libstdc++ on the library path is one of the faults that `doctor` must be able to start under.
