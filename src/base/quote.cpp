@@ -2,6 +2,7 @@
 
 #include "base/format.hpp"
 
+#include <algorithm>
 #include <boost/locale/utf.hpp>
 
 namespace buildprobe {
@@ -147,10 +148,13 @@ std::string escape_html(std::string_view text) {
 }
 
 std::string escape_terminal(std::string_view text) {
+  const auto is_printable_ascii = [](char c) { return c >= ' ' && c <= '~'; };
   std::string escaped;
   while (!text.empty()) {
-    const std::size_t length = utf8_length(text);
-    if (length == 0 || is_terminal_control(text.substr(0, length))) {
+    const auto plain =
+        static_cast<std::size_t>(std::find_if_not(text.begin(), text.end(), is_printable_ascii) - text.begin());
+    const std::size_t length = plain > 0 ? plain : utf8_length(text);
+    if (plain == 0 && (length == 0 || is_terminal_control(text.substr(0, length)))) {
       escaped += format_text("\\x{:02x}", static_cast<unsigned char>(text[0]));
       text.remove_prefix(1);
     } else {

@@ -4,6 +4,7 @@
 #include "base/limits.hpp"
 
 #include <chrono>
+#include <unordered_map>
 
 namespace buildprobe {
 namespace {
@@ -19,6 +20,24 @@ bool is_recent(const FileState& state) {
   const auto age = std::chrono::system_clock::now().time_since_epoch() - std::chrono::nanoseconds(state.changed_ns);
   return state.kind == FileState::Kind::file && state.size <= mebibyte && age < std::chrono::seconds(3);
 }
+
+/// Most paths that are watched are places where a header is not, and most of those lie in a folder that is not there.
+class AbsentFolders {
+public:
+  bool hold(std::string_view path) {
+    const std::size_t slash = path.rfind('/');
+    // The //server of a share on Windows is no folder, and yet has some.
+    if (slash == std::string_view::npos || slash <= path.find('/', 2))
+      return false;
+    const auto [folder, is_new] = is_absent_.try_emplace(path.substr(0, slash));
+    if (is_new)
+      folder->second = file_state(std::string(folder->first)).kind == FileState::Kind::absent;
+    return folder->second;
+  }
+
+private:
+  std::unordered_map<std::string_view, bool> is_absent_; ///< The keys are parts of the paths, which must outlive it.
+};
 
 } // namespace
 
@@ -131,8 +150,9 @@ const std::string& FileObserver::real_folder(const std::string& path) {
 
 Words FileObserver::refresh(const PathFilter& unchanged) {
   Words changed;
+  AbsentFolders absent_folders;
   for (auto& [path, file] : files_) {
-    if (unchanged && unchanged(path))
+    if ((unchanged && unchanged(path)) || (file.state.kind == FileState::Kind::absent && absent_folders.hold(path)))
       continue;
     const bool settled = file.recent_content.empty() || !is_recent(file.state);
     if (relevant_state(path) != file.state ||

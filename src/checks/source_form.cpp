@@ -65,6 +65,8 @@ std::optional<std::string> blanked(std::string code) {
   if (contains_any(code, {"//", "\\\n", "\\ ", "\r", "??", "R\"", "<%", "%>", "%:"}))
     return std::nullopt;
   for (std::size_t at = 0; at < code.size(); ++at) {
+    if (code[at] != '/' && code[at] != '"' && code[at] != '\'')
+      continue;
     std::size_t end = at;
     if (code.compare(at, 2, "/*") == 0) {
       end = code.find("*/", at + 2);

@@ -54,6 +54,14 @@ TEST_CASE_METHOD(Project, "prefetcher: an answer that was prepared before a head
   CHECK_FALSE(answer->builds);
 }
 
+TEST_CASE_METHOD(Project, "invoker: a refresh sees a header that comes with its folder") {
+  Invoker invoker(tools, settings);
+  build_check(invoker, compile_check(compiler, {.flags = {"-Iinclude"}, .code = "#include <new/b.h>\n"}));
+  CHECK_FALSE(invoker.refresh());
+  write_file(folder.path() / "include" / "new" / "b.h", "");
+  CHECK(invoker.refresh());
+}
+
 TEST_CASE_METHOD(Project, "prefetcher: a wrong guess answers nothing else") {
   tools.reply("return 9", "gcc-syntax-error");
   Invoker invoker(tools, settings);

@@ -52,18 +52,16 @@ std::string field_line(std::string_view name, std::string_view value) {
 
 std::string unescaped(std::string_view text) {
   std::string value;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    if (text[at] != '\\' || at + 1 == text.size()) {
-      value += text[at];
-      continue;
-    }
-    switch (const char letter = text[++at]) {
+  for (std::size_t at = text.find('\\'); at != std::string::npos && at + 1 < text.size(); at = text.find('\\')) {
+    value += text.substr(0, at);
+    switch (const char letter = text[at + 1]) {
     case 'n': value += '\n'; break;
     case 'r': value += '\r'; break;
     default: value += letter;
     }
+    text.remove_prefix(at + 2);
   }
-  return value;
+  return value.append(text);
 }
 
 void read_traits(TestProject& project, const Words& traits, const Location& where) {
