@@ -94,9 +94,9 @@ buildprobe_add_folder(cli pipeline)
 
 # It alone sees fmt's implementation.
 set_source_files_properties(base/format.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS "${usual_optimisation}")
-# Every command waits while it parses the built-in probes.
-set_source_files_properties(format/toml.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON
-                            COMPILE_OPTIONS "${full_optimisation}")
+# Busy sources in other folders: every command waits for the built-in probes, and every flag of every check is looked up.
+set_source_files_properties(format/toml.cpp toolchain/options.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+                            SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS "${full_optimisation}")
 
 target_include_directories(buildprobe_settings SYSTEM INTERFACE "${BUILDPROBE_XXHASH_INCLUDE_DIR}" "${BUILDPROBE_TOML_INCLUDE_DIR}"
                            "${BUILDPROBE_FMT_INCLUDE_DIR}")

@@ -61,17 +61,18 @@ public:
 
   void expect(std::vector<Check> checks) { queue_.add(plan(std::move(checks), false)); }
 
-  void guess(const Check& asked, std::vector<Check> following) {
+  void guess(const Check& asked, const Predict& predict) {
     for (const std::size_t item : queue_.drop_guesses())
       forget(at(item).key);
     const bool guesses_pay = guess_rounds_ < wrong_rounds_allowed + right_guesses_;
-    if (!following.empty())
-      ++guess_rounds_;
     // In a batch of wrong guesses, the check that is waited for would only be delayed.
     if (!guesses_pay)
       expect({asked});
+    // The asked check counts among them.
+    std::vector<Check> following = predict(most_guesses(asked, guesses_pay) - 1);
+    if (!following.empty())
+      ++guess_rounds_;
     following.insert(following.begin(), asked);
-    following.resize(std::min(following.size(), most_guesses(asked, guesses_pay)));
     std::list<WorkQueue::Task> tasks = plan(std::move(following), true);
     Prefetch& own = at(by_key_.at(asked.key()));
     own.guessed = false;
@@ -293,7 +294,7 @@ Prefetcher::Prefetcher(Invoker& invoker, std::span<const BatchKind> kinds)
     : state_(std::make_unique<State>(invoker, kinds)) {}
 Prefetcher::~Prefetcher() = default;
 void Prefetcher::expect(std::vector<Check> checks) { state_->expect(std::move(checks)); }
-void Prefetcher::guess(const Check& asked, std::vector<Check> following) { state_->guess(asked, std::move(following)); }
+void Prefetcher::guess(const Check& asked, const Predict& predict) { state_->guess(asked, predict); }
 bool Prefetcher::knows(const Check& check) const { return state_->knows(check); }
 void Prefetcher::refresh(const PathFilter& unchanged) { state_->refresh(unchanged); }
 std::optional<Answer> Prefetcher::answer(const Check& check) { return state_->answer(check); }

@@ -35,8 +35,10 @@ public:
 
   /// Queues checks that an earlier configure asked.
   void expect(std::vector<Check> checks);
-  /// Queues a check that is about to be asked, and drops earlier guesses in favour of these at what follows it.
-  void guess(const Check& asked, std::vector<Check> following);
+  /// Gives at most so many of the checks that are likely to follow.
+  using Predict = std::function<std::vector<Check>(std::size_t most)>;
+  /// Queues a check that is about to be asked, and drops earlier guesses in favour of new ones.
+  void guess(const Check& asked, const Predict& predict);
   bool knows(const Check& check) const;
 
   /// Looks again at the files that answers rest on. It may take those that pass the filter for unchanged.

@@ -275,9 +275,11 @@ private:
       char letter = word[length - 1];
       if (root == any_case_root && letter >= 'A' && letter <= 'Z')
         letter = static_cast<char>(letter - 'A' + 'a');
-      // Most nodes have one child, for which a search would cost several times as much as this test.
-      const std::size_t branch = node->letters.starts_with(letter) ? 0 : node->letters.find(letter);
-      if (branch == std::string::npos)
+      // Most nodes have one child, for which a call of memchr would cost several times as much as this loop.
+      std::size_t branch = 0;
+      while (branch < node->letters.size() && node->letters[branch] != letter)
+        ++branch;
+      if (branch == node->letters.size())
         break;
       node = &nodes_[node->children[branch]];
       if (length == word.size() && node->as_word != nullptr)

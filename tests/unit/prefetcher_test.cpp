@@ -66,7 +66,7 @@ TEST_CASE_METHOD(Project, "prefetcher: a wrong guess answers nothing else") {
   tools.reply("return 9", "gcc-syntax-error");
   Invoker invoker(tools, settings);
   Prefetcher prefetcher(invoker, cmake::batch_kinds());
-  prefetcher.guess(check("1"), {check("2"), check("3")});
+  prefetcher.guess(check("1"), [&](std::size_t) { return std::vector{check("2"), check("3")}; });
   CHECK(source_of(prefetcher.answer(check("1"))) == Answer::Source::batch);
   CHECK(prefetcher.knows(check("2")));
   CHECK_FALSE(prefetcher.knows(check("9")));

@@ -192,15 +192,19 @@ void Answerer::notice_changed_files(const Check& check) {
 void Answerer::guess_ahead(const Asked& asked) {
   if (prefetcher_->knows(asked.check))
     return;
-  std::vector<Check> following;
-  for (const auto& guess : predict_checks(asked.project, asked.call.result_variable, setup_.scan)) {
-    try {
-      following.push_back(make_check(asked.recipe, guess, setup_.folders, context_));
-    } catch (const NotUnderstood&) {
-      continue;
+  prefetcher_->guess(asked.check, [&](std::size_t most) {
+    std::vector<Check> following;
+    for (const auto& guess : predict_checks(asked.project, asked.call.result_variable, setup_.scan)) {
+      if (following.size() == most)
+        break;
+      try {
+        following.push_back(make_check(asked.recipe, guess, setup_.folders, context_));
+      } catch (const NotUnderstood&) {
+        continue;
+      }
     }
-  }
-  prefetcher_->guess(asked.check, std::move(following));
+    return following;
+  });
 }
 
 /// Makes the check's `output_use` `always` if it turns out that only CMake's own output will do.
