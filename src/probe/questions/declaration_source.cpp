@@ -48,14 +48,14 @@ struct ReferenceLines {
   std::string_view reference, no_reference, use;
 };
 
-ReferenceLines reference_lines(References references) {
-  if (references == References::in_code)
+ReferenceLines reference_lines(ReferenceForm form) {
+  if (form == ReferenceForm::in_code)
     return {"static void buildprobe_use_INDEX(void) { buildprobe_sink = (void *)&NAME; }",
             "static void buildprobe_use_INDEX(void) {}", "  buildprobe_use_INDEX();\n"};
   return {"static void *volatile buildprobe_address_INDEX = (void *)&NAME;",
           "static void *volatile buildprobe_address_INDEX;",
-          references == References::in_table ? "  &buildprobe_address_INDEX,\n"
-                                             : "  buildprobe_sink = buildprobe_address_INDEX;\n"};
+          form == ReferenceForm::in_table ? "  &buildprobe_address_INDEX,\n"
+                                          : "  buildprobe_sink = buildprobe_address_INDEX;\n"};
 }
 
 std::string main_function(const std::string& statements) {
@@ -144,9 +144,9 @@ const std::string& symbol_of(const Question& question) {
   return question.kind == CheckKind::library ? question.detail : question.subject;
 }
 
-std::string declaration_source(const std::vector<Question>& questions, References references) {
-  const ReferenceLines lines = reference_lines(references);
-  std::string source = preamble(questions.front()) + "void *volatile buildprobe_sink;\n";
+std::string declaration_source(const std::vector<Question>& questions, ReferenceForm form) {
+  const ReferenceLines lines = reference_lines(form);
+  std::string source = preamble(questions.front()) + "static void *volatile buildprobe_sink;\n";
   source += "#define buildprobe_quote(...) #__VA_ARGS__\n#define buildprobe_text(...) buildprobe_quote(__VA_ARGS__)\n";
   std::string uses;
   for (std::size_t index = 0; index < questions.size(); ++index) {
@@ -167,14 +167,14 @@ std::string declaration_source(const std::vector<Question>& questions, Reference
   // A header may declare a main of its own, so there is one only where a link may follow.
   if (uses.empty() && questions.front().kind != CheckKind::library)
     return source;
-  if (references != References::in_table)
+  if (form != ReferenceForm::in_table)
     return source + main_function(uses);
   return source + format_text("#line 1 \"buildprobe_table\"\nvoid *volatile *{}{}[] = {{\n{}}};\n", table_prefix,
                               digest_of(source), uses);
 }
 
 std::string main_for_tables(const Words& tables) {
-  std::string source = "void *volatile buildprobe_sink;\n";
+  std::string source = "static void *volatile buildprobe_sink;\n";
   std::string uses;
   for (const std::string& table : tables) {
     source += format_text("extern void *volatile *{}[];\n", table);

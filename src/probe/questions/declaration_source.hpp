@@ -17,7 +17,7 @@ bool is_answered_by_compile(const Question& question);
 bool is_answered_by_link(const Question& question);
 
 /// Where a source takes the addresses of its symbols.
-enum class References {
+enum class ReferenceForm {
   in_code, ///< Works for every symbol.
   /// Quicker, since each function costs GCC half a millisecond. It does not compile where an address is no constant, as
   /// for thread-local variables and those of a DLL.
@@ -29,7 +29,7 @@ enum class References {
 inline constexpr std::string_view table_prefix = "buildprobe_table_";
 
 /// Holds each question under a file name of its own, by which errors are told apart.
-std::string declaration_source(const std::vector<Question>& questions, References references = References::in_code);
+std::string declaration_source(const std::vector<Question>& questions, ReferenceForm form = ReferenceForm::in_code);
 /// A program that needs these tables, so that no linker can discard what they refer to.
 std::string main_for_tables(const Words& tables);
 /// Compiles if the symbol is a macro, or a constant such as an enumerator, which has no address.

@@ -68,7 +68,7 @@ public:
   }
 
   std::optional<Check> combine(const Members& members) override {
-    return check_of(members, shares_link_ ? References::in_table : References::in_data);
+    return check_of(members, shares_link_ ? ReferenceForm::in_table : ReferenceForm::in_data);
   }
 
   Blame judge(const Members& members, const BuildResult& result) override {
@@ -112,9 +112,9 @@ private:
     return first.kind == CheckKind::library ? Words{first.subject} : Words{};
   }
 
-  Check check_of(const Members& members, References references) const {
+  Check check_of(const Members& members, ReferenceForm form) const {
     const Questions questions = questions_at(questions_, members);
-    Check check = link_check(compiler_, flags_.compile, declaration_source(questions, references), flags_.link);
+    Check check = link_check(compiler_, flags_.compile, declaration_source(questions, form), flags_.link);
     check.link.libraries = libraries();
     if (!links_ || std::all_of(questions.begin(), questions.end(), is_answered_by_compile))
       check.last_stage = Stage::compile;
@@ -129,7 +129,7 @@ private:
 
   void settle_alone(std::size_t member) {
     const Question& question = questions_[member];
-    Check check = check_of({member}, References::in_code);
+    Check check = check_of({member}, ReferenceForm::in_code);
     BuildResult built = build_check(context_.invoker, check);
     if (!built.broke() && !judge({member}, built).settled.empty())
       return;

@@ -34,3 +34,8 @@ LDFLAGS=-Wl,--unresolved-symbols=ignore-all answers --cc gcc | diff expected -
 exits 1 buildprobe check --json --cc gcc --ldflags=-Wl,--warn-unresolved-symbols function:{fork,made_up} \
   symbol:puts@stdio.h symbol:only_declared@lone.h
 holds '[.probes["function:fork", "function:made_up", "symbol:puts@stdio.h", "symbol:only_declared@lone.h"].builds] == ["yes", "no", "yes", "no"]'
+
+# Our own variables must not be what fails a link.
+write sharing-gcc '#!/bin/sh' 'case " $* " in *" -c "* | *" -E "*) ;; *) set -- "$@" -shared ;; esac' 'exec gcc "$@"'
+exits 1 buildprobe check --json --cc "$PWD/sharing-gcc" function:{fork,made_up} symbol:puts@stdio.h symbol:only_declared@lone.h
+holds '[.probes["function:fork", "function:made_up", "symbol:puts@stdio.h", "symbol:only_declared@lone.h"].builds] == ["yes", "no", "yes", "no"]'
