@@ -207,6 +207,7 @@ Toolchain identify_toolchain(Invoker& invoker, ToolchainRequest request, const C
     return identify_toolchain(invoker, request, catalog, {Language::c}, wanted);
   // The control of C++ takes as long as all else here, for the link with its library. So it starts first.
   std::vector<std::function<void()>> steps;
+  steps.reserve(2 * found.size());
   for (Compiler* compiler : found)
     steps.emplace_back([&, compiler] { identify(invoker, *compiler, toolchain, catalog); });
   for (const Compiler* compiler : found)

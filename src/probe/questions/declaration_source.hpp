@@ -20,7 +20,7 @@ bool is_answered_by_link(const Question& question);
 enum class ReferenceForm {
   in_code, ///< Works for every symbol.
   /// Quicker, since each function costs GCC half a millisecond. It does not compile where an address is no constant, as
-  /// for thread-local variables and those of a DLL.
+  /// for thread-local variables.
   in_data,
   /// The same with no function at all, since the first costs GCC a third of a small compile. In place of a main there
   /// is a table, whose name starts with `table_prefix` and differs between sources.

@@ -28,6 +28,8 @@
 namespace buildprobe {
 namespace {
 
+bool has_elf_objects(const Compiler& compiler) { return compiler.macros.contains("__ELF__"); }
+
 /// An object that refers to symbols, and so waits for a link.
 struct Unlinked {
   Members members;   ///< All whose source it was compiled from.
@@ -68,6 +70,10 @@ public:
   }
 
   std::optional<Check> combine(const Members& members) override {
+    // Elsewhere the two forms can differ: MinGW's linker lets data refer to a weak symbol that is missing, but not
+    // code.
+    if (!has_elf_objects(compiler_))
+      return check_of(members, ReferenceForm::in_code);
     return check_of(members, shares_link_ ? ReferenceForm::in_table : ReferenceForm::in_data);
   }
 
@@ -85,7 +91,9 @@ public:
       if (const Mark mark = read_mark(*result.compiled.artifact.bytes, place);
           mark.kind == Mark::Kind::macro && !links_)
         macros.emplace_back(question, mark.text);
-      if (!answer && result.linked) {
+      if (!answer && members.size() > 1 && may_be_missed_for_another(question, result)) {
+        blame.suspects.push_back(members[place]);
+      } else if (!answer && result.linked) {
         answer = answer_in_link(question, result);
       } else if (!answer) {
         answer = unknown_without_link({part_about(question, result.compiled.step)});
@@ -208,6 +216,12 @@ private:
     return blame;
   }
 
+  /// A header can give any of its declarations the name of another to link with, by an `asm` label.
+  bool may_be_missed_for_another(const Question& question, const BuildResult& built) {
+    return question.kind == CheckKind::symbol && built.linked && !built.ok() &&
+           has_word(undefined_in(built.last().step.output), symbol_of(question));
+  }
+
   /// Nothing if the link failed for another reason than this question's symbol.
   std::optional<Result> answer_in_link(const Question& question, const BuildResult& built) {
     const std::string& output = built.last().step.output;
@@ -308,8 +322,7 @@ Declarations ask_declarations(const ProbeContext& context, const Questions& ques
     return std::any_of(entry.second.begin(), entry.second.end(),
                        [](const Question& question) { return question.kind == CheckKind::symbol; });
   };
-  const bool can_share = context.can_link() && is_gnu_compatible_linker(compiler.linker) &&
-                         compiler.macros.contains("__ELF__") &&
+  const bool can_share = context.can_link() && is_gnu_compatible_linker(compiler.linker) && has_elf_objects(compiler) &&
                          std::count_if(by_header.begin(), by_header.end(), asks_for_symbols) > 1;
   std::vector<DeclarationBatch> batches;
   batches.reserve(by_header.size());
