@@ -82,4 +82,17 @@ TEST_CASE("cmake: later checks are predicted through a project's own wrapper") {
   CHECK(items[1].code == "return (&cos)[0] + abs(1);");
 }
 
+TEST_CASE("cmake: a loop over flags is predicted with its result variables, and with the flags that it keeps") {
+  const ProjectScan scan{{written_calls("list(APPEND flags -Wall -Wvla -Wcast-qual -Wundef)")}};
+  TestProject project{.flags = {"-O2"}, .definitions = {"-DHAS__Wvla_C"}, .options = {"-Wvla"}};
+  const auto last_guess = [&] {
+    const auto guesses = predict_checks(project, "HAS__Wvla_C", scan);
+    REQUIRE(guesses.size() == 2);
+    return guesses.back();
+  };
+  CHECK(last_guess() == TestProject{.flags = {"-O2"}, .definitions = {"-DHAS__Wundef_C"}, .options = {"-Wundef"}});
+  project.flags.emplace_back("-Wall");
+  CHECK(last_guess().flags == Words{"-O2", "-Wall", "-Wvla", "-Wcast-qual"});
+}
+
 } // namespace buildprobe::cmake

@@ -1,6 +1,7 @@
 #include "frontends/cmake/intercept/prediction.hpp"
 
 #include <algorithm>
+#include <functional>
 
 namespace buildprobe::cmake {
 namespace {
@@ -131,7 +132,29 @@ struct Series {
         series.push_back(other.arguments);
     return series;
   }
+
+  /// Whether the word is an argument of a call like it that comes before.
+  bool comes_after(const std::string& word) const {
+    const auto& first = (*file)[call];
+    if (first.lists_names())
+      return std::count(first.arguments.begin(), first.arguments.begin() + static_cast<std::ptrdiff_t>(item), word) > 0;
+    return std::any_of(file->begin(), file->begin() + static_cast<std::ptrdiff_t>(call), [&](const WrittenCall& other) {
+      return other.command == first.command && has_word(other.arguments, word);
+    });
+  }
 };
+
+/// A flag check defines its result variable, which a loop often makes from the flag by `string(MAKE_C_IDENTIFIER)`.
+void add_result_variables(std::vector<Words>& items, const std::string& first_variable) {
+  const auto as_identifier = [](std::string text) {
+    std::replace_if(text.begin(), text.end(), std::not_fn(is_alphanumeric), '_');
+    return text;
+  };
+  const std::string first = items.front().front();
+  if (first.starts_with('-') && contains(first_variable, as_identifier(first)))
+    for (Words& item : items)
+      item.push_back(replace_all(first_variable, as_identifier(first), as_identifier(item.front())));
+}
 
 Series likeliest_series(const std::string& text, const std::string& result_variable, const ProjectScan& scan) {
   Series best;
@@ -165,13 +188,21 @@ std::vector<TestProject> predict_checks(const TestProject& project, const std::s
   const auto series = likeliest_series(argument_text(searched), result_variable, scan);
   if (series.score == 0)
     return {};
-  const auto members = series.members();
+  auto members = series.members();
+  if (members.front().size() == 1)
+    add_result_variables(members, result_variable);
+  // Many projects add each flag that passes to those of the next check, and most flags pass.
+  const bool keeps_flags = !project.flags.empty() && series.comes_after(project.flags.back());
+  TestProject model = project;
   std::vector<TestProject> guesses;
   for (std::size_t index = 1; index < members.size() && guesses.size() < most_guesses; ++index) {
+    for (const std::string& argument : members[index - 1])
+      if (keeps_flags && argument.starts_with('-'))
+        model.flags.push_back(argument);
     bool expands = false;
     for (std::size_t argument = 0; argument < members[0].size(); ++argument)
       expands |= members[index][argument] != members[0][argument] && contains(members[index][argument], "${");
-    if (auto guess = by_analogy(project, members[0], members[index]); !expands && guess != project)
+    if (auto guess = by_analogy(model, members[0], members[index]); !expands && guess != model)
       guesses.push_back(std::move(guess));
   }
   return guesses;
