@@ -34,7 +34,7 @@ function(buildprobe_compile_quickly target)
   endif()
 endfunction()
 
-# Not for Windows, where it is untried with MSVC, and where older MinGW compilers crash on a large precompiled header.
+# Not for Windows, where a precompiled header is untried with both MSVC and MinGW.
 if(CMAKE_UNITY_BUILD AND NOT WIN32)
   file(CONFIGURE OUTPUT common_headers.cpp CONTENT "")
   add_library(buildprobe_common_headers OBJECT "${CMAKE_CURRENT_BINARY_DIR}/common_headers.cpp")
