@@ -139,9 +139,9 @@ private:
 
   std::size_t most_guesses(const Check& asked, bool guesses_pay) const {
     const BatchKind* kind = batch_of(asked).first;
-    if (kind != nullptr && !kind->builds_on_answers)
+    if (kind != nullptr && (guesses_pay || !kind->builds_on_answers))
       return static_cast<std::size_t>(-1);
-    return kind == nullptr && guesses_pay ? most_single_guesses : most_doubtful_guesses;
+    return guesses_pay ? most_single_guesses : most_doubtful_guesses;
   }
 
   /// Takes in the checks that are new, and groups them into tasks.

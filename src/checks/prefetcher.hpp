@@ -20,7 +20,7 @@ struct BatchKind {
   std::string (*key)(const Check&) = nullptr;
   /// The answers that a batch proves, in the order of the checks, which all have one key.
   Answers (*answer)(Invoker&, const std::vector<const Check*>&) = nullptr;
-  /// Each check of this kind is written from the answers before it, so guesses soon go wrong.
+  /// Each check of this kind is written from the answers before it, so one wrong guess spoils all that follow.
   bool builds_on_answers = false;
 };
 

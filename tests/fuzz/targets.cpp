@@ -209,7 +209,8 @@ void fuzz_cmake_call(Input input) {
   try {
     const auto call = cmake::parse_call(request);
     const auto check = cmake::describe_test_project(call, request, {"/source", "/build"});
-    cmake::predict_checks(check, call.result_variable, {{cmake::written_calls(request["project"])}});
+    cmake::predict_checks(check, call.result_variable, {{cmake::written_calls(request["project"])}},
+                          [](const Words& headers) { return Words{headers.back()}; });
     cmake::log_event(call, check, request, true, request["project"], std::nullopt);
     const std::string& recorded = request["recipe"];
     const auto words = split(recorded, ' ');

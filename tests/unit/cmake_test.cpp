@@ -5,6 +5,11 @@
 #include "support/test.hpp"
 
 namespace buildprobe::cmake {
+namespace {
+
+Words no_search(const Words& /*headers*/) { throw std::logic_error("only a chain of headers needs a search"); }
+
+} // namespace
 
 TEST_CASE("cmake: only a prelude and one plain main can join a batch") {
   const auto form = source_form("/* { */\n#include <a.h>\nint main(int argc, char** argv) { return \"}\"[0]; }\n");
@@ -72,21 +77,38 @@ TEST_CASE("cmake: warning flags share a compile unless a flag adds code") {
 TEST_CASE("cmake: later checks are predicted through a project's own wrapper") {
   const ProjectScan scan{{written_calls("#[[ my_check(no NO) ]]\nMY_CHECK(read HAVE_READ) # (\nother(a b)\n"
                                         "my_check (\"write\" HAVE_WRITE)\nmy_check(${name} HAVE_IT)")}};
-  const auto guesses = predict_checks({.code = "#if __stub_read || thread"}, "is_stub", scan);
+  const auto guesses = predict_checks({.code = "#if __stub_read || thread"}, "is_stub", scan, no_search);
   REQUIRE(guesses.size() == 1);
   CHECK(guesses[0].code == "#if __stub_write || thread");
 
   const ProjectScan loop{{written_calls("list(APPEND names abs acos asin atan cos)")}};
-  const auto items = predict_checks({.code = "return (&asin)[0] + abs(1);"}, "LIBC_HAS_ASIN", loop);
+  const auto items = predict_checks({.code = "return (&asin)[0] + abs(1);"}, "LIBC_HAS_ASIN", loop, no_search);
   REQUIRE(items.size() == 2);
   CHECK(items[1].code == "return (&cos)[0] + abs(1);");
+}
+
+TEST_CASE("cmake: a chain of headers is predicted with the earlier ones that exist") {
+  const ProjectScan scan{{written_calls("my_check(a.h A)\nmy_check(b.h B)\nmy_check(sys/c.h C)\nmy_check(d.h D)\n"
+                                        "my_check(e.h E)")}};
+  const auto guesses = predict_checks({.code = include_lines({"a.h", "b.h"})}, "B", scan, [](const Words& headers) {
+    CHECK(headers == Words{"b.h", "sys/c.h", "d.h", "e.h"});
+    return Words{"sys/c.h"};
+  });
+  REQUIRE(guesses.size() == 3);
+  CHECK(opening_headers(guesses[0].code) == Words{"a.h", "b.h", "sys/c.h"});
+  CHECK(opening_headers(guesses[1].code) == Words{"a.h", "b.h", "d.h"});
+  CHECK(opening_headers(guesses[2].code) == Words{"a.h", "b.h", "d.h", "e.h"});
+
+  const auto unchained = predict_checks({.code = include_lines({"stdio.h", "b.h"})}, "B", scan, no_search);
+  REQUIRE(unchained.size() == 3);
+  CHECK(opening_headers(unchained[2].code) == Words{"stdio.h", "e.h"});
 }
 
 TEST_CASE("cmake: a loop over flags is predicted with its result variables, and with the flags that it keeps") {
   const ProjectScan scan{{written_calls("list(APPEND flags -Wall -Wvla -Wcast-qual -Wundef)")}};
   TestProject project{.flags = {"-O2"}, .definitions = {"-DHAS__Wvla_C"}, .options = {"-Wvla"}};
   const auto last_guess = [&] {
-    const auto guesses = predict_checks(project, "HAS__Wvla_C", scan);
+    const auto guesses = predict_checks(project, "HAS__Wvla_C", scan, no_search);
     REQUIRE(guesses.size() == 2);
     return guesses.back();
   };

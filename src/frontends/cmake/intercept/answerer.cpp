@@ -3,6 +3,7 @@
 #include "base/hash.hpp"
 #include "base/host.hpp"
 #include "base/limits.hpp"
+#include "checks/header_search.hpp"
 #include "frontends/cmake/batches/kinds.hpp"
 #include "frontends/cmake/intercept/checks_log.hpp"
 #include "frontends/cmake/intercept/configure_log.hpp"
@@ -192,9 +193,14 @@ void Answerer::notice_changed_files(const Check& check) {
 void Answerer::guess_ahead(const Asked& asked) {
   if (prefetcher_->knows(asked.check))
     return;
+  // A variable that receives one answer after another is a wrapper's own, and tells nothing of the project's call.
+  const std::string& variable = asked.call.result_variable;
+  const bool is_reused = std::any_of(journal_.entries.begin(), journal_.entries.end(),
+                                     [&](const auto& entry) { return entry.check.name == variable; });
+  const auto find_absent = [&](const Words& headers) { return absent_headers(invoker_, asked.check, headers); };
   prefetcher_->guess(asked.check, [&](std::size_t most) {
     std::vector<Check> following;
-    for (const auto& guess : predict_checks(asked.project, asked.call.result_variable, setup_.scan)) {
+    for (const auto& guess : predict_checks(asked.project, is_reused ? "" : variable, setup_.scan, find_absent)) {
       if (following.size() == most)
         break;
       try {

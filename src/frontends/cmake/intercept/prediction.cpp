@@ -1,7 +1,8 @@
 #include "frontends/cmake/intercept/prediction.hpp"
 
+#include "checks/source_form.hpp"
+
 #include <algorithm>
-#include <functional>
 
 namespace buildprobe::cmake {
 namespace {
@@ -89,7 +90,7 @@ TestProject by_analogy(TestProject project, const Words& from, const Words& to) 
 std::size_t likeness(const Words& arguments, const std::string& text, const std::string& result_variable) {
   std::size_t score = 0;
   for (const auto& argument : arguments) {
-    if (argument == result_variable || "HAVE_" + argument == result_variable) {
+    if (!argument.empty() && (argument == result_variable || "HAVE_" + argument == result_variable)) {
       score += names_the_result;
     } else if (argument.size() > 2 && shows(text, argument)) {
       score += std::min(argument.size(), most_for_length);
@@ -156,6 +157,26 @@ void add_result_variables(std::vector<Words>& items, const std::string& first_va
       item.push_back(replace_all(first_variable, as_identifier(first), as_identifier(item.front())));
 }
 
+/// Many projects check each header after all that they found before it. For such a check this gives the header of each
+/// member, and for any other nothing.
+Words chained_headers(const TestProject& project, const Series& series, const std::vector<Words>& members) {
+  const Words included = opening_headers(project.code);
+  if (included.size() < 2 || !series.comes_after(included[included.size() - 2]))
+    return {};
+  const auto argument = std::find(members[0].begin(), members[0].end(), included.back());
+  if (argument == members[0].end())
+    return {};
+  Words headers;
+  for (const Words& member : members)
+    headers.push_back(member[static_cast<std::size_t>(argument - members[0].begin())]);
+  return headers;
+}
+
+void include_before(std::string& code, const std::string& header, const Words& earlier) {
+  if (const auto at = code.rfind(include_lines({header})); at != std::string::npos)
+    code.insert(at, include_lines(earlier));
+}
+
 Series likeliest_series(const std::string& text, const std::string& result_variable, const ProjectScan& scan) {
   Series best;
   for (const auto& file : scan.files)
@@ -179,7 +200,7 @@ Series likeliest_series(const std::string& text, const std::string& result_varia
 } // namespace
 
 std::vector<TestProject> predict_checks(const TestProject& project, const std::string& result_variable,
-                                        const ProjectScan& scan) {
+                                        const ProjectScan& scan, const FindAbsent& find_absent) {
   if (!project.path.empty() || project.output_use == OutputUse::always)
     return {};
   auto searched = project;
@@ -193,6 +214,9 @@ std::vector<TestProject> predict_checks(const TestProject& project, const std::s
     add_result_variables(members, result_variable);
   // Many projects add each flag that passes to those of the next check, and most flags pass.
   const bool keeps_flags = !project.flags.empty() && series.comes_after(project.flags.back());
+  const Words chain = chained_headers(project, series, members);
+  const Words absent = chain.size() > 1 ? find_absent(chain) : Words{};
+  Words found; // Nearly every header that exists passes.
   TestProject model = project;
   std::vector<TestProject> guesses;
   for (std::size_t index = 1; index < members.size() && guesses.size() < most_guesses; ++index) {
@@ -202,7 +226,13 @@ std::vector<TestProject> predict_checks(const TestProject& project, const std::s
     bool expands = false;
     for (std::size_t argument = 0; argument < members[0].size(); ++argument)
       expands |= members[index][argument] != members[0][argument] && contains(members[index][argument], "${");
-    if (auto guess = by_analogy(model, members[0], members[index]); !expands && guess != model)
+    TestProject guess = by_analogy(model, members[0], members[index]);
+    if (!chain.empty()) {
+      if (!has_word(absent, chain[index - 1]) && !contains(chain[index - 1], "${"))
+        found.push_back(chain[index - 1]);
+      include_before(guess.code, chain[index], found);
+    }
+    if (!expands && guess != model)
       guesses.push_back(std::move(guess));
   }
   return guesses;
