@@ -96,24 +96,30 @@ Answerer::Answerer(Invoker& invoker, ConfigureSetup setup, History& history, Jou
       run_in_cmake_(std::move(run_in_cmake)),
       recipes_(invoker.store(), setup_.exchange, setup_.folders.build, run_in_cmake_) {}
 
-std::string Answerer::reply_to(const Request& request) {
+void Answerer::serve(const Request& request, const std::function<void(const std::string&)>& reply) {
   files_may_have_changed_ |= std::chrono::steady_clock::now() - last_reply_ > longest_quiet_gap;
+  std::optional<Answered> answered;
   try {
-    auto code = answer_call(request);
+    answered.emplace(answer_call(request));
     last_reply_ = std::chrono::steady_clock::now();
-    return code;
   } catch (const std::runtime_error& reason) {
     // That includes a full disk or a vanished compiler, which CMake then reports in its own way.
     const char* result_argument = request["command"] == "try_run" ? "1" : "0";
     journal_.add_unknown(request[result_argument], reason.what());
-    return passing_on_code();
   }
+  reply(answered ? answered->code : passing_on_code());
+
+  // CMake goes on meanwhile. The first call to name a compiler is mostly its test of it, which was just passed on.
+  if (answered)
+    record(answered->asked, std::move(answered->answer), answered->run);
+  else if (prefetcher_)
+    history_.start_for_new_compilers(request, context_, *prefetcher_);
 }
 
-std::string Answerer::answer_call(const Request& request) {
+Answerer::Answered Answerer::answer_call(const Request& request) {
   follow_environment(request);
-  history_.start_for_new_compilers(request, context_, *prefetcher_);
   Asked asked = understand(request);
+  history_.start_for_new_compilers(request, context_, *prefetcher_);
   const Call& call = asked.call;
   notice_changed_files(asked.check);
   history_.start_for_recipe(request, asked.project, asked.recipe, context_, *prefetcher_);
@@ -140,8 +146,7 @@ std::string Answerer::answer_call(const Request& request) {
 
   std::string code = result_code(call, request, answer.builds,
                                  replace_all(output, build_folder_placeholder, setup_.folders.build), run);
-  record(asked, std::move(answer), run);
-  return code;
+  return {std::move(asked), std::move(answer), std::move(run), std::move(code)};
 }
 
 Answerer::Asked Answerer::understand(const Request& request) {

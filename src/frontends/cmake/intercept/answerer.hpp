@@ -28,7 +28,8 @@ public:
   Answerer(Invoker& invoker, ConfigureSetup setup, History& history, Journal& journal, LogEvents& log_events,
            RunInCMake run_in_cmake);
 
-  std::string reply_to(const Request& request);
+  /// Calls `reply` once, as early as it can, with the code that CMake is to run.
+  void serve(const Request& request, const std::function<void(const std::string&)>& reply);
 
 private:
   /// One call, and what it has been turned into.
@@ -40,7 +41,14 @@ private:
     Check check;
   };
 
-  std::string answer_call(const Request& request);
+  struct Answered {
+    Asked asked;
+    Answer answer;
+    std::optional<RunResult> run;
+    std::string code;
+  };
+
+  Answered answer_call(const Request& request);
   Asked understand(const Request& request);
   void follow_environment(const Request& request);
   void notice_changed_files(const Check& check);

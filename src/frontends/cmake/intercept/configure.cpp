@@ -136,7 +136,7 @@ public:
       // CMake's own compilers need what is left more than we do.
       if (!has_room(exchange_))
         throw SystemError(lack_of_room);
-      channel.reply(answerer.reply_to(*request));
+      answerer.serve(*request, [&](const std::string& code) { channel.reply(code); });
     }
   }
 
