@@ -5,22 +5,7 @@
 
 # Builds with more flags for the compile or for the link. Sets `ok`, `output` and `complaint`.
 function(_bp_try_flags flags link_flags guard)
-  # Clean under every warning, and with an array, which a stack protector guards through its runtime.
-  _bp_hide(code [[
-int buildprobe_sum(const int *values, unsigned count);
-int buildprobe_sum(const int *values, unsigned count) {
-  int copy[16] = {0};
-  int sum = 0;
-  unsigned index;
-  for (index = 0; index < count && index < 16u; index++) copy[index] = values[index];
-  for (index = 0; index < 16u; index++) sum += copy[index];
-  return sum;
-}
-int main(void) {
-  static int values[2] = {1, -1};
-  return buildprobe_sum(values, 2u);
-}
-]])
+  _bp_hide(code "${_bp_flag_source}")
   _bp_compile(${LANGUAGE} object "${base}" CODE "${code}")
   set(known "${output}")
   set(plain_object "${object}")

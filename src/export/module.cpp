@@ -80,6 +80,8 @@ std::string runtime_text(const std::set<std::string>& needed, const Catalog& cat
     if (part == entry || needed.contains(part))
       text += format_text("\n{}", builtin_content(format_text("data/export/{}.cmake", part)).value_or(""));
   }
+  if (needed.contains("flags"))
+    text += format_text("\nset(_bp_flag_source [[\n{}]])\n", builtin_content("data/flag_trial.c").value_or(""));
   if (needed.contains("extensions"))
     text += extension_tables(catalog);
   if (needed.contains("dispatch"))

@@ -1,6 +1,7 @@
 #include "probe/questions/flag_trial.hpp"
 
 #include "base/format.hpp"
+#include "format/document.hpp"
 #include "model/language.hpp"
 #include "model/macro_tests.hpp"
 #include "probe/sanity.hpp"
@@ -15,23 +16,7 @@
 namespace buildprobe {
 namespace {
 
-/// Clean under every warning, and with an array, which a stack protector guards through its runtime.
-constexpr const char* real_c_code = R"(int buildprobe_sum(const int *values, unsigned count);
-int buildprobe_sum(const int *values, unsigned count) {
-  int copy[16] = {0};
-  int sum = 0;
-  unsigned index;
-  for (index = 0; index < count && index < 16u; index++) copy[index] = values[index];
-  for (index = 0; index < 16u; index++) sum += copy[index];
-  return sum;
-}
-int main(void) {
-  static int values[2] = {1, -1};
-  return buildprobe_sum(values, 2u);
-}
-)";
-
-/// The same in Fortran 95, for both source forms. It calls the runtime library.
+/// data/flag_trial.c in Fortran 95, for both source forms. It calls the runtime library.
 constexpr const char* real_fortran_code = R"(      program probe
       implicit none
       integer :: values(16), i
@@ -42,8 +27,10 @@ constexpr const char* real_fortran_code = R"(      program probe
       end program
 )";
 
-const char* real_code(const Compiler& compiler) {
-  return compiler.language == Language::fortran ? real_fortran_code : real_c_code;
+std::string real_code(const Compiler& compiler) {
+  if (compiler.language == Language::fortran)
+    return real_fortran_code;
+  return std::string(builtin_content("data/flag_trial.c").value_or(""));
 }
 
 /// For a compiler that owns up to an unknown -Wno-X only when it has something else to say. gfortran lacks the

@@ -10,7 +10,8 @@ write engine.js 'const bytes = require("fs").readFileSync(process.argv[2]), at =
   'process.exit(wasi.start(new WebAssembly.Instance(new WebAssembly.Module(bytes), {wasi_snapshot_preview1: wasi.wasiImport})))'
 write buildprobe.toml 'format = 1' 'baseline = "wasm2"' '[backend]' 'SIMD = { needs = ["wasm.simd128"] }' \
   'RELAXED = { needs = ["wasm.relaxed_simd"], dispatch = true }' '[option]' 'BUILDS = { needs = ["wasm.relaxed_simd"] }' \
-  'RUNS = { when = "runs(wasm.relaxed_simd)" }' 'SIMD_RUNS = { when = "runs(wasm.simd128)" }'
+  'RUNS = { when = "runs(wasm.relaxed_simd)" }' 'SIMD_RUNS = { when = "runs(wasm.simd128)" }' \
+  'PTHREAD = { when = "flag:-pthread" }'
 export_project C
 CC='clang-19 --target=wasm32-wasi' RUNNER="node $PWD/engine.js" agrees_with_run -DCMAKE_SYSTEM_NAME=Generic
-sets SIMD=ON RELAXED=OFF BUILDS=ON RUNS=OFF SIMD_RUNS=ON
+sets SIMD=ON RELAXED=OFF BUILDS=ON RUNS=OFF SIMD_RUNS=ON PTHREAD=OFF

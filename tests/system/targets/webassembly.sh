@@ -10,6 +10,11 @@ holds '[.probes | to_entries[] | select(.value.builds == "yes").key] == ["functi
 holds '.probes["sizeof:long"].value == 4'
 holds '.findings[0] | .code == "no-runner" and .fix == "Pass --runner node" and .fix_tested'
 
+# This C library was built without threads, which the linker notices only in a program that uses it.
+exits 1 buildprobe check --json flag:-pthread flag:-mbulk-memory flag:-Weverything
+holds '.probes["flag:-pthread"] | .builds == "no" and (.reason | contains("--shared-memory"))'
+holds '.probes["flag:-mbulk-memory"].builds == "yes" and .probes["flag:-Weverything"].builds == "yes"'
+
 # No engine has the opcode that this puts in the place of the probe's own, i32x4.dot_i16x8_s.
 write old-engine '#!/bin/bash' 'LC_ALL=C sed -i "s/\xfd\xba\x01/\xfd\xff\x7f/" "${@: -1}"' 'exec node "$@"'
 mkdir old
