@@ -36,6 +36,8 @@ Result no_because(Cause cause, std::string reason, std::vector<Step> evidence) {
   return result;
 }
 
+const char* tool_of(const Step& step) { return step.stage == Stage::link ? "linker" : "compiler"; }
+
 Result failure_of(const ToolResult& built) {
   const Step& step = built.step;
   const std::string words = decisive_words(step.output);
@@ -44,11 +46,11 @@ Result failure_of(const ToolResult& built) {
       return no_because(Cause::ignored_flag, *missing, {step});
     return no_because(classify_failure(step.output, step.stage), words, {step});
   }
-  Result result = no_because(Cause::timeout, "the compiler did not finish in time", {step});
+  Result result = no_because(Cause::timeout, format_text("the {} did not finish in time", tool_of(step)), {step});
   result.builds = Builds::error;
   if (built.status == ToolResult::Status::crashed) {
     result.cause = Cause::compiler_crash;
-    result.reason = format_text("the compiler broke down ({})", step.end);
+    result.reason = format_text("the {} broke down ({})", tool_of(step), step.end);
     if (!words.empty())
       result.reason += ": " + words;
   }

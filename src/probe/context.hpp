@@ -21,6 +21,8 @@ Questions questions_at(const Questions& questions, const Members& members);
 
 Result yes_because(std::vector<Step> evidence);
 Result no_because(Cause cause, std::string reason, std::vector<Step> evidence = {});
+/// "compiler" or "linker", for a reason.
+const char* tool_of(const Step& step);
 /// A "no" with the tool's cause and words; or an error, if the tool broke.
 Result failure_of(const ToolResult& built);
 Result unknown_because(std::string reason, std::vector<Step> evidence = {});

@@ -294,8 +294,10 @@ private:
 
   std::optional<Result> fault_in(const ToolResult& built, Language language, bool strict) const {
     if (built.status == ToolResult::Status::crashed && built.failure == Failure::crash)
-      return no_because(Cause::compiler_crash,
-                        "the compiler crashes on it every time: " + decisive_words(built.step.output), {built.step});
+      return no_because(
+          Cause::compiler_crash,
+          format_text("the {} crashes on it every time: {}", tool_of(built.step), decisive_words(built.step.output)),
+          {built.step});
     if (!built.ok())
       return failure_of(built);
     if (!strict || !is_standalone(language))

@@ -15,7 +15,12 @@ is_error 'kill -9 $$' compiler-crash
 is_error "set -- -wrapper $PWD/killer \"\$@\"" compiler-crash
 is_error 'sleep 500' timeout --timeout 3
 is_error 'ulimit -v 40000' compiler-crash
+holds '.probes[].reason | startswith("the compiler broke down")'
 
 write fault ''
 exits 0 buildprobe check --json --cc "$PWD/cc" x86.bmi2
 holds '.probes["x86.bmi2"].builds == "yes"'
+
+write ld '#!/bin/sh' 'case "$*" in *--sort-common*) kill -9 $$;; esac' 'exec /usr/bin/ld "$@"'
+exits 3 buildprobe check --json --cc "gcc -B$PWD" ldflag:-Wl,--sort-common
+holds '.probes[].reason | startswith("the linker broke down")'
