@@ -160,7 +160,7 @@ std::unique_ptr<Executor> make_results_executor(const std::string& file, const s
   if (lacking > 0)
     throw InputError(Location{file},
                      format_text("these results are from another bundle: they lack {} of the {} programs that this "
-                                 "toolchain, flags and probes give; make the bundle again",
+                                 "toolchain, flags, probes and version of buildprobe give; make the bundle again",
                                  lacking, times.size()));
   return std::make_unique<ResultsExecutor>(std::move(records));
 }
