@@ -1,6 +1,6 @@
 #include "pipeline/starter.hpp"
 
-#include "base/builtin_files.hpp"
+#include "format/document.hpp"
 
 namespace buildprobe {
 namespace {
@@ -17,12 +17,7 @@ fs::path starter_path(const std::string& place) {
 
 } // namespace
 
-std::string_view starter_text() {
-  for (const BuiltinFile& file : builtin_files())
-    if (file.path == "data/starter.toml")
-      return file.content;
-  throw SystemError("this buildprobe was built without its starter file");
-}
+std::string_view starter_text() { return builtin_content("data/starter.toml").value_or(""); }
 
 fs::path write_new_profile(const std::string& place, std::string_view text) {
   fs::path path = starter_path(place);

@@ -8,9 +8,9 @@
 //   done
 #include "probe/remote/records.hpp"
 
-#include "base/builtin_files.hpp"
 #include "base/format.hpp"
 #include "base/quote.hpp"
+#include "format/document.hpp"
 
 #include <charconv>
 
@@ -51,12 +51,7 @@ void append_recorded_bytes(std::string_view line, std::string& bytes, const Loca
 
 } // namespace
 
-std::string_view recording_functions() {
-  for (const BuiltinFile& file : builtin_files())
-    if (file.path == "data/remote/record.sh")
-      return file.content;
-  throw SystemError("this buildprobe was built without data/remote/record.sh");
-}
+std::string_view recording_functions() { return builtin_content("data/remote/record.sh").value_or(""); }
 
 std::string record_command(const std::string& name, const RunJob& job, const std::string& prefix) {
   const auto seconds = std::chrono::ceil<std::chrono::seconds>(job.timeout).count();

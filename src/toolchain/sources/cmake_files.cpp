@@ -1,10 +1,10 @@
 // A toolchain file is a program in CMake's language, and a preset may inherit and expand macros, so no parser of ours
 // could read them all. CMake itself is run instead: on a project that builds nothing and writes its variables to a file
 // (data/cmake-toolchain/), or with -N to list a preset. cmake_variables.cpp then turns the variables into flags.
-#include "base/builtin_files.hpp"
 #include "base/format.hpp"
 #include "base/host.hpp"
 #include "base/quote.hpp"
+#include "format/document.hpp"
 #include "model/language.hpp"
 #include "toolchain/sources/cmake_variables.hpp"
 
@@ -74,9 +74,7 @@ CMakeVariables evaluate_toolchain_file(const CMakeVariables& definitions, Comman
                                        ToolchainRequest& request,
                                        const std::map<std::string, std::string>& environment) {
   const ScratchFolder scratch;
-  for (const BuiltinFile& file : builtin_files())
-    if (file.path == reader_project)
-      write_file(scratch.path() / "CMakeLists.txt", file.content);
+  write_file(scratch.path() / "CMakeLists.txt", builtin_content(reader_project).value_or(""));
   const fs::path build = scratch.path() / "build";
   // Nothing is built, so any program will do for make.
   Command command{.words = {"-S", path_text(scratch.path()), "-B", path_text(build), "-G", "Unix Makefiles", "-Wno-dev",

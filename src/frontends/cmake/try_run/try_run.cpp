@@ -1,8 +1,8 @@
 #include "frontends/cmake/try_run/try_run.hpp"
 
-#include "base/builtin_files.hpp"
 #include "base/format.hpp"
 #include "format/cmake_cache.hpp"
+#include "format/document.hpp"
 #include "frontends/cmake/try_run/results_file.hpp"
 #include "probe/identify.hpp"
 #include "probe/runner_advice.hpp"
@@ -100,9 +100,7 @@ void TryRunAnswers::answer_requests() {
 
 void TryRunAnswers::configure_until_answered(const Words& arguments) {
   const fs::path inputs = setup_.invoker.make_folder();
-  for (const BuiltinFile& file : builtin_files())
-    if (file.path == "data/remote/try_run.cmake")
-      write_file(inputs / "no-emulator.cmake", file.content);
+  write_file(inputs / "no-emulator.cmake", builtin_content("data/remote/try_run.cmake").value_or(""));
   const Words own{"cmake", "-C", path_text(inputs / "answers.cmake"),
                   "-DCMAKE_PROJECT_INCLUDE=" + path_text(inputs / "no-emulator.cmake")};
   for (int round = 0; round < most_configures; ++round) {
