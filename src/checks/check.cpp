@@ -11,7 +11,8 @@ Words Check::all_flags() const {
 
 std::string Check::key() const {
   Hasher hasher;
-  hasher.add("check").add(BUILDPROBE_VERSION).add(name_of(compiler.language));
+  // The number changes whenever answers that were stored may be wrong.
+  hasher.add("check 2").add(BUILDPROBE_VERSION).add(name_of(compiler.language));
   hasher.add_all(compiler.launcher).add_all(compiler.program);
   for (const std::string& word : concat(compile.flags, {compile.path})) {
     if (movable_folder.empty())

@@ -36,6 +36,29 @@ std::string chain_source(const Words& headers) {
   return code + empty_main;
 }
 
+/// Whether the line is a pragma that may open a region, which the compiler wants closed by the end of the source.
+bool may_open_region(std::string_view line) {
+  const std::string_view text = trim(line);
+  return text.starts_with("#pragma") && !starts_with_any(text, {"#pragma GCC diagnostic", "#pragma clang diagnostic",
+                                                                "#pragma GCC visibility", "#pragma pack"});
+}
+
+/// Whether preprocessed C has a `static` with neither a body nor a value. The compiler judges its type or its alias
+/// only at the end of the source, and need not emit it.
+bool has_tentative_static(std::string_view text) {
+  constexpr std::string_view word = "static";
+  for (auto at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
+    if ((at > 0 && in_identifier(text[at - 1])) || !mentions(text.substr(at, word.size() + 1), word))
+      continue;
+    const std::string_view declarator = text.substr(at, text.find_first_of(";{=", at) - at);
+    const std::string_view rest = text.substr(at + declarator.size());
+    const bool has_body = trim(declarator).ends_with(')') && rest.starts_with('{');
+    if (!has_body && !rest.starts_with('='))
+      return true;
+  }
+  return false;
+}
+
 class ChainBatch final : public Batch {
 public:
   ChainBatch(Invoker& invoker, const std::vector<const Check*>& checks)
@@ -53,6 +76,8 @@ public:
   Blame judge(const Members& members, const BuildResult& result) override {
     if (!result.ok() || !result.compiled.step.output.empty() || !reads_only_the_system(longest(members)))
       return {.suspects = {longest(members)}};
+    if (may_leave_something_open(longest(members)))
+      return {};
     // The chain is not linked. If its object is that of the empty program, it links as that one does.
     const std::optional<Answer> control = answer_alone(invoker_, with_code(first_, empty_main));
     const ToolResult empty = build_check(invoker_, bare_compile(empty_main)).compiled;
@@ -81,6 +106,15 @@ private:
     return expansion && !expansion->reads_own_header;
   }
 
+  /// Whether a shorter check could fail at its end on what a later header puts right.
+  bool may_leave_something_open(std::size_t member) const {
+    const ToolResult expanded = invoker_.compile(
+        first_.compiler, {Depth::preprocess, concat(first_.compile.flags, {"-P"}), include_lines(headers_[member])});
+    const auto lines = split_lines(expanded.printed);
+    return !expanded.ok() || has_tentative_static(expanded.printed) ||
+           std::any_of(lines.begin(), lines.end(), may_open_region);
+  }
+
   std::size_t longest(const Members& members) const {
     return *std::max_element(members.begin(), members.end(), [&](std::size_t left, std::size_t right) {
       return headers_[left].size() < headers_[right].size();
@@ -105,7 +139,9 @@ private:
 
 std::string chain_batch_key(const Check& check) {
   const Words headers = opening_headers(check.compile.code);
-  if (headers.size() < 2 || check.compile.code != opening_comment + include_lines(headers) + empty_main ||
+  // C++ instantiates templates at the end of the source, and allows a function within an open namespace.
+  if (check.compiler.language != Language::c || headers.size() < 2 ||
+      check.compile.code != opening_comment + include_lines(headers) + empty_main ||
       check.output_use != OutputUse::never || check.link.keeps_output ||
       (warnings_may_decide(check) && has_trait(check.compile.flags, sees_system_headers)))
     return "";
