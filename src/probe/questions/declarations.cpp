@@ -6,8 +6,9 @@
 //
 // A link costs as much as several compiles, so the work goes in three passes: each header's questions are compiled;
 // all objects are tried in one link, which is the end of it when every symbol is there; and only then is each header
-// that is left linked by itself. Functions are often absent, and stay out of the shared link. Last, the compiles and
-// links that were used must pass their controls. If the link does not, everything is asked again under stricter flags.
+// that is left linked by itself. Functions are often absent, and join the shared link only after one of their own has
+// named those. Last, the compiles and links that were used must pass their controls. If the link does not, everything
+// is asked again under stricter flags.
 #include "probe/questions/declarations.hpp"
 
 #include "base/elf.hpp"
@@ -48,6 +49,7 @@ public:
   void compile_all() { settle(all_members(questions_.size())); }
 
   bool shares_link() const { return shares_link_; }
+  bool asks_for_functions() const { return questions_.front().kind == CheckKind::function; }
 
   /// Unless the objects were meant for the shared link, each is compiled as before, which the invoker remembers.
   void link_all() {
@@ -55,6 +57,13 @@ public:
     shares_link_ = false;
     for (const Unlinked& object : std::exchange(unlinked, {}))
       settle(object.members);
+  }
+
+  /// As `link_all`, but after a link that named the absent functions, the rest is left for the shared link.
+  void link_until_absent_are_known() {
+    joins_shared_link_ = true;
+    link_all();
+    joins_shared_link_ = false;
   }
 
   /// For an object that was part of a link that succeeded.
@@ -106,6 +115,10 @@ public:
     }
     if (!referring.empty() && context_.can_link())
       unlinked.push_back({members, referring, result.compiled});
+    if (joins_shared_link_ && only_lacks_symbols(result)) {
+      links_ = false;
+      shares_link_ = true;
+    }
     return blame;
   }
 
@@ -239,6 +252,12 @@ private:
     return result;
   }
 
+  /// Whether the link may well succeed without the symbols that it missed. A stub would spoil the shared link for all.
+  bool only_lacks_symbols(const BuildResult& built) {
+    return built.linked && !undefined_in(built.linked->step.output).empty() &&
+           !warns_of_stub(built.linked->step.output, "");
+  }
+
   /// Reads a link's output once, not once for each of hundreds of questions.
   const Words& undefined_in(const std::string& output) {
     if (output != last_link_output_) {
@@ -254,6 +273,7 @@ private:
   BaseFlags flags_;
   bool shares_link_;
   bool links_ = false;
+  bool joins_shared_link_ = false;
   std::string last_link_output_;
   Words last_undefined_;
 };
@@ -334,7 +354,9 @@ Declarations ask_declarations(const ProbeContext& context, const Questions& ques
   parallel_for(batches.size(), threads, [&](std::size_t index) {
     batches[index].compile_all();
     aliases[index] = find_aliases(context, flags.compile, batches[index].results, batches[index].macros);
-    if (!batches[index].shares_link())
+    if (can_share && batches[index].asks_for_functions())
+      batches[index].link_until_absent_are_known();
+    else if (!batches[index].shares_link())
       batches[index].link_all();
   });
   if (const Words absent = link_as_one(context, compiler, flags, batches, {}); !absent.empty())
