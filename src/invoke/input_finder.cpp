@@ -415,6 +415,10 @@ std::string InputFinder::triple(const Compiler& compiler, const Words& flags) {
   return driver->plan ? driver->plan->triple : "";
 }
 
+bool InputFinder::is_bare(const Compiler& compiler, const Words& flags) {
+  return planner_.common_plan(compiler, flags)->is_bare;
+}
+
 bool InputFinder::refresh(const PathFilter& unchanged) {
   const std::lock_guard lock(files_.mutex);
   const Words changed = files_.observer.refresh(unchanged);

@@ -24,6 +24,8 @@ public:
   Inputs find(const Compiler& compiler, const LinkJob& job);
   /// As the driver names it under these flags; empty if it does not.
   std::string triple(const Compiler& compiler, const Words& flags);
+  /// See `Driver::is_bare`.
+  bool is_bare(const Compiler& compiler, const Words& flags);
   /// Returns whether any file changed since it was looked at.
   bool refresh(const PathFilter& unchanged);
 

@@ -231,6 +231,10 @@ std::string Invoker::triple(const Compiler& compiler, const Words& flags) {
   return state_->finder.triple(compiler, anchored_flags(compiler, flags));
 }
 
+bool Invoker::is_bare(const Compiler& compiler, const Words& flags) {
+  return compiler.launcher.empty() && state_->finder.is_bare(compiler, anchored_flags(compiler, flags));
+}
+
 bool Invoker::refresh(const PathFilter& unchanged) {
   const bool changed = state_->results.refresh(unchanged);
   // Results in memory have no inputs, so nobody knows which of them still hold.

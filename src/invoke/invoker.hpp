@@ -49,6 +49,8 @@ public:
   Inputs inputs_of(const Compiler& compiler, const LinkJob& job);
   /// The target triple that the driver names under these flags; empty if it names none.
   std::string triple(const Compiler& compiler, const Words& flags);
+  /// Whether the driver's plan shows that no launcher, wrapper, specs or configuration file can change a flag.
+  bool is_bare(const Compiler& compiler, const Words& flags);
   /// Files are looked at once. Call this where they may have changed since; it costs a `stat` for each one seen, and
   /// forgets what rests on changed ones. Returns whether any had changed. Paths that pass the filter are left out.
   bool refresh(const PathFilter& unchanged = {});

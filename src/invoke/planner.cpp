@@ -86,9 +86,12 @@ void Planner::read_rules(const DriverPlan& plan, Driver& driver) {
   FileObserver& files = files_.observer;
   const bool is_script = files.format(program).kind == FileFormat::Kind::script;
   driver.is_wrapped = is_script || files.state(program) != files.state(planner);
-  driver.is_bare = !driver.is_wrapped && plan.rule_files.empty();
+  // Clang edits its own command line as this says.
+  const std::string edits = driver.compiler.context.environment.get("CCC_OVERRIDE_OPTIONS").value_or("");
+  driver.is_bare = !driver.is_wrapped && plan.rule_files.empty() && edits.empty();
+  driver.rules = edits;
   if (is_script)
-    driver.rules = files.text(program);
+    driver.rules += files.text(program);
   for (const std::string& path : plan.rule_files)
     driver.rules += files.text(path);
 }

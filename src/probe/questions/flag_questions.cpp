@@ -91,7 +91,8 @@ public:
     for (const std::size_t member : all_members(questions_.size())) {
       // Another member may enable the same instruction set, so each such flag first shows alone that it does.
       const std::string& flag = questions_[member].subject;
-      if (questions_.size() > 1 && (!trial_.names_features(flag) || trial_.enables_its_features(flag)))
+      if (questions_.size() > 1 &&
+          (!trial_.names_features(flag) || trial_.enables_or_refuses(flag) || trial_.enables_its_features(flag)))
         together.push_back(member);
       else
         settle_alone(member);

@@ -109,6 +109,22 @@ std::string FlagTrial::feature_guard(const std::string& flag) const {
 
 bool FlagTrial::names_features(const std::string& flag) const { return !feature_guard(flag).empty(); }
 
+/// A bare compiler enables each set of its own architecture whose flag it takes, unless another such flag interferes.
+bool FlagTrial::enables_or_refuses(const std::string& flag) const {
+  const auto is_its_probe = [&](const auto& entry) {
+    const Probe& probe = entry.second;
+    const auto is_it = [&](const Candidate& candidate) { return candidate.flags == Words{flag}; };
+    return probe.kind == ProbeKind::instruction_set && applies_to(probe, compiler_.target) &&
+           std::any_of(probe.candidates.begin(), probe.candidates.end(), is_it);
+  };
+  const auto may_interfere = [](const std::string& word) {
+    return starts_with_any(word, {"-m", "-X", "-U", "-Wp,", "@"});
+  };
+  return std::any_of(context_.catalog.probes.begin(), context_.catalog.probes.end(), is_its_probe) &&
+         std::none_of(base_.compile.begin(), base_.compile.end(), may_interfere) &&
+         context_.invoker.is_bare(compiler_, base_.compile);
+}
+
 bool FlagTrial::enables_its_features(const std::string& flag) const {
   const ToolResult built =
       context_.invoker.compile(compiler_, {Depth::preprocess, concat(base_.compile, {flag}), feature_guard(flag)});

@@ -31,6 +31,8 @@ public:
   FlagMessages messages_in(const Step& step, const Words& flags) const;
   /// Whether the flag names instruction sets, whose macros `check` then demands.
   bool names_features(const std::string& flag) const;
+  /// Whether a command that takes the flag is sure to enable its instruction set, so that no trial alone is needed.
+  bool enables_or_refuses(const std::string& flag) const;
   /// Whether the flag alone defines them, without a word.
   bool enables_its_features(const std::string& flag) const;
 
