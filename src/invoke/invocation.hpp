@@ -16,6 +16,8 @@ struct Artifact {
 };
 
 Artifact make_artifact(std::string name, std::string bytes);
+/// Whether the object has the section into which Clang puts each `#pragma comment(lib)`.
+bool names_libraries(const Artifact& object);
 
 /// The tool runs in an empty scratch folder that holds only `files`, under LC_ALL=C. So `words` name those files, and
 /// `output`, by their bare names, and everything else by an absolute path.

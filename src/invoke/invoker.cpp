@@ -68,9 +68,6 @@ bool is_worth_repeating(const ToolResult& result) {
   return !result.ok() && (result.failure == Failure::unexplained || result.failure == Failure::crash);
 }
 
-/// Clang puts each `#pragma comment(lib)` into a section of this name.
-bool names_libraries(const Artifact& object) { return contains(*object.bytes, ".deplibs"); }
-
 /// A compile with none of the user's flags, so that it fails only if the toolchain or the machine does. There is none
 /// for CUDA, since Clang compiles nothing without flags that name a toolkit.
 MakeControl trivial_compile(const Compiler& compiler) {

@@ -96,6 +96,8 @@ Artifact make_artifact(std::string name, std::string bytes) {
   return {std::move(name), std::make_shared<const std::string>(std::move(bytes))};
 }
 
+bool names_libraries(const Artifact& object) { return contains(*object.bytes, ".deplibs"); }
+
 ToolRunner::ToolRunner(CommandRunner& runner, std::chrono::milliseconds timeout)
     : runner_(runner), timeout_(timeout), root_(path_text(fs::weakly_canonical(folder_.path()))) {}
 

@@ -278,9 +278,11 @@ private:
   Words last_undefined_;
 };
 
-/// The object's table of references. It is empty if there is none, or if the object defines something that it could
-/// provide to another.
+/// The object's table of references. It is empty if there is none, or if the object defines or names something that
+/// it could provide to another.
 std::string table_to_share(const Unlinked& object) {
+  if (names_libraries(object.compiled.artifact))
+    return "";
   std::string table;
   for (const std::string& symbol : elf_defined_symbols(*object.compiled.artifact.bytes).value_or(Words{}))
     if (symbol.starts_with(table_prefix))
