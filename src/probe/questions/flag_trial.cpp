@@ -1,6 +1,7 @@
 #include "probe/questions/flag_trial.hpp"
 
 #include "base/format.hpp"
+#include "checks/expansion.hpp"
 #include "format/document.hpp"
 #include "model/language.hpp"
 #include "model/macro_tests.hpp"
@@ -109,7 +110,8 @@ std::string FlagTrial::feature_guard(const std::string& flag) const {
 
 bool FlagTrial::names_features(const std::string& flag) const { return !feature_guard(flag).empty(); }
 
-/// A bare compiler enables each set of its own architecture whose flag it takes, unless another such flag interferes.
+/// A bare compiler enables each set of its own architecture whose flag it takes, unless another flag or a header
+/// interferes. GCC reads stdc-predef.h unasked.
 bool FlagTrial::enables_or_refuses(const std::string& flag) const {
   const auto is_its_probe = [&](const auto& entry) {
     const Probe& probe = entry.second;
@@ -122,6 +124,7 @@ bool FlagTrial::enables_or_refuses(const std::string& flag) const {
   };
   return std::any_of(context_.catalog.probes.begin(), context_.catalog.probes.end(), is_its_probe) &&
          std::none_of(base_.compile.begin(), base_.compile.end(), may_interfere) &&
+         !may_hold_own_text(compile_check(compiler_, {.flags = base_.compile, .code = "#include <stdc-predef.h>"})) &&
          context_.invoker.is_bare(compiler_, base_.compile);
 }
 
