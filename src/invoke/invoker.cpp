@@ -139,6 +139,7 @@ struct Invoker::State {
   ResultCache results{store, [this](const PathFilter& unchanged) { return finder.refresh(unchanged); }};
   InputFinder finder{tools, results};
   Memo<ToolResult> done;
+  std::atomic<bool> interrupted{false};
   std::mutex log_mutex;
   std::set<std::string> log; ///< Sorted, so that it does not depend on which thread came first.
 };
@@ -156,6 +157,8 @@ Invoker::~Invoker() {
 }
 
 ToolResult Invoker::run(const Invocation& invocation, const FindInputs& find_inputs, const MakeControl& control) {
+  if (state_->interrupted)
+    throw Interrupted();
   const auto logged = [&](ToolResult result) {
     state_->record(result.step);
     return result;
@@ -231,6 +234,8 @@ std::string Invoker::triple(const Compiler& compiler, const Words& flags) {
 bool Invoker::is_bare(const Compiler& compiler, const Words& flags) {
   return compiler.launcher.empty() && state_->finder.is_bare(compiler, anchored_flags(compiler, flags));
 }
+
+void Invoker::set_interrupted(bool interrupted) { state_->interrupted = interrupted; }
 
 bool Invoker::refresh(const PathFilter& unchanged) {
   const bool changed = state_->results.refresh(unchanged);

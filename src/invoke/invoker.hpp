@@ -51,6 +51,8 @@ public:
   std::string triple(const Compiler& compiler, const Words& flags);
   /// Whether the driver's plan shows that no launcher, wrapper, specs or configuration file can change a flag.
   bool is_bare(const Compiler& compiler, const Words& flags);
+  /// While this is set, every compile and link that is asked for throws Interrupted.
+  void set_interrupted(bool interrupted);
   /// Files are looked at once. Call this where they may have changed since; it costs a `stat` for each one seen, and
   /// forgets what rests on changed ones. Returns whether any had changed. Paths that pass the filter are left out.
   bool refresh(const PathFilter& unchanged = {});

@@ -149,9 +149,13 @@ void identify(Invoker& invoker, Compiler& compiler, const Toolchain& toolchain, 
 
 /// Uses an idle core for the sanity check that follows. For Linux its commands do not depend on the compiler's
 /// identity.
-void start_on_control(Invoker& invoker, const Compiler& compiler, bool compile_only) {
-  if (contains(invoker.triple(compiler, compiler.user_flags()), "-linux-"))
+void start_on_control(Invoker& invoker, const Compiler& compiler, bool compile_only, Stage last_stage) {
+  if (!contains(invoker.triple(compiler, compiler.user_flags()), "-linux-"))
+    return;
+  if (compile_only || last_stage == Stage::link)
     build_control(invoker, compiler, compile_only);
+  else
+    compile_of_control(invoker, compiler);
 }
 
 /// One that was found on PATH is of no use beside a cross compiler for C.
@@ -191,7 +195,7 @@ void add_languages(const Question& question, const Catalog& catalog, std::set<st
 } // namespace
 
 Toolchain identify_toolchain(Invoker& invoker, ToolchainRequest request, const Catalog& catalog,
-                             const std::set<Language>& needed, const std::set<Language>& wanted) {
+                             const std::set<Language>& needed, const std::set<Language>& wanted, Stage control_stage) {
   request.context = with_anchored_variables(request.context);
   Toolchain toolchain{request, {}, {}, request.context.absolute_folder()};
   std::vector<Compiler*> found;
@@ -204,7 +208,7 @@ Toolchain identify_toolchain(Invoker& invoker, ToolchainRequest request, const C
         found.push_back(&(toolchain.compilers[row.language] = *compiler));
   }
   if (found.empty())
-    return identify_toolchain(invoker, request, catalog, {Language::c}, wanted);
+    return identify_toolchain(invoker, request, catalog, {Language::c}, wanted, control_stage);
   // The control of C++ takes as long as all else here, for the link with its library. So it starts first.
   std::vector<std::function<void()>> steps;
   steps.reserve(2 * found.size());
@@ -212,8 +216,9 @@ Toolchain identify_toolchain(Invoker& invoker, ToolchainRequest request, const C
     steps.emplace_back([&, compiler] { identify(invoker, *compiler, toolchain, catalog); });
   for (const Compiler* compiler : found)
     if (invoker.settings().jobs > 1 && (found.size() == 1 || is_c_or_cxx(compiler->language)))
-      steps.emplace(compiler->language == Language::cxx ? steps.begin() : steps.end(),
-                    [&, unidentified = *compiler] { start_on_control(invoker, unidentified, request.compile_only); });
+      steps.emplace(compiler->language == Language::cxx ? steps.begin() : steps.end(), [&, unidentified = *compiler] {
+        start_on_control(invoker, unidentified, request.compile_only, control_stage);
+      });
   parallel_for(steps.size(), invoker.settings().jobs, [&](std::size_t index) { steps[index](); });
   toolchain.target = found.front()->target;
   drop_fortran_for_other_target(toolchain);

@@ -16,9 +16,10 @@ public:
 
 /// Finds and identifies the compilers for `needed` and `wanted`. Throws UnusableCompiler for a needed one
 /// of a standalone language, but for Fortran only if the user named it; other absent ones are left out.
-/// Flags that break a compiler are left to the sanity check.
+/// Flags that break a compiler are left to the sanity check, whose control it starts on as far as `control_stage`.
 Toolchain identify_toolchain(Invoker& invoker, ToolchainRequest request, const Catalog& catalog,
-                             const std::set<Language>& needed, const std::set<Language>& wanted = {});
+                             const std::set<Language>& needed, const std::set<Language>& wanted = {},
+                             Stage control_stage = Stage::link);
 
 /// The languages that answering these questions takes.
 std::set<Language> languages_for(const Words& questions, const Catalog& catalog);

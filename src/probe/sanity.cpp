@@ -226,6 +226,10 @@ Findings find_stray_flags(Invoker& invoker, const Toolchain& toolchain, const Co
 
 } // namespace
 
+ToolResult compile_of_control(Invoker& invoker, const Compiler& compiler) {
+  return invoker.compile(compiler, control_check(compiler, false).compile);
+}
+
 ToolResult build_control(Invoker& invoker, const Compiler& compiler, bool compile_only) {
   Check check = control_check(compiler, compile_only);
   const BuildResult greeting = build_check(invoker, check);

@@ -25,6 +25,8 @@ Sanity check_sanity(Invoker& invoker, const Toolchain& toolchain);
 /// whose output includes the compile's. Run, the program prints `control_greeting`, unless
 /// only one that prints nothing can be linked.
 ToolResult build_control(Invoker& invoker, const Compiler& compiler, bool compile_only);
+/// The first step of `build_control` for a toolchain that links.
+ToolResult compile_of_control(Invoker& invoker, const Compiler& compiler);
 inline constexpr std::string_view control_greeting = "buildprobe control";
 
 } // namespace buildprobe
