@@ -121,7 +121,7 @@ void print_answers(const Words& asked, const Results& results) {
 int run_check(const Arguments& arguments) {
   if (arguments.operands.empty())
     throw InputError("`check` needs a question, such as header:stdio.h or openmp (see `buildprobe check --help`)");
-  Session session(arguments);
+  Session session(arguments, [&](Workspace& workspace) { start_on_toolchain(workspace, arguments.operands.front()); });
   if (arguments.has("profile"))
     session.profile = load_profiles(profile_names_from(arguments), session.catalog);
   const Report report = answer_questions(session, arguments.operands, make_progress_line);

@@ -4,6 +4,7 @@
 #include "base/host.hpp"
 #include "cli/options.hpp"
 #include "cli/terminal.hpp"
+#include "exec/parallel.hpp"
 #include "format/catalog_files.hpp"
 #include "pipeline/starter.hpp"
 
@@ -85,10 +86,14 @@ Words profile_names_from(const Arguments& arguments) {
   return {"default"};
 }
 
-Session::Session(const Arguments& arguments)
-    : Workspace({.catalog = load_catalog(arguments.all("probes")),
-                 .settings = settings_from(arguments),
+Session::Session(const Arguments& arguments, const std::function<void(Workspace&)>& meanwhile)
+    : Workspace({.settings = settings_from(arguments),
                  .toolchain = toolchain_options_from(arguments),
-                 .results_file = arguments.value("results")}) {}
+                 .results_file = arguments.value("results")}) {
+  std::vector<std::function<void()>> steps{[&] { catalog = load_catalog(arguments.all("probes")); }};
+  if (meanwhile && invoker.settings().jobs > 1)
+    steps.emplace(steps.begin(), [&] { meanwhile(*this); });
+  parallel_for(steps.size(), invoker.settings().jobs, [&](std::size_t index) { steps[index](); });
+}
 
 } // namespace buildprobe

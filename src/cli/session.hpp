@@ -14,7 +14,8 @@ Words profile_names_from(const Arguments& arguments);
 /// The workspace that the command line asks for.
 class Session : public Workspace {
 public:
-  explicit Session(const Arguments& arguments);
+  /// `meanwhile` may run beside the reading of the probes, and so must not look at the catalog.
+  explicit Session(const Arguments& arguments, const std::function<void(Workspace&)>& meanwhile = {});
 };
 
 } // namespace buildprobe

@@ -79,6 +79,15 @@ void answer_for_slice(Workspace& workspace, const ToolchainRequest& request, con
 
 } // namespace
 
+void start_on_toolchain(Workspace& workspace, const std::string& question) {
+  try {
+    if (contains(question, ":") && languages_for({question}, Catalog{}).contains(Language::c))
+      survey_compiler(workspace.invoker, workspace.request(), Language::c);
+  } catch (const InputError&) {
+    return;
+  }
+}
+
 Report answer_questions(Workspace& workspace, const Words& questions, const ProgressFactory& make_progress) {
   load_profiles_of_probes(workspace, questions);
   Report report;

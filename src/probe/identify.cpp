@@ -147,10 +147,15 @@ void identify(Invoker& invoker, Compiler& compiler, const Toolchain& toolchain, 
         identify_linker(invoker, compiler, flags, expand_response_files(compiler.link_flags, toolchain.folder));
 }
 
+/// For a compiler that is not identified yet.
+bool builds_for_linux(Invoker& invoker, const Compiler& compiler) {
+  return contains(invoker.triple(compiler, compiler.user_flags()), "-linux-");
+}
+
 /// Uses an idle core for the sanity check that follows. For Linux its commands do not depend on the compiler's
 /// identity.
 void start_on_control(Invoker& invoker, const Compiler& compiler, bool compile_only, Stage last_stage) {
-  if (!contains(invoker.triple(compiler, compiler.user_flags()), "-linux-"))
+  if (!builds_for_linux(invoker, compiler))
     return;
   if (compile_only || last_stage == Stage::link)
     build_control(invoker, compiler, compile_only);
@@ -225,6 +230,13 @@ Toolchain identify_toolchain(Invoker& invoker, ToolchainRequest request, const C
   if (needed.contains(Language::cuda) || wanted.contains(Language::cuda))
     add_cuda_compiler(invoker, toolchain);
   return toolchain;
+}
+
+void survey_compiler(Invoker& invoker, ToolchainRequest request, Language language) {
+  request.context = with_anchored_variables(request.context);
+  const std::optional<Compiler> compiler = find_compiler(request, info_of(language), {});
+  if (compiler && builds_for_linux(invoker, *compiler) && invoker.store().enabled())
+    invoker.inputs_of(*compiler, CompileJob{.flags = compiler->user_flags()});
 }
 
 std::set<Language> languages_for(const Words& questions, const Catalog& catalog) {

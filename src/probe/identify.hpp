@@ -21,6 +21,9 @@ Toolchain identify_toolchain(Invoker& invoker, ToolchainRequest request, const C
                              const std::set<Language>& needed, const std::set<Language>& wanted = {},
                              Stage control_stage = Stage::link);
 
+/// Has the invoker learn the driver's plan and files, which `identify_toolchain` waits for first. It compiles nothing.
+void survey_compiler(Invoker& invoker, ToolchainRequest request, Language language);
+
 /// The languages that answering these questions takes.
 std::set<Language> languages_for(const Words& questions, const Catalog& catalog);
 
