@@ -1,5 +1,6 @@
 #include "probe/questions/batches.hpp"
 
+#include "exec/parallel.hpp"
 #include "probe/libraries/static_libraries.hpp"
 #include "probe/questions/declaration_source.hpp"
 #include "probe/questions/declarations.hpp"
@@ -39,7 +40,13 @@ Results answer_programs(const ProbeContext& context, const Questions& questions)
 /// For the kinds that include headers. Code that relies on a yes needs the question's definitions too.
 template <Results (*Answer)(const ProbeContext&, const Questions&)>
 Results with_hints(const ProbeContext& context, const Questions& questions) {
-  Results results = Answer(context, questions);
+  Results results;
+  parallel_for(expects_hints(questions) ? 2 : 1, context.invoker.settings().jobs, [&](std::size_t part) {
+    if (part == 0)
+      results = Answer(context, questions);
+    else
+      start_on_hints(context);
+  });
   for (const Question& question : questions)
     if (Result& result = results.at(question.text); result.builds == Builds::yes)
       result.definitions = question.definitions;

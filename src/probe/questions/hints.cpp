@@ -94,6 +94,11 @@ public:
            context_.invoker.compile(compiler_, {Depth::object, cxx_flags(), declaration_source({question})}).ok();
   }
 
+  void survey_cxx() const {
+    if (info_of(compiler_).has_gnu_driver && context_.invoker.store().enabled())
+      context_.invoker.inputs_of(compiler_, CompileJob{.flags = concat(cxx_flags(), {"-dD"})});
+  }
+
 private:
   Words cxx_flags() const { return concat(without_roles(flags_, {FlagRole::standard}), {"-xc++"}); }
 
@@ -114,6 +119,17 @@ private:
 };
 
 } // namespace
+
+bool expects_hints(const Questions& questions) {
+  constexpr std::ptrdiff_t fewest_with_a_no =
+      16; // A project that asks for so many names asks for some of other systems.
+  return std::count_if(questions.begin(), questions.end(), [](const Question& question) {
+           return question.language == Language::c && question.kind != CheckKind::header &&
+                  !is_answered_by_link(question);
+         }) >= fewest_with_a_no;
+}
+
+void start_on_hints(const ProbeContext& context) { HintFinder(context).survey_cxx(); }
 
 void add_hints(const ProbeContext& context, const Questions& questions, Results& results) {
   Questions undeclared, in_failing_header, in_absent_header;
