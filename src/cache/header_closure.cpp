@@ -28,7 +28,7 @@ void HeaderClosure::add_if_there(const std::string& path, Headers& found) {
   if (is_new) {
     const FileState state = files_.state(real);
     const std::optional<std::string> content = read_file(to_path(real));
-    entry->second = {real, content ? digest_of(*content) : "unreadable", scan_(content.value_or(""))};
+    entry->second = {real, content ? digest_of(*content) : "unreadable", content ? scan_(*content) : IncludeScan{}};
     // Two such files are one header if they are the same file, or for GCC if they are equal and equally old.
     if (content && has_pragma_once(*content))
       entry->second.digest =

@@ -155,7 +155,8 @@ IncludeScan scan_includes(std::string_view source) {
   // Clang's precompiled headers start so, and it checks the files that they were made from. `%:` is a digraph for `#`.
   scan.opaque = source.starts_with("CPCH") || assembler_reads_file(source) || contains(source, "%:include") ||
                 contains(source, "GCC dependency");
-  const bool has_tests = contains(source, "__has_");
+  // A search that starts with an underscore would stop at every other word of a system header.
+  const bool has_tests = contains(source, "has_");
   for (std::size_t hash = source.find('#'); hash != nowhere; hash = source.find('#', hash + 1)) {
     const std::size_t start = source.find_first_not_of(" \t", hash + 1);
     if (start == nowhere || !(has_tests || may_name_file(source.substr(start))) || !starts_directive(source, hash))

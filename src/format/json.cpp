@@ -18,6 +18,8 @@ LibraryJson to_library_json(const Json& json) {
             converted.push_back(to_library_json(element));
         } else if constexpr (std::is_same_v<Type, Json::Object>) {
           converted = LibraryJson::object();
+          // Its keys are constant, so growing would copy every member whole.
+          converted.get_ref<LibraryJson::object_t&>().reserve(value.size());
           for (const Json::Member& member : value)
             converted[member.key] = to_library_json(member.value);
         } else {

@@ -30,20 +30,23 @@ bool may_start_early(const Workspace& workspace, const ToolchainRequest& request
          !request.compile_only && request.runner.empty() && std::none_of(questions.begin(), questions.end(), is_probe);
 }
 
-/// Keeps the other cores busy while the control of the sanity check links. If that fails, the engine is stopped with
-/// the answers that it has, since each of its links might fail as slowly.
-void answer_beside_control(Invoker& invoker, const Compiler& compiler, Engine& engine, const Words& questions) {
+/// Keeps the other cores busy while the control of the sanity check links. If that fails, the engine is stopped and
+/// nothing is returned, since each of its links might fail as slowly.
+std::optional<Results> answer_beside_control(Invoker& invoker, const Compiler& compiler, Engine& engine,
+                                             const Words& questions) {
+  std::optional<Results> answers;
   try {
     parallel_for(2, 2, [&](std::size_t part) {
       if (part == 0)
         invoker.set_interrupted(!build_control(invoker, compiler, false).ok());
       else
-        engine.answer(questions);
+        answers = engine.answer(questions);
     });
   } catch (const Interrupted&) {
     throw_if_interrupted();
   }
   invoker.set_interrupted(false);
+  return answers;
 }
 
 void answer_for_slice(Workspace& workspace, const ToolchainRequest& request, const Words& questions, Progress* progress,
@@ -59,10 +62,11 @@ void answer_for_slice(Workspace& workspace, const ToolchainRequest& request, con
     return answer_with_errors(questions, error.cause, report);
   }
   std::optional<Prober> prober;
+  std::optional<Results> answers;
   if (const Compiler& compiler = report.toolchain.compilers.begin()->second;
       starts_early && compile_of_control(workspace.invoker, compiler).ok()) {
     prober.emplace(workspace, report.toolchain, questions, progress);
-    answer_beside_control(workspace.invoker, compiler, prober->engine, questions);
+    answers = answer_beside_control(workspace.invoker, compiler, prober->engine, questions);
   }
   const Sanity sanity = check_sanity_into(report, workspace);
   if (sanity.health != Sanity::Health::sound)
@@ -71,7 +75,7 @@ void answer_for_slice(Workspace& workspace, const ToolchainRequest& request, con
     return answer_with_errors(questions, sanity.cause, report);
   if (!prober)
     prober.emplace(workspace, report.toolchain, questions, progress);
-  report.probes = prober->engine.answer(questions);
+  report.probes = answers ? std::move(*answers) : prober->engine.answer(questions);
   const ToolchainUnderTest tested{workspace.invoker, workspace.catalog, report.toolchain, *prober->executor};
   add_findings(report, find_faults_in_answers(tested, prober->engine));
   sort_findings(report.findings);
