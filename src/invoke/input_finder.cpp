@@ -226,7 +226,11 @@ Words InputFinder::include_folders(const Driver& driver) {
     question.add(digest_of_fingerprint(tools_of(driver, Stage::compile)->fingerprint));
   return cached_folders(driver, Stage::compile, question.digest(), [&] {
     const Words flags = without_roles(driver.flags, {FlagRole::makes_errors});
-    const Words words = concat(concat(compiler.program, flags), {"-E", "-v", source_name(compiler.language)});
+    Words words = concat(concat(compiler.program, flags), {"-E", "-v", source_name(compiler.language)});
+    // GCC lists its folders before it opens the output, and takes as long again to set itself up after that.
+    if (driver.is_bare &&
+        is_one_of(path_text(to_path(driver.plan->compile_tools.front()).filename()), {"cc1", "cc1plus"}))
+      append(words, {"-o", "absent/probe.i"});
     return read_include_folders(planner_.ask(compiler, words).step.output);
   });
 }
