@@ -31,6 +31,8 @@ REFERENCE
 #endif
 )";
 
+constexpr const char* sink_line = "static void *volatile buildprobe_sink;\n";
+
 std::string mark_prefix(std::size_t index) { return format_text("buildprobe:{}:", index); }
 
 /// Spells the size in decimal digits, so that nothing has to run.
@@ -53,14 +55,21 @@ ReferenceLines reference_lines(ReferenceForm form) {
     return {"static void buildprobe_use_INDEX(void) { buildprobe_sink = (void *)&NAME; }",
             "static void buildprobe_use_INDEX(void) {}", "  buildprobe_use_INDEX();\n"};
   return {"static void *volatile buildprobe_address_INDEX = (void *)&NAME;",
-          "static void *volatile buildprobe_address_INDEX;",
-          form == ReferenceForm::in_table ? "  &buildprobe_address_INDEX,\n"
-                                          : "  buildprobe_sink = buildprobe_address_INDEX;\n"};
+          "static void *volatile buildprobe_address_INDEX;", "  &buildprobe_address_INDEX,\n"};
 }
 
 std::string main_function(const std::string& statements) {
   return "#line 1 \"buildprobe_main\"\n#undef main\nint main(int count, char **words) {\n" + statements +
          "  return count + !words;\n}\n";
+}
+
+std::string main_with_tables(const Words& tables) {
+  std::string declarations, uses;
+  for (const std::string& table : tables) {
+    declarations += format_text("extern void *volatile *{}[];\n", table);
+    uses += format_text("  buildprobe_sink = {};\n", table);
+  }
+  return declarations + main_function(uses);
 }
 
 std::string template_for(const Question& question, std::size_t index, const ReferenceLines& lines) {
@@ -144,9 +153,9 @@ const std::string& symbol_of(const Question& question) {
   return question.kind == CheckKind::library ? question.detail : question.subject;
 }
 
-std::string declaration_source(const std::vector<Question>& questions, ReferenceForm form) {
+std::string declaration_source(const std::vector<Question>& questions, ReferenceForm form, const Words& more_tables) {
   const ReferenceLines lines = reference_lines(form);
-  std::string source = preamble(questions.front()) + "static void *volatile buildprobe_sink;\n";
+  std::string source = preamble(questions.front()) + sink_line;
   source += "#define buildprobe_quote(...) #__VA_ARGS__\n#define buildprobe_text(...) buildprobe_quote(__VA_ARGS__)\n";
   std::string uses;
   for (std::size_t index = 0; index < questions.size(); ++index) {
@@ -167,21 +176,14 @@ std::string declaration_source(const std::vector<Question>& questions, Reference
   // A header may declare a main of its own, so there is one only where a link may follow.
   if (uses.empty() && questions.front().kind != CheckKind::library)
     return source;
-  if (form != ReferenceForm::in_table)
+  if (form == ReferenceForm::in_code || uses.empty())
     return source + main_function(uses);
-  return source + format_text("#line 1 \"buildprobe_table\"\nvoid *volatile *{}{}[] = {{\n{}}};\n", table_prefix,
-                              digest_of(source), uses);
+  const std::string table = format_text("{}{}", table_prefix, digest_of(source));
+  source += format_text("#line 1 \"buildprobe_table\"\nvoid *volatile *{}[] = {{\n{}}};\n", table, uses);
+  return form == ReferenceForm::in_table ? source : source + main_with_tables(concat({table}, more_tables));
 }
 
-std::string main_for_tables(const Words& tables) {
-  std::string source = "static void *volatile buildprobe_sink;\n";
-  std::string uses;
-  for (const std::string& table : tables) {
-    source += format_text("extern void *volatile *{}[];\n", table);
-    uses += format_text("  buildprobe_sink = {};\n", table);
-  }
-  return source + main_function(uses);
-}
+std::string main_for_tables(const Words& tables) { return sink_line + main_with_tables(tables); }
 
 std::string constant_source(const Question& question) {
   return format_text("{0}#ifndef {1}\nenum {{ buildprobe_constant = ({1}) ? 1 : 0 }};\n#endif\nint buildprobe_real;\n",

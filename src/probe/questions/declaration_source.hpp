@@ -19,17 +19,19 @@ bool is_answered_by_link(const Question& question);
 /// Where a source takes the addresses of its symbols.
 enum class ReferenceForm {
   in_code, ///< Works for every symbol.
-  /// Quicker, since each function costs GCC half a millisecond. It does not compile where an address is no constant, as
-  /// for thread-local variables.
+  /// In a table that main refers to, whose name starts with `table_prefix` and differs between sources. Quicker, since
+  /// each function costs GCC half a millisecond. It does not compile where an address is no constant, as for
+  /// thread-local variables.
   in_data,
-  /// The same with no function at all, since the first costs GCC a third of a small compile. In place of a main there
-  /// is a table, whose name starts with `table_prefix` and differs between sources.
+  /// The same without a main, since the first function costs GCC a third of a small compile.
   in_table
 };
 inline constexpr std::string_view table_prefix = "buildprobe_table_";
 
-/// Holds each question under a file name of its own, by which errors are told apart.
-std::string declaration_source(const std::vector<Question>& questions, ReferenceForm form = ReferenceForm::in_code);
+/// Holds each question under a file name of its own, by which errors are told apart. In the form `in_data`, main also
+/// refers to `more_tables`, which are those of other objects.
+std::string declaration_source(const std::vector<Question>& questions, ReferenceForm form = ReferenceForm::in_code,
+                               const Words& more_tables = {});
 /// A program that needs these tables, so that no linker can discard what they refer to.
 std::string main_for_tables(const Words& tables);
 /// Compiles if the symbol is a macro, or a constant such as an enumerator, which has no address.

@@ -6,9 +6,9 @@
 //
 // A link costs as much as several compiles, so the work goes in three passes: each header's questions are compiled;
 // all objects are tried in one link, which is the end of it when every symbol is there; and only then is each header
-// that is left linked by itself. Functions are often absent, and join the shared link only after one of their own has
-// named those. Last, the compiles and links that were used must pass their controls. If the link does not, everything
-// is asked again under stricter flags.
+// that is left linked by itself. Functions are often absent, so a link of their own names those first, and the others
+// join the shared link in the source of its main. Last, the compiles and links that were used must pass their controls.
+// If the link does not, everything is asked again under stricter flags.
 #include "probe/questions/declarations.hpp"
 
 #include "base/elf.hpp"
@@ -33,7 +33,7 @@ bool has_elf_objects(const Compiler& compiler) { return compiler.macros.contains
 
 /// An object that refers to symbols, and so waits for a link.
 struct Unlinked {
-  Members members;   ///< All whose source it was compiled from.
+  Members members;   ///< Those to compile again if it is linked alone.
   Members referring; ///< Those of them that only a link can answer.
   ToolResult compiled;
 };
@@ -73,6 +73,8 @@ public:
       results[questions_[member].text] = yes_because({part_about(questions_[member], object.compiled.step), link});
   }
 
+  Questions waiting_in(const Unlinked& object) const { return questions_at(questions_, object.referring); }
+
   bool asks_for_any(const Unlinked& object, const Words& symbols) const {
     return std::any_of(object.referring.begin(), object.referring.end(),
                        [&](std::size_t member) { return has_word(symbols, symbol_of(questions_[member])); });
@@ -94,6 +96,7 @@ public:
       return blame_compile(members, result.compiled);
     Blame blame;
     Members referring;
+    const bool leaves_rest = joins_shared_link_ && only_lacks_symbols(result);
     for (std::size_t place = 0; place < members.size(); ++place) {
       const Question& question = questions_[members[place]];
       std::optional<Result> answer = answer_in_object(question, place, result.compiled);
@@ -102,9 +105,11 @@ public:
         macros.emplace_back(question, mark.text);
       if (!answer && members.size() > 1 && may_be_missed_for_another(question, result)) {
         blame.suspects.push_back(members[place]);
-      } else if (!answer && result.linked) {
+        continue;
+      }
+      if (!answer && result.linked)
         answer = answer_in_link(question, result);
-      } else if (!answer) {
+      if (!answer && (!result.linked || leaves_rest)) {
         answer = unknown_without_link({part_about(question, result.compiled.step)});
         referring.push_back(members[place]);
       }
@@ -114,11 +119,7 @@ public:
       }
     }
     if (!referring.empty() && context_.can_link())
-      unlinked.push_back({members, referring, result.compiled});
-    if (joins_shared_link_ && only_lacks_symbols(result)) {
-      links_ = false;
-      shares_link_ = true;
-    }
+      unlinked.push_back({leaves_rest ? referring : members, referring, result.compiled});
     return blame;
   }
 
@@ -279,47 +280,60 @@ private:
 };
 
 /// The object's table of references. It is empty if there is none, or if the object defines or names something that
-/// it could provide to another.
-std::string table_to_share(const Unlinked& object) {
-  if (names_libraries(object.compiled.artifact))
+/// it could provide to another, apart from the `allowed` symbol.
+std::string table_to_share(const Artifact& object, std::string_view allowed = {}) {
+  if (names_libraries(object))
     return "";
   std::string table;
-  for (const std::string& symbol : elf_defined_symbols(*object.compiled.artifact.bytes).value_or(Words{}))
+  for (const std::string& symbol : elf_defined_symbols(*object.bytes).value_or(Words{}))
     if (symbol.starts_with(table_prefix))
       table = symbol;
-    else if (!starts_with_any(symbol, {"buildprobe_", "__x86.get_pc_thunk"}))
+    else if (symbol != allowed && !starts_with_any(symbol, {"buildprobe_", "__x86.get_pc_thunk"}))
       return "";
   return table;
 }
 
-/// Tries the objects of all headers in one link, less those that ask for any of the `absent` symbols. It says yes to
-/// all their questions or nothing at all, and returns the symbols that the linker missed.
+/// Tries the objects of all headers and the functions that are left in one link, less those that ask for any of the
+/// `absent` symbols. It says yes to all their questions or nothing at all, and returns the symbols that the linker
+/// missed.
 Words link_as_one(const ProbeContext& context, const Compiler& compiler, const BaseFlags& flags,
                   std::vector<DeclarationBatch>& batches, const Words& absent) {
+  const auto takes_part = [&](const DeclarationBatch& batch, const Unlinked& object) {
+    return (batch.asks_for_functions() || !table_to_share(object.compiled.artifact).empty()) &&
+           !batch.asks_for_any(object, absent);
+  };
   // The objects' marks have the same names.
   LinkJob job{flags.compile, concat(flags.link, {"-Wl,--allow-multiple-definition"})};
   Words tables;
+  Questions functions;
   for (const DeclarationBatch& batch : batches)
-    for (const Unlinked& object : batch.unlinked)
-      if (const std::string table = table_to_share(object); !table.empty() && !batch.asks_for_any(object, absent)) {
-        tables.push_back(table);
+    for (const Unlinked& object : batch.unlinked) {
+      if (!takes_part(batch, object))
+        continue;
+      if (batch.asks_for_functions()) {
+        const Questions waiting = batch.waiting_in(object);
+        functions.insert(functions.end(), waiting.begin(), waiting.end());
+      } else {
+        tables.push_back(table_to_share(object.compiled.artifact));
         job.inputs.push_back(object.compiled.artifact);
       }
-  if (tables.size() < 2)
+    }
+  if (tables.size() + (functions.empty() ? 0 : 1) < 2)
     return {};
-  const ToolResult main = context.invoker.compile(compiler, {Depth::object, flags.compile, main_for_tables(tables)});
-  if (!main.ok())
+  const std::string source =
+      functions.empty() ? main_for_tables(tables) : declaration_source(functions, ReferenceForm::in_data, tables);
+  const ToolResult main = context.invoker.compile(compiler, {Depth::object, flags.compile, source});
+  if (!main.ok() || (!functions.empty() && table_to_share(main.artifact, "main").empty()))
     return {};
   job.inputs.push_back(main.artifact);
   const ToolResult linked = context.invoker.link(compiler, job);
   if (!linked.ok() || warns_of_stub(linked.step.output, ""))
     return undefined_symbols(linked.step.output, false);
-  const auto took_part = [&](const Unlinked& object) { return has_word(tables, table_to_share(object)); };
   for (DeclarationBatch& batch : batches) {
     for (const Unlinked& object : batch.unlinked)
-      if (took_part(object))
+      if (takes_part(batch, object))
         batch.accept_link(object, linked.step);
-    std::erase_if(batch.unlinked, took_part);
+    std::erase_if(batch.unlinked, [&](const Unlinked& object) { return takes_part(batch, object); });
   }
   return {};
 }

@@ -13,3 +13,9 @@ CC=gcc LDFLAGS='-fuse-ld=lld -Wl,--error-limit=2 -Wl,--gc-sections' \
 holds '[.probes | to_entries[] | select(.value.builds == "yes").key] ==
   ["function:fork", "function:pipe", "symbol:puts@stdio.h", "symbol:strlen@string.h"]'
 holds '[.probes[] | select(.cause == "missing-symbol")] | length == 7'
+
+# What the functions' own source defines, through the one header that it reads, provides for no symbol.
+write inc/limits.h 'int given(void) { return 1; }'
+write inc/wants.h 'int given(void);'
+CC=gcc CFLAGS=-Iinc answers function:fork yes function:made_up no:missing-symbol "${symbols[0]}" yes \
+  symbol:given@wants.h no:missing-symbol
