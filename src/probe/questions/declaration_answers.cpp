@@ -7,6 +7,11 @@
 #include "toolchain/messages/sources.hpp"
 
 namespace buildprobe {
+namespace {
+
+constexpr const char* stub_reason = " is a stub of the C library that always fails";
+
+} // namespace
 
 Step part_about(const Question& question, const Step& step) {
   constexpr std::size_t longest_kept_whole = 2048; // About a screenful.
@@ -39,6 +44,8 @@ Result undeclared(const Question& question, const Step& step) {
   return no_because(Cause::missing_symbol, reason, {part_about(question, step)});
 }
 
+bool found_stub(const Result& result) { return result.reason.ends_with(stub_reason); }
+
 bool proves_undeclared(const Question& question, std::string_view error) {
   // What the lines for a type draw from a tag that is not declared, and from a qualifier alone.
   if (question.kind == CheckKind::type && contains_any(error, {"buildprobe_tag_", "expected identifier"}))
@@ -56,10 +63,14 @@ std::optional<Result> answer_in_object(const Question& question, std::size_t pla
   const Mark mark = has_mark ? read_mark(*compiled.artifact.bytes, place) : Mark{};
   if (mark.kind == Mark::Kind::reference || (question.kind == CheckKind::library && mark.kind != Mark::Kind::stub))
     return std::nullopt;
+  if (mark.kind == Mark::Kind::undeclared) {
+    Result result = undeclared(question, compiled.step);
+    result.evidence.back().source = absence_source(question);
+    return result;
+  }
   std::vector<Step> evidence{part_about(question, compiled.step)};
   if (mark.kind == Mark::Kind::stub)
-    return no_because(Cause::missing_symbol, symbol_of(question) + " is a stub of the C library that always fails",
-                      std::move(evidence));
+    return no_because(Cause::missing_symbol, symbol_of(question) + stub_reason, std::move(evidence));
   if (has_mark && mark.kind == Mark::Kind::absent)
     return unknown_because("the answer cannot be read from this compiler's object files", std::move(evidence));
   Result result = yes_because(std::move(evidence));

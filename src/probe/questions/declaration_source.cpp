@@ -5,6 +5,8 @@
 #include "checks/source_form.hpp"
 #include "model/question_forms.hpp"
 
+#include <algorithm>
+
 namespace buildprobe {
 namespace {
 
@@ -25,10 +27,17 @@ NO_REFERENCE
 #elif defined __stub_NAME || defined __stub___NAME
 char buildprobe_mark_INDEX[] = "buildprobe:INDEX:s;";
 NO_REFERENCE
-#else
+ABSENCE#else
 char buildprobe_mark_INDEX[] = "buildprobe:INDEX:r;";
 REFERENCE
 #endif
+)";
+
+/// In C++ the enumerator could hide a name of a namespace that is in use.
+constexpr std::string_view absence_branch = R"(#elif defined __GNUC__ && !defined __cplusplus
+char buildprobe_mark_INDEX[] = "buildprobe:INDEX:u;";
+enum { NAME };
+NO_REFERENCE
 )";
 
 constexpr const char* sink_line = "static void *volatile buildprobe_sink;\n";
@@ -72,10 +81,20 @@ std::string main_with_tables(const Words& tables) {
   return declarations + main_function(uses);
 }
 
-std::string template_for(const Question& question, std::size_t index, const ReferenceLines& lines) {
+/// A name in capitals that is no macro is seldom declared at all. Taking its address would fail the whole batch, while
+/// declaring it shows that it is absent at no cost. If it does exist, that fails instead, and it is asked alone.
+bool is_likely_absent(const Question& question) {
+  const std::string& name = question.subject;
+  const auto is_small = [](char letter) { return letter >= 'a' && letter <= 'z'; };
+  return question.kind == CheckKind::symbol && !name.starts_with("__") &&
+         std::none_of(name.begin(), name.end(), is_small);
+}
+
+std::string template_for(const Question& question, std::size_t index, const ReferenceLines& lines, bool shows_absence) {
   if (question.kind == CheckKind::type_size)
     return size_template(index);
-  const std::string_view text = question.kind == CheckKind::symbol ? symbol_template : function_template;
+  const std::string text = replace_all(question.kind == CheckKind::symbol ? symbol_template : function_template,
+                                       "ABSENCE", shows_absence ? absence_branch : "");
   return replace_all(replace_all(text, "NO_REFERENCE", lines.no_reference), "REFERENCE", lines.reference);
 }
 
@@ -157,22 +176,27 @@ std::string declaration_source(const std::vector<Question>& questions, Reference
   const ReferenceLines lines = reference_lines(form);
   std::string source = preamble(questions.front()) + sink_line;
   source += "#define buildprobe_quote(...) #__VA_ARGS__\n#define buildprobe_text(...) buildprobe_quote(__VA_ARGS__)\n";
-  std::string uses;
+  // A name that we declare ourselves comes last, where no other question can see it.
+  std::string uses, last;
   for (std::size_t index = 0; index < questions.size(); ++index) {
     const Question& question = questions[index];
     const std::string& name = symbol_of(question);
     if (question.kind == CheckKind::header || name.empty())
       continue;
-    source += format_text("#line 1 \"{}\"\n", file_name_of(index));
+    const bool shows_absence = form != ReferenceForm::in_code && questions.size() > 1 && is_likely_absent(question);
+    std::string& text = shows_absence ? last : source;
+    text += format_text("#line 1 \"{}\"\n", file_name_of(index));
     if (is_answered_by_compile(question)) {
-      source += compile_only_lines(question, index);
+      text += compile_only_lines(question, index);
       continue;
     }
     const std::string number = std::to_string(index);
-    source += replace_all(replace_all(template_for(question, index, lines), "INDEX", number), "NAME", name);
+    text +=
+        replace_all(replace_all(template_for(question, index, lines, shows_absence), "INDEX", number), "NAME", name);
     if (question.kind != CheckKind::type_size)
       uses += replace_all(lines.use, "INDEX", number);
   }
+  source += last;
   // A header may declare a main of its own, so there is one only where a link may follow.
   if (uses.empty() && questions.front().kind != CheckKind::library)
     return source;
@@ -184,6 +208,11 @@ std::string declaration_source(const std::vector<Question>& questions, Reference
 }
 
 std::string main_for_tables(const Words& tables) { return sink_line + main_with_tables(tables); }
+
+std::string absence_source(const Question& question) {
+  return format_text("{0}#ifndef {1}\nenum {{ {1} }}; /* This compiles only if the name is not declared. */\n#endif\n",
+                     preamble(question), question.subject);
+}
 
 std::string constant_source(const Question& question) {
   return format_text("{0}#ifndef {1}\nenum {{ buildprobe_constant = ({1}) ? 1 : 0 }};\n#endif\nint buildprobe_real;\n",
@@ -216,7 +245,8 @@ Mark read_mark(std::string_view object, std::size_t index) {
     return {Mark::Kind::macro, fields.size() > 2 ? std::string(fields[1]) : ""};
   if (const auto size = parse_integer(text))
     return {Mark::Kind::size, std::to_string(*size)};
-  for (const auto& [letter, kind] : {std::pair("s", Mark::Kind::stub), std::pair("r", Mark::Kind::reference)})
+  for (const auto& [letter, kind] : {std::pair("s", Mark::Kind::stub), std::pair("r", Mark::Kind::reference),
+                                     std::pair("u", Mark::Kind::undeclared)})
     if (text == letter)
       return {kind};
   return {};

@@ -34,6 +34,8 @@ std::string declaration_source(const std::vector<Question>& questions, Reference
                                const Words& more_tables = {});
 /// A program that needs these tables, so that no linker can discard what they refer to.
 std::string main_for_tables(const Words& tables);
+/// What a batch compiled for a symbol whose mark is `undeclared`, without the other questions.
+std::string absence_source(const Question& question);
 /// Compiles if the symbol is a macro, or a constant such as an enumerator, which has no address.
 std::string constant_source(const Question& question);
 
@@ -44,7 +46,7 @@ std::string source_for_declared_function(const Question& question);
 
 /// What the preprocessor and compiler made of one question.
 struct Mark {
-  enum class Kind { absent, macro, stub, reference, size };
+  enum class Kind { absent, macro, stub, reference, undeclared, size };
   Kind kind = Kind::absent;
   std::string text; ///< The size, or what the macro expands to.
 };

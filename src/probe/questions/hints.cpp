@@ -10,6 +10,7 @@
 #include "checks/source_form.hpp"
 #include "exec/parallel.hpp"
 #include "model/question_forms.hpp"
+#include "probe/questions/declaration_answers.hpp"
 #include "probe/questions/declaration_source.hpp"
 #include "probe/questions/declarations.hpp"
 #include "toolchain/compilers.hpp"
@@ -40,8 +41,7 @@ std::string_view deciding_word(const Question& question) {
 bool lacks_declaration(const Result& result) {
   if (result.builds != Builds::no || result.evidence.empty())
     return false;
-  const Step& step = result.evidence.back();
-  return result.cause == Cause::missing_header || (step.stage != Stage::link && step.end != "exit 0");
+  return result.cause == Cause::missing_header || (result.evidence.back().stage != Stage::link && !found_stub(result));
 }
 
 class HintFinder {
