@@ -81,6 +81,11 @@ Result answer_link_flag(const ProbeContext& context, const Question& question) {
   return result;
 }
 
+/// Whether messages quote the flag, with the value that it stands for or without, or hold a warning that it turned on.
+bool points_to(std::string_view text, const std::string& flag) {
+  return quotes_flag(text, flag) || contains(text, "'" + flag + "=") || credits_warning_to(text, flag);
+}
+
 class FlagBatch final : public Batch {
 public:
   FlagBatch(const ProbeContext& context, const Questions& questions)
@@ -119,6 +124,7 @@ public:
     }
     const Step& step = result.last().step;
     const Words lines = concat(messages.complaints, messages.remarks);
+    const std::string said = result.compiled.ok() ? join(lines, "\n") : step.output;
     Blame blame;
     for (const std::size_t member : members) {
       const Question& question = questions_[member];
@@ -133,7 +139,7 @@ public:
       } else if (own != lines.end() && says_flag_is_for_another_language(*own)) {
         results_[question.text] = ignored_flag(*own, step);
         blame.settled.push_back(member);
-      } else if (own != lines.end()) {
+      } else if (points_to(said, question.subject)) {
         blame.suspects.push_back(member);
       }
     }
