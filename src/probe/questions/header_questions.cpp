@@ -104,7 +104,9 @@ std::vector<Result> compile_each(const ProbeContext& context, const Words& flags
   // A launcher can neither cache nor distribute a command with several sources, and one command makes one object.
   const std::size_t share =
       compiler.launcher.empty() && depth == Depth::syntax ? info_of(compiler).sources_per_command : 1;
-  const std::vector<Members> parts = shrinking_parts(questions.size(), share);
+  constexpr std::size_t enough_parts = 16; // To keep the cores of most machines busy.
+  const std::vector<Members> parts =
+      shrinking_parts(questions.size(), share > 1 ? std::max(share, questions.size() / enough_parts) : 1);
   HeaderBatch batch(compiler, flags, depth, questions, answers);
   // Most often all of them compile, and then need this control. Among many, a core is free for it before the end.
   const bool starts_on_control = questions.size() >= fewest_worth_a_search;
