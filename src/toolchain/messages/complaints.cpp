@@ -16,20 +16,29 @@ bool is_general_warning(const MessageLine& line) {
   return warns && !line.has_position;
 }
 
+/// Without what it quotes, since the name of a flag can hold any word, as -Wdeprecated-copy does.
+std::string own_words(const MessageLine& line) {
+  std::string words;
+  for (const std::string_view word : split(line.words, ' '))
+    if (!starts_with_any(word, {"-", "'", "\"", "`", "‘"}))
+      words.append(word).append(" ");
+  return words;
+}
+
 /// It is about something that works: a flag that is old or new or replaces another, or a library named twice.
 bool is_harmless(const MessageLine& line) {
+  const std::string words = own_words(line);
   return is_one_of(line.code, {"D9025", "D9035", "D9036"}) || line.whole.starts_with("lto-wrapper") ||
-         contains_any(line.words,
-                      {"duplicate librar", "duplicate -rpath", "in statically linked", "overriding", "redefined"}) ||
-         (contains_any(line.words, {"deprecated", "experimental"}) &&
-          !contains_any(line.words, {"ignor", "no effect"}));
+         contains(line.words, "duplicate -rpath") ||
+         contains_any(words, {"duplicate librar", "in statically linked", "overriding", "redefined"}) ||
+         (contains_any(words, {"deprecated", "experimental"}) && !contains_any(words, {"ignor", "no effect"}));
 }
 
 bool is_complaint(const MessageLine& line) {
   if (is_harmless(line))
     return false;
   return is_one_of(line.code, {"D9002", "D9007", "D9014", "D9024", "D9027", "LNK4044", "LNK4075", "LNK4224"}) ||
-         contains_any(line.words,
+         contains_any(own_words(line),
                       {"ignor", "unknown", "unrecogni", "unused", "not support", "unsupported", "conflicts with",
                        "valid for", "no effect", "no longer supported", "not implemented for", "does nothing",
                        "not compatible", "incompatible with", "only useful", "requires", "obsolete", "invalid value"});
@@ -92,8 +101,8 @@ MessageWeight weigh_added_message(std::string_view message, Stage stage) {
 bool says_flag_is_unused(std::string_view complaint) { return contains(complaint, "unused during compilation"); }
 
 Cause cause_of_complaint(std::string_view complaint) {
-  return contains_any(complaint, {"unknown", "unrecogni", "D9002", "LNK4044"}) ? Cause::unknown_flag
-                                                                               : Cause::ignored_flag;
+  const std::string words = own_words({.words = std::string(complaint)});
+  return contains_any(words, {"unknown", "unrecogni", "D9002", "LNK4044"}) ? Cause::unknown_flag : Cause::ignored_flag;
 }
 
 bool calls_flag_unknown(std::string_view output, const std::string& flag) {
