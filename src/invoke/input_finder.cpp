@@ -414,6 +414,18 @@ Inputs InputFinder::find(const Compiler& compiler, const LinkJob& job) {
   return found;
 }
 
+std::optional<Words> InputFinder::files_linked(const Compiler& compiler, const LinkJob& job) {
+  const Inputs inputs = find(compiler, job);
+  if (!inputs.known())
+    return std::nullopt;
+  const auto tools = tools_of(*driver_of(compiler, job), Stage::link);
+  Words files;
+  // The tools and their own libraries come first.
+  for (std::size_t index = tools->fingerprint.size(); index < inputs.fingerprint.size(); ++index)
+    files.push_back(inputs.fingerprint[index].first);
+  return files;
+}
+
 std::string InputFinder::triple(const Compiler& compiler, const Words& flags) {
   const auto driver = planner_.common_plan(compiler, flags);
   return driver->plan ? driver->plan->triple : "";

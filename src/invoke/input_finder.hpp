@@ -22,6 +22,11 @@ public:
   /// The jobs must be anchored.
   Inputs find(const Compiler& compiler, const CompileJob& job);
   Inputs find(const Compiler& compiler, const LinkJob& job);
+  /// The libraries, objects and scripts among the link's inputs; nothing if they cannot all be known.
+  std::optional<Words> files_linked(const Compiler& compiler, const LinkJob& job);
+  std::shared_ptr<const Driver> driver_of(const Compiler& compiler, const LinkJob& job) {
+    return planner_.plan(compiler, job).driver;
+  }
   /// As the driver names it under these flags; empty if it does not.
   std::string triple(const Compiler& compiler, const Words& flags);
   /// See `Driver::is_bare`.

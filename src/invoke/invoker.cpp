@@ -5,6 +5,7 @@
 #include "base/memo.hpp"
 #include "base/quote.hpp"
 #include "base/record.hpp"
+#include "invoke/added_libraries.hpp"
 #include "invoke/input_finder.hpp"
 #include "invoke/script_files.hpp"
 #include "model/language.hpp"
@@ -233,6 +234,10 @@ std::string Invoker::triple(const Compiler& compiler, const Words& flags) {
 
 bool Invoker::is_bare(const Compiler& compiler, const Words& flags) {
   return compiler.launcher.empty() && state_->finder.is_bare(compiler, anchored_flags(compiler, flags));
+}
+
+bool Invoker::adds_libraries(const Compiler& compiler, const LinkJob& job) {
+  return buildprobe::adds_libraries(state_->finder, command_of(compiler), anchored_job(compiler, job));
 }
 
 void Invoker::set_interrupted(bool interrupted) { state_->interrupted = interrupted; }

@@ -51,6 +51,8 @@ public:
   std::string triple(const Compiler& compiler, const Words& flags);
   /// Whether the driver's plan shows that no launcher, wrapper, specs or configuration file can change a flag.
   bool is_bare(const Compiler& compiler, const Words& flags);
+  /// Whether the link has libraries beyond the toolchain's own, by whatever way: see added_libraries.hpp.
+  bool adds_libraries(const Compiler& compiler, const LinkJob& job);
   /// While this is set, every compile and link that is asked for throws Interrupted.
   void set_interrupted(bool interrupted);
   /// Files are looked at once. Call this where they may have changed since; it costs a `stat` for each one seen, and

@@ -13,6 +13,7 @@
 #include "probe/questions/program_question.hpp"
 #include "toolchain/flags.hpp"
 
+#include <algorithm>
 #include <set>
 
 namespace buildprobe {
@@ -64,19 +65,25 @@ Results answer_and_examine(const ProbeContext& context, const Questions& questio
 }
 
 /// One member of an archive, once pulled in, can provide what another member needs.
-bool links_own_libraries(const ProbeContext& context) {
+bool links_own_libraries(const ProbeContext& context, const Questions& questions) {
   const auto found = context.toolchain.compilers.find(Language::c);
   if (found == context.toolchain.compilers.end())
     return false;
   const Compiler& compiler = found->second;
-  return has_role(expand_response_files(concat(compiler.user_flags(), compiler.link_flags), context.toolchain.folder),
-                  FlagRole::library);
+  const BaseFlags flags = base_flags(Purpose::declaration, compiler, context.toolchain);
+  if (has_role(concat(flags.compile, flags.link), FlagRole::library))
+    return true;
+  const auto needs_link = [](const Question& question) {
+    return question.kind == CheckKind::function || question.kind == CheckKind::symbol;
+  };
+  return context.can_link() && std::count_if(questions.begin(), questions.end(), needs_link) > 1 &&
+         context.invoker.adds_libraries(compiler, {flags.compile, flags.link});
 }
 
 class Router {
 public:
   Router(const ProbeContext& context, const Questions& questions)
-      : context_(context), shares_links_(!links_own_libraries(context)) {
+      : context_(context), shares_links_(!links_own_libraries(context, questions)) {
     for (const Question& question : questions)
       if (context.invoker.settings().batch && shares_its_header(question))
         parsed_anyway_.insert(preamble(question));

@@ -141,7 +141,10 @@ public:
   }
 
   /// Without a link the batch can still say "no".
-  bool wants_link(const ToolResult& /*compiled*/) override { return links_only_the_system(first_.link); }
+  bool wants_link(const ToolResult& /*compiled*/) override {
+    return links_only_the_system(first_.link) &&
+           !invoker_.adds_libraries(first_.compiler, {parts_.front().link_flags, first_.link.link_flags});
+  }
 
   Blame judge(const Members& members, const BuildResult& result) override {
     if (!result.compiled.ok())
