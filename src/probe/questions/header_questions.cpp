@@ -142,8 +142,11 @@ Results answer_headers(const ProbeContext& context, const Questions& questions) 
   for (const Depth depth : {Depth::syntax, Depth::object}) {
     answers = compile_each(context, flags, depth, present);
     Outcomes seen;
-    for (const Result& answer : answers)
-      seen.add({.passed = answer.builds == Builds::yes, .failed = answer.builds == Builds::no});
+    for (const Result& answer : answers) {
+      // A wrapper that does not know the syntax check may refuse it in any words, which reads as a crash.
+      const bool is_refused = depth == Depth::syntax && answer.cause == Cause::compiler_crash;
+      seen.add({.passed = answer.builds == Builds::yes, .failed = answer.builds == Builds::no || is_refused});
+    }
     const std::optional<Result> doubt = distrust(context, compile_control(compiler, flags, depth), seen);
     if (!doubt)
       break;

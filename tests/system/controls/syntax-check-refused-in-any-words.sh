@@ -1,0 +1,8 @@
+#!/bin/bash -e
+# Headers are compiled to objects where a wrapper refuses the syntax check, even in words that name no cause.
+. "$(dirname "$0")/../prelude.bash"
+
+write cc '#!/bin/sh' 'case " $* " in *" -fsyntax-only "*) echo no thanks >&2; exit 1 ;; esac' 'exec gcc "$@"'
+exits 0 buildprobe check --cc ./cc header:stdio.h
+exits 1 buildprobe check --json --cc ./cc header:{absent,limits,math,stdio}.h
+holds '[.probes[].builds] == ["no", "yes", "yes", "yes"]'
