@@ -90,7 +90,8 @@ Cause cause_in(const MessageLine& line, Stage stage) {
   if (contains_any(words, {"warning:", "note:"}))
     return Cause::none;
   // GNU ld gives "bad value" as the reason for many a failure.
-  if (!line.has_position && speaks_of_unknown_flag(words) && !contains(words, "final link failed"))
+  if (!line.has_position && speaks_of_unknown_flag(words) &&
+      !contains_any(words, {"final link failed", "error adding symbols"}))
     return starts_with_any(line.whole, {"as:", "/usr/bin/as:"}) ? Cause::assembler_rejects : Cause::unknown_flag;
   if (stage != Stage::link)
     return speaks_of_missing_header(words) ? Cause::missing_header : Cause::none;
