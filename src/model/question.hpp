@@ -15,6 +15,7 @@ struct Question {
   Language language = Language::c; ///< Whose compiler is asked. A probe names its own.
   Words headers;                   ///< To include, in order. Those of a header: question end with its subject.
   Words definitions;               ///< `NAME` or `NAME=VALUE`, which come before the headers.
+  bool ignores_macro = false;      ///< It is about what a macro of the subject's name hides. No user can ask that.
 };
 
 /// An InputError at `where`, with a suggestion, names an unknown kind or probe id, or a glob that matches nothing.

@@ -45,6 +45,8 @@ bool mentions_file(std::string_view output, std::string_view file);
 bool says_undeclared(std::string_view error);
 /// The same, or that a type or member does not exist. Never true of a warning that a flag made an error.
 bool says_name_is_missing(std::string_view error);
+/// Whether the error says that the name is that of several functions, which Clang allows in C too.
+bool says_name_is_overloaded(std::string_view error);
 /// Whether the source used a name that `#pragma GCC poison` forbids.
 bool reports_poisoned_name(std::string_view output);
 /// For one run of GCC on several `sources`: whether it failed, but only on others than `source`.

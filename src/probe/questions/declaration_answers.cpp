@@ -10,6 +10,7 @@ namespace buildprobe {
 namespace {
 
 constexpr const char* stub_reason = " is a stub of the C library that always fails";
+constexpr const char* type_reason = " is a type; ask type:";
 
 } // namespace
 
@@ -44,7 +45,12 @@ Result undeclared(const Question& question, const Step& step) {
   return no_because(Cause::missing_symbol, reason, {part_about(question, step)});
 }
 
-bool found_stub(const Result& result) { return result.reason.ends_with(stub_reason); }
+Result names_a_type(const Question& question, const Step& step) {
+  return no_because(Cause::missing_symbol, format_text("{0}{1}{0}@{2}", question.subject, type_reason, question.detail),
+                    {step});
+}
+
+bool found_declaration(const Result& result) { return contains_any(result.reason, {stub_reason, type_reason}); }
 
 bool proves_undeclared(const Question& question, std::string_view error) {
   // What the lines for a type draw from a tag that is not declared, and from a qualifier alone.

@@ -13,8 +13,10 @@ bool proves_undeclared(const Question& question, std::string_view error);
 /// The "no" for that, in words that do not depend on what else was asked.
 Result undeclared(const Question& question, const Step& step);
 
-/// Whether it is the "no" for a function that the C library has only as a stub.
-bool found_stub(const Result& result);
+/// The "no" for a symbol: question whose subject is a type.
+Result names_a_type(const Question& question, const Step& step);
+/// Whether it is that "no", or the one for a function that the C library has only as a stub.
+bool found_declaration(const Result& result);
 
 /// What the object says of the question at this place in its source. Nothing if only a link can tell.
 std::optional<Result> answer_in_object(const Question& question, std::size_t place, const ToolResult& compiled);

@@ -33,10 +33,10 @@ REFERENCE
 #endif
 )";
 
-/// In C++ the enumerator could hide a name of a namespace that is in use.
+/// In C++ the type could hide a name of a namespace that is in use. Clang lets an enumerator hide overloaded functions.
 constexpr std::string_view absence_branch = R"(#elif defined __GNUC__ && !defined __cplusplus
 char buildprobe_mark_INDEX[] = "buildprobe:INDEX:u;";
-enum { NAME };
+typedef struct { char buildprobe_new; } NAME;
 NO_REFERENCE
 )";
 
@@ -84,10 +84,7 @@ std::string main_with_tables(const Words& tables) {
 /// A name in capitals that is no macro is seldom declared at all. Taking its address would fail the whole batch, while
 /// declaring it shows that it is absent at no cost. If it does exist, that fails instead, and it is asked alone.
 bool is_likely_absent(const Question& question) {
-  const std::string& name = question.subject;
-  const auto is_small = [](char letter) { return letter >= 'a' && letter <= 'z'; };
-  return question.kind == CheckKind::symbol && !name.starts_with("__") &&
-         std::none_of(name.begin(), name.end(), is_small);
+  return question.kind == CheckKind::symbol && !question.subject.starts_with("__") && is_in_capitals(question.subject);
 }
 
 std::string template_for(const Question& question, std::size_t index, const ReferenceLines& lines, bool shows_absence) {
@@ -123,6 +120,10 @@ std::string use_of_type(const std::string& type, std::size_t index) {
 }
 
 } // namespace
+
+bool is_in_capitals(std::string_view name) {
+  return std::none_of(name.begin(), name.end(), [](char letter) { return letter >= 'a' && letter <= 'z'; });
+}
 
 bool names_a_tag(std::string_view type) {
   const std::string spaced = " " + replace_all(replace_all(type, "(", " "), ",", " ");
@@ -176,7 +177,7 @@ std::string declaration_source(const std::vector<Question>& questions, Reference
   const ReferenceLines lines = reference_lines(form);
   std::string source = preamble(questions.front()) + sink_line;
   source += "#define buildprobe_quote(...) #__VA_ARGS__\n#define buildprobe_text(...) buildprobe_quote(__VA_ARGS__)\n";
-  // A name that we declare ourselves comes last, where no other question can see it.
+  // A name that we declare or undefine comes last, where no other question can see that.
   std::string uses, last;
   for (std::size_t index = 0; index < questions.size(); ++index) {
     const Question& question = questions[index];
@@ -184,12 +185,14 @@ std::string declaration_source(const std::vector<Question>& questions, Reference
     if (question.kind == CheckKind::header || name.empty())
       continue;
     const bool shows_absence = form != ReferenceForm::in_code && questions.size() > 1 && is_likely_absent(question);
-    std::string& text = shows_absence ? last : source;
+    std::string& text = shows_absence || question.ignores_macro ? last : source;
     text += format_text("#line 1 \"{}\"\n", file_name_of(index));
     if (is_answered_by_compile(question)) {
       text += compile_only_lines(question, index);
       continue;
     }
+    if (question.ignores_macro)
+      text += format_text("#undef {}\n", name);
     const std::string number = std::to_string(index);
     text +=
         replace_all(replace_all(template_for(question, index, lines, shows_absence), "INDEX", number), "NAME", name);
@@ -210,7 +213,8 @@ std::string declaration_source(const std::vector<Question>& questions, Reference
 std::string main_for_tables(const Words& tables) { return sink_line + main_with_tables(tables); }
 
 std::string absence_source(const Question& question) {
-  return format_text("{0}#ifndef {1}\nenum {{ {1} }}; /* This compiles only if the name is not declared. */\n#endif\n",
+  return format_text("{0}#ifndef {1}\ntypedef struct {{ char buildprobe_new; }} {1}; /* This compiles only if the name "
+                     "is not declared. */\n#endif\n",
                      preamble(question), question.subject);
 }
 

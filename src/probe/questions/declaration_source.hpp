@@ -59,6 +59,9 @@ inline constexpr std::string_view question_file_prefix = "buildprobe_question_";
 /// The name that a question is about; empty for a library alone.
 const std::string& symbol_of(const Question& question);
 
+/// Whether it has no small letter, as is usual for constants.
+bool is_in_capitals(std::string_view name);
+
 /// Whether the type is written with `struct`, `union` or `enum`.
 bool names_a_tag(std::string_view type);
 

@@ -168,11 +168,25 @@ private:
     if (is_answered_by_compile(question))
       result = undeclared(question, built.compiled.step);
     if (question.kind == CheckKind::symbol || question.kind == CheckKind::declaration)
-      for (const std::string& source : {constant_source(question), intrinsic_source(question)})
-        if (std::optional<Result> answer = answer_by_compile(source)) {
-          result = std::move(*answer);
-          return;
-        }
+      if (std::optional<Result> answer = answer_without_address(question, built.compiled.step))
+        result = std::move(*answer);
+  }
+
+  /// For a name that cannot be used as a function or a variable is, as `failed` shows. Nothing if it is not there.
+  std::optional<Result> answer_without_address(Question question, const Step& failed) const {
+    for (const std::string& source : {constant_source(question), intrinsic_source(question)})
+      if (std::optional<Result> answer = answer_by_compile(source))
+        return answer;
+    const bool is_symbol = std::exchange(question.kind, CheckKind::type) == CheckKind::symbol;
+    if (says_name_is_overloaded(first_error_in(failed.output, file_name_of(0))))
+      return is_symbol ? unknown_because(format_text("{0} is overloaded, so only a call can show that it links; "
+                                                     "decl:{0}@{1} asks whether it is declared",
+                                                     question.subject, question.detail),
+                                         {failed})
+                       : yes_because({failed});
+    if (is_symbol && answer_by_compile(declaration_source({question})).value_or(Result{}).builds == Builds::yes)
+      return names_a_type(question, failed);
+    return std::nullopt;
   }
 
   static bool fails_in_own_lines(const BuildResult& built) {
@@ -429,15 +443,22 @@ Results answer_following_aliases(const ProbeContext& context, const Questions& q
     if (asked.aliases.contains(question.text) && depth < deepest) {
       targets.push_back(question);
       targets.back().subject = asked.aliases.at(question.text);
+      targets.back().ignores_macro = targets.back().subject == question.subject;
     }
   if (targets.empty())
     return std::move(asked.results);
-  // A macro may also stand for a type, a keyword or nothing that is declared. It is then defined, which is enough.
+  // A macro may also stand for a type, a keyword, overloads or nothing that is declared. It is then defined, which is
+  // enough.
   for (auto& [text, target] : answer_following_aliases(context, targets, depth + 1)) {
     const bool is_undeclared = target.builds == Builds::no && !came_from_link(target);
-    if (target.builds == Builds::yes || is_undeclared)
+    const bool is_overloaded = !target.evidence.empty() && says_name_is_overloaded(target.evidence.back().output);
+    if (target.builds == Builds::yes || is_undeclared || is_overloaded)
       continue;
-    target.reason = format_text("it is a macro for {}: {}", asked.aliases.at(text), target.reason);
+    const auto is_itself = [&asked_text = text](const Question& one) {
+      return one.text == asked_text && one.ignores_macro;
+    };
+    if (std::none_of(targets.begin(), targets.end(), is_itself))
+      target.reason = format_text("it is a macro for {}: {}", asked.aliases.at(text), target.reason);
     asked.results[text] = std::move(target);
   }
   return std::move(asked.results);

@@ -37,11 +37,12 @@ std::string_view deciding_word(const Question& question) {
   return text.substr(text.find_last_of(" .:") + 1);
 }
 
-/// Whether it is a "no" of the compiler's. No definition brings back a stub, or what the linker does not find.
+/// Whether it is a "no" of the compiler's. No definition mends a stub, a type, or what the linker does not find.
 bool lacks_declaration(const Result& result) {
   if (result.builds != Builds::no || result.evidence.empty())
     return false;
-  return result.cause == Cause::missing_header || (result.evidence.back().stage != Stage::link && !found_stub(result));
+  return result.cause == Cause::missing_header ||
+         (result.evidence.back().stage != Stage::link && !found_declaration(result));
 }
 
 class HintFinder {

@@ -66,8 +66,9 @@ std::map<std::string, std::string> find_aliases(const ProbeContext& context, con
         results[question.text] = failure_of(*listing);
       alias = alias_in_definition(definition_in(listing->printed, question.subject));
     }
-    // The compiler's builtins have no address and need no library.
-    if (!alias.empty() && alias != question.subject && !alias.starts_with("__builtin_"))
+    // The compiler's builtins have no address and need no library, and nor has an enumerator that a macro announces.
+    const bool announces_constant = alias == question.subject && is_in_capitals(alias);
+    if (!alias.empty() && !announces_constant && !alias.starts_with("__builtin_"))
       aliases[question.text] = alias;
   }
   return aliases;

@@ -11,8 +11,8 @@ namespace buildprobe {
 std::string alias_in_definition(std::string_view definition);
 
 /// For symbol: questions about one header whose names are macros, each with what that name alone expands to. Gives the
-/// other name for those that have one, by the question's text. If the compiler breaks meanwhile, the question's entry
-/// in `results` becomes that error.
+/// name that each stands for, if any, by the question's text. That may be its own, as after `#define stdin stdin`. If
+/// the compiler breaks meanwhile, the question's entry in `results` becomes that error.
 std::map<std::string, std::string> find_aliases(const ProbeContext& context, const Words& flags, Results& results,
                                                 const std::vector<std::pair<Question, std::string>>& macros);
 

@@ -32,6 +32,7 @@ for cc in gcc clang-14 tcc; do
   reasons --cc $cc "${questions[@]}" | diff alone -
   holds '[.probes | to_entries[] | select(.value.builds == "yes").key | ltrimstr("symbol:") | split("@")[0]] | sort ==
     ["ALIAS", "CONSTANT", "INLINE", "MACRO", "RENAMED", "rand"]'
+  holds '.probes["symbol:TYPE@names.h"].reason == "TYPE is a type; ask type:TYPE@names.h"'
   exits 1 buildprobe check --json --cc $cc "${onlookers[@]}"
   holds '[.probes | to_entries[] | select(.value.builds != "no").key] == ["symbol:MACRO@names.h"]'
 done
@@ -43,6 +44,13 @@ holds '.probes["symbol:EXTENSION@names.h"].reason | contains("_GNU_SOURCE makes 
 write inc/spaced.h 'namespace library { static int SPACED; }' 'using namespace library;'
 exits 1 buildprobe check --json --cc g++ symbol:{SPACED,ABSENT}@spaced.h
 holds '[.probes["symbol:SPACED@spaced.h", "symbol:ABSENT@spaced.h"].builds] == ["yes", "no"]'
+
+# Clang would let an enumerator hide these.
+write inc/overloads.h 'static inline __attribute__((overloadable)) int TWICE('{int,float}' x) { return x + x; }'
+exits 1 buildprobe check --json --cc clang-14 symbol:{TWICE,ABSENT}@overloads.h decl:TWICE@overloads.h
+holds '[.probes["symbol:TWICE@overloads.h", "symbol:ABSENT@overloads.h", "decl:TWICE@overloads.h"].builds] == ["unknown", "no", "yes"]'
+# Its tgmath.h has macros that call such functions.
+exits 0 buildprobe check --cc clang-14 symbol:cbrt@tgmath.h
 
 # Absent names cost no second compile of their header.
 count_compiles() {
