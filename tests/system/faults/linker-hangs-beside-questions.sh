@@ -9,5 +9,5 @@ for fault in 'sleep 500' 'echo "ld: cannot find -lc" >&2; exit 1'; do
   write links
   exits 3 buildprobe check --json -j 2 --timeout 2 --cc "$PWD/cc" header:stdio.h "${functions[@]}"
   holds 'all(.probes[]; .builds == "error") and .findings[0].severity == "error"'
-  test "$(grep -c -e -fno-builtin links)" -lt 10
+  test "$(sed -n /-fno-builtin/p links | wc -l)" -lt 10
 done
