@@ -25,13 +25,17 @@ std::string own_words(const MessageLine& line) {
   return words;
 }
 
-/// It is about something that works: a flag that is old or new or replaces another, or a library named twice.
+/// It is about something that works: a flag that is old or new, or replaces or turns off another, or a library named
+/// twice.
 bool is_harmless(const MessageLine& line) {
   const std::string words = own_words(line);
+  // A value that is refused need not be in quotes, as in "unknown -z value: deprecated".
+  const bool refuses = contains_any(words, {"unknown", "unrecogni", "unused"});
   return is_one_of(line.code, {"D9025", "D9035", "D9036"}) || line.whole.starts_with("lto-wrapper") ||
-         contains(line.words, "duplicate -rpath") ||
-         contains_any(words, {"duplicate librar", "in statically linked", "overriding", "redefined"}) ||
-         (contains_any(words, {"deprecated", "experimental"}) && !contains_any(words, {"ignor", "no effect"}));
+         contains_any(line.words, {"duplicate librar", "duplicate -rpath", "in statically linked"}) ||
+         (!refuses && contains_any(words, {"overriding", "redefined", " disables "})) ||
+         (!refuses && contains_any(words, {"deprecated", "experimental"}) &&
+          !contains_any(words, {"ignor", "no effect"}));
 }
 
 bool is_complaint(const MessageLine& line) {
