@@ -12,8 +12,8 @@ bool may_bring_libraries(const Words& group) {
   const std::string& flag = group.front();
   const OptionMatch option = find_option(flag);
   return !flag.starts_with('-') || option.role == FlagRole::library || option.argument == Argument::options ||
-         option.argument == Argument::file ||
-         starts_with_any(flag, {"-B", "--specs", "--config", "--ld-path", "-fuse-ld=/"});
+         option.argument == Argument::file || option.argument == Argument::library_folder ||
+         starts_with_any(flag, {"-B", "--specs", "--config", "--ld-path", "-fuse-ld=/", "-wrapper"});
 }
 
 /// Without folders and suffixes, since specs may choose another C library. GCC's runtime goes by several names.
@@ -33,9 +33,15 @@ bool adds_libraries(InputFinder& finder, const Compiler& compiler, const LinkJob
   const auto driver = finder.driver_of(compiler, job);
   const LinkJob plain_job{filter_flags(job.flags, std::not_fn(may_bring_libraries)),
                           filter_flags(job.link_flags, std::not_fn(may_bring_libraries))};
-  if (!driver->plan || (driver->is_bare && plain_job.flags == job.flags && plain_job.link_flags == job.link_flags))
-    return false;
   Compiler plain = compiler;
+  bool is_plain = driver->is_bare && plain_job.flags == job.flags && plain_job.link_flags == job.link_flags;
+  for (const char* variable : {"CCC_OVERRIDE_OPTIONS", "COMPILER_PATH"})
+    if (compiler.context.environment.get(variable)) {
+      plain.context.environment = plain.context.environment.without(variable);
+      is_plain = false;
+    }
+  if (is_plain || !driver->plan)
+    return false;
   if (driver->is_wrapped)
     plain.program = {driver->plan->driver};
   // A wrapper that chooses the target leaves nothing to compare with.
