@@ -47,6 +47,8 @@ bool says_undeclared(std::string_view error);
 bool says_name_is_missing(std::string_view error);
 /// Whether the error says that the name is that of several functions, which Clang allows in C too.
 bool says_name_is_overloaded(std::string_view error);
+/// Whether it says that the name is a function of the compiler's own, which has no address.
+bool says_name_is_builtin(std::string_view error);
 /// Whether the source used a name that `#pragma GCC poison` forbids.
 bool reports_poisoned_name(std::string_view output);
 /// For one run of GCC on several `sources`: whether it failed, but only on others than `source`.

@@ -20,6 +20,7 @@
 #include "probe/questions/declaration_source.hpp"
 #include "probe/questions/header_questions.hpp"
 #include "probe/questions/macro_aliases.hpp"
+#include "probe/questions/special_names.hpp"
 #include "toolchain/flags.hpp"
 #include "toolchain/messages.hpp"
 
@@ -168,25 +169,9 @@ private:
     if (is_answered_by_compile(question))
       result = undeclared(question, built.compiled.step);
     if (question.kind == CheckKind::symbol || question.kind == CheckKind::declaration)
-      if (std::optional<Result> answer = answer_without_address(question, built.compiled.step))
+      if (std::optional<Result> answer =
+              answer_without_address(context_, flags_.compile, question, built.compiled.step))
         result = std::move(*answer);
-  }
-
-  /// For a name that cannot be used as a function or a variable is, as `failed` shows. Nothing if it is not there.
-  std::optional<Result> answer_without_address(Question question, const Step& failed) const {
-    for (const std::string& source : {constant_source(question), intrinsic_source(question)})
-      if (std::optional<Result> answer = answer_by_compile(source))
-        return answer;
-    const bool is_symbol = std::exchange(question.kind, CheckKind::type) == CheckKind::symbol;
-    if (says_name_is_overloaded(first_error_in(failed.output, file_name_of(0))))
-      return is_symbol ? unknown_because(format_text("{0} is overloaded, so only a call can show that it links; "
-                                                     "decl:{0}@{1} asks whether it is declared",
-                                                     question.subject, question.detail),
-                                         {failed})
-                       : yes_because({failed});
-    if (is_symbol && answer_by_compile(declaration_source({question})).value_or(Result{}).builds == Builds::yes)
-      return names_a_type(question, failed);
-    return std::nullopt;
   }
 
   static bool fails_in_own_lines(const BuildResult& built) {
@@ -211,14 +196,6 @@ private:
       return false;
     check.compile.code = source_for_declared_function(question);
     return true;
-  }
-
-  /// A "yes" if the source compiles, an error if the compiler broke, and otherwise nothing.
-  std::optional<Result> answer_by_compile(const std::string& source) const {
-    const ToolResult compiled = context_.invoker.compile(compiler_, {Depth::object, flags_.compile, source});
-    if (compiled.ok())
-      return yes_because({compiled.step});
-    return compiled.broke() ? std::optional(failure_of(compiled)) : std::nullopt;
   }
 
   Blame blame_compile(const Members& members, const ToolResult& compiled) {
@@ -257,7 +234,7 @@ private:
     if (!built.ok() && (!has_word(undefined_in(output), symbol) || needs_lto_plugin(output)))
       return std::nullopt;
     if (!built.ok() && question.kind == CheckKind::symbol)
-      if (std::optional<Result> answer = answer_by_compile(intrinsic_source(question)))
+      if (std::optional<Result> answer = answer_if_intrinsic(context_, flags_.compile, question))
         return answer;
     std::vector<Step> evidence{part_about(question, built.compiled.step), part_about(question, built.last().step)};
     if (!built.ok() || (!symbol.empty() && warns_of_stub(output, symbol)))

@@ -35,6 +35,8 @@ bool says_name_is_missing(std::string_view error) {
 
 bool says_name_is_overloaded(std::string_view error) { return contains(error, " overloaded function"); }
 
+bool says_name_is_builtin(std::string_view error) { return contains(error, " must be directly called"); }
+
 bool reports_poisoned_name(std::string_view output) { return contains(output, "poisoned"); }
 
 bool blames_only_other_sources(std::string_view output, const Words& sources, const std::string& source) {
