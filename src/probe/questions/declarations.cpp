@@ -428,7 +428,8 @@ Results answer_following_aliases(const ProbeContext& context, const Questions& q
   // enough.
   for (auto& [text, target] : answer_following_aliases(context, targets, depth + 1)) {
     const bool is_undeclared = target.builds == Builds::no && !came_from_link(target);
-    const bool is_overloaded = !target.evidence.empty() && says_name_is_overloaded(target.evidence.back().output);
+    const bool is_overloaded = target.builds == Builds::unknown && !target.evidence.empty() &&
+                               says_name_is_overloaded(target.evidence.back().output);
     if (target.builds == Builds::yes || is_undeclared || is_overloaded)
       continue;
     const auto is_itself = [&asked_text = text](const Question& one) {

@@ -9,6 +9,8 @@
 #include "toolchain/compilers.hpp"
 #include "toolchain/messages.hpp"
 
+#include <algorithm>
+
 namespace buildprobe {
 namespace {
 
@@ -142,11 +144,13 @@ Results answer_headers(const ProbeContext& context, const Questions& questions) 
   for (const Depth depth : {Depth::syntax, Depth::object}) {
     answers = compile_each(context, flags, depth, present);
     Outcomes seen;
-    for (const Result& answer : answers) {
-      // A wrapper that does not know the syntax check may refuse it in any words, which reads as a crash.
-      const bool is_refused = depth == Depth::syntax && answer.cause == Cause::compiler_crash;
-      seen.add({.passed = answer.builds == Builds::yes, .failed = answer.builds == Builds::no || is_refused});
-    }
+    for (const Result& answer : answers)
+      seen.add({.passed = answer.builds == Builds::yes, .failed = answer.builds == Builds::no});
+    // A wrapper that does not know the syntax check may refuse it in any words, which reads as a crash. But beside a
+    // pass, a crash does not show that broken code would be refused.
+    const auto crashed = [](const Result& answer) { return answer.cause == Cause::compiler_crash; };
+    if (depth == Depth::syntax && !seen.passed && std::any_of(answers.begin(), answers.end(), crashed))
+      seen.failed = true;
     const std::optional<Result> doubt = distrust(context, compile_control(compiler, flags, depth), seen);
     if (!doubt)
       break;

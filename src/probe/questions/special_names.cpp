@@ -51,9 +51,12 @@ std::optional<Result> answer_if_intrinsic(const ProbeContext& context, const Wor
   if (std::optional<Result> answer = answer_by_compile(context, flags, question, intrinsic_source(question)))
     return answer;
   // GCC's arm_sve.h names nothing, but holds a pragma that makes the compiler declare its own functions.
-  const ToolResult text =
-      context.invoker.compile(context.compiler(question.language), {Depth::preprocess, flags, preamble(question)});
-  if (text.ok() && contains(text.printed, "#pragma") && !mentions(text.printed, question.subject))
+  // Text that was cut short lacks every name, so it must be seen to its end.
+  constexpr const char* end_mark = "buildprobe_end";
+  const ToolResult text = context.invoker.compile(context.compiler(question.language),
+                                                  {Depth::preprocess, flags, preamble(question) + end_mark + "\n"});
+  if (text.ok() && mentions(text.printed, end_mark) && contains(text.printed, "#pragma") &&
+      !mentions(text.printed, question.subject))
     return yes_because({text.step});
   return text.broke() ? std::optional(failure_of(text)) : std::nullopt;
 }

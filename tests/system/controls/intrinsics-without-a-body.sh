@@ -13,3 +13,8 @@ for cc in aarch64-linux-gnu-gcc 'clang-19 --target=aarch64-linux-gnu'; do
   holds '[.probes | to_entries[] | select(.value.builds != "yes") | "\(.key) \(.value.builds)"] ==
     ["decl:svmade_up@mixed.h no", "symbol:only_declared@mixed.h no", "symbol:svmade_up@mixed.h no"]'
 done
+
+# A name is not the compiler's own because the preprocessor's output ends before it.
+write inc/late.h '#pragma pack()' 'int only_declared(void);'
+write cutting-gcc '#!/bin/sh' 'case " $* " in *" -w -E "*) gcc "$@" | sed /pragma/q ;; *) exec gcc "$@" ;; esac'
+CFLAGS=-Iinc exits 1 buildprobe check --cc ./cutting-gcc symbol:only_declared@late.h
